@@ -1,0 +1,52 @@
+// What every solver offers to a Simulation.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace pleat {
+
+/// What evolves.
+struct State {
+  int frame = 0;
+  std::vector<Vec3d> positions;     // Per particle.
+  std::vector<Vec3d> velocities;    // Per particle.
+  std::vector<Pose> obstaclePoses;  // As reached, which lags the keyframes while an obstacle gives way.
+};
+
+/// The user's hand: a spring of limited force from a particle to a point.
+struct Grab {
+  int particle = 0;
+  Vec3d target;
+};
+
+struct StageTime {
+  std::string_view stage;
+  double ms = 0;
+};
+
+struct FrameReport {
+  double substeps = 0;
+  int contacts = 0;
+  long long work = 0;       // Counted operations, weighted by cost; the same on every machine.
+  bool unresolved = false;  // The response failed somewhere, and something was held back.
+  std::string divergence;   // Why the run cannot go on; empty if it can.
+  std::vector<std::string> warnings;  // What gave way in this frame. Equal causes give equal text.
+  std::vector<StageTime> stages;      // Wall time, for benchmarks only.
+};
+
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  /// Advances one frame. After divergence, `state` stays the last finite one.
+  virtual FrameReport step(const std::optional<Grab>& grab) = 0;
+
+  [[nodiscard]] virtual const State& state() const = 0;
+};
+
+}  // namespace pleat
