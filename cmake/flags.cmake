@@ -1,0 +1,25 @@
+# Every platform must give the same bits, so no compiler may fuse a multiply with an add.
+if(MSVC)
+  add_compile_options(/fp:precise /permissive- /utf-8 /bigobj /W3)
+else()
+  add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-missing-field-initializers)
+endif()
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${PLEAT_WERROR})
+# Vectorised Eigen adds in an order that depends on the processor.
+add_compile_definitions(EIGEN_DONT_VECTORIZE $<$<BOOL:${PLEAT_PLAIN_LANES}>:PLEAT_PLAIN_LANES>)
+
+if(EMSCRIPTEN)
+  add_compile_options(-fwasm-exceptions $<$<NOT:$<BOOL:${PLEAT_PLAIN_LANES}>>:-msimd128>)
+  # Linking above -O1 needs a newer Binaryen than the one that conda-forge pairs with Emscripten.
+  add_link_options(-O1 -fwasm-exceptions -Wno-version-check -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
+elseif(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options(-msse4.1)
+endif()
+
+# Under Emscripten, makes `target` a Node program that sees the real file system.
+function(pleat_program target)
+  if(EMSCRIPTEN)
+    target_link_options(${target} PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME)
+    set_target_properties(${target} PROPERTIES SUFFIX .cjs)
+  endif()
+endfunction()

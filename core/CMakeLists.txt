@@ -1,0 +1,12 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(pleat-core STATIC ${sources})
+add_library(pleat::pleat ALIAS pleat-core)
+target_include_directories(pleat-core PUBLIC include)
+target_compile_features(pleat-core PUBLIC cxx_std_20)
+
+# What the core's private headers need. The CLI, the page's module and the tests use them too.
+add_library(pleat-internals INTERFACE)
+target_include_directories(pleat-internals INTERFACE src)
+target_link_libraries(pleat-internals INTERFACE Eigen3::Eigen nlohmann_json::nlohmann_json xsimd
+                                                FastFloat::fast_float)
+target_link_libraries(pleat-core PRIVATE pleat-internals)

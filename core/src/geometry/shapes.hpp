@@ -1,0 +1,14 @@
+// Closed meshes of built-in shapes, centred on the origin, with triangles that face outwards.
+#pragma once
+
+#include "geometry/mesh.hpp"
+
+namespace pleat {
+
+/// `size` holds full lengths.
+Mesh boxMesh(Vec3d size);
+
+/// A prism along y whose flat sides touch the true cylinder, and so enclose it.
+Mesh cylinderMesh(double radius, double length, int sides);
+
+}  // namespace pleat

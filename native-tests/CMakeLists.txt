@@ -1,0 +1,32 @@
+add_library(test-main OBJECT main.cpp)
+target_link_libraries(test-main PUBLIC Catch2::Catch2)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test-support STATIC ${sources})
+target_include_directories(test-support PUBLIC .)
+target_compile_definitions(test-support PUBLIC PLEAT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test-support PUBLIC pleat-core pleat-internals Catch2::Catch2)
+
+# Each folder is a program: realtime/ is the target test-realtime and the test "realtime".
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+list(TRANSFORM files REPLACE "/.*" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+list(REMOVE_ITEM folders support)
+foreach(folder IN LISTS folders)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(folder STREQUAL stress)
+    add_executable(pleat-stress ${sources})
+    target_link_libraries(pleat-stress PRIVATE test-support CLI11::CLI11)
+    pleat_program(pleat-stress)
+  else()
+    add_executable(test-${folder} ${sources})
+    target_link_libraries(test-${folder} PRIVATE test-main test-support)
+    pleat_program(test-${folder})
+    add_test(NAME ${folder} COMMAND test-${folder})
+  endif()
+endforeach()
+
+# Optimising Catch2 itself would cost far more time than it saves.
+if(NOT MSVC)
+  target_compile_options(test-main PRIVATE -O0)
+endif()
