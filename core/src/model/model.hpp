@@ -4,6 +4,7 @@
 // one body that share a position are one particle.
 #pragma once
 
+#include <array>
 #include <limits>
 #include <optional>
 #include <string>
@@ -32,7 +33,8 @@ struct Body {
   std::vector<Edge> looseEdges;     // Of particles; edges that collide but belong to no triangle.
 
   std::vector<int> particleOfVertex;
-  std::vector<Triangle> faces;  // `triangles` again, in the body's own vertex numbers.
+  std::vector<Triangle> faces;             // `triangles` again, in the body's own vertex numbers.
+  std::vector<std::array<double, 2>> uvs;  // Per vertex, or empty. Only for output.
 };
 
 struct Pin {

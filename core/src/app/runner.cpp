@@ -1,0 +1,89 @@
+#include "app/runner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <new>
+#include <utility>
+
+#include "app/limits.hpp"
+#include "app/scene.hpp"
+#include "app/text.hpp"
+#include "realtime/realtime.hpp"
+
+namespace pleat {
+
+Result<Runner> Runner::load(std::string_view sceneJson, const LoadOptions& options) {
+  Result<Scene> scene = loadScene(sceneJson, options);
+  if (!scene) return scene.error();
+  try {
+    return Runner(std::move(scene->model), std::move(scene->warnings));
+  } catch (const std::bad_alloc&) {
+    return Error{options.fileName + ": there is not enough memory to run this scene"};
+  }
+}
+
+Runner::Runner(Model model, std::vector<std::string> warnings)
+    : model_(std::make_unique<const Model>(std::move(model))),
+      solver_(makeRealtimeSolver(*model_)),
+      warnings_(std::move(warnings)) {
+  for (const Body& body : model_->bodies) {
+    particleOfVertex_.insert(particleOfVertex_.end(), body.particleOfVertex.begin(),
+                             body.particleOfVertex.end());
+  }
+  showPositions(model_->positions);
+}
+
+void Runner::showPositions(const std::vector<Vec3d>& particles) {
+  positions_.clear();
+  for (const int particle : particleOfVertex_) {
+    const auto [x, y, z] = particles[particle];
+    positions_.insert(positions_.end(), {x, y, z});
+  }
+}
+
+FrameReport Runner::step() {
+  if (!divergence_.empty()) return {.divergence = divergence_};
+  FrameReport report;
+  try {
+    report = solver_->step(grab_);
+  } catch (const std::bad_alloc&) {
+    report.divergence = "there is not enough memory to go on";
+  }
+  divergence_ = report.divergence;
+  for (const std::string& warning : report.warnings) {
+    if (std::find(warnings_.begin(), warnings_.end(), warning) == warnings_.end())
+      warnings_.push_back(warning);
+  }
+  showPositions(state().positions);
+  return report;
+}
+
+std::optional<Error> Runner::apply(const Command& command) {
+  const auto* grab = std::get_if<GrabVertex>(&command);
+  if (!grab) {
+    grab_.reset();
+    return std::nullopt;
+  }
+  const auto refuse = [&](const std::string& cause) {
+    return Error{"cannot grab vertex " + std::to_string(grab->vertex) + ": " + cause};
+  };
+  const int count = static_cast<int>(particleOfVertex_.size());
+  if (grab->vertex < 0 || grab->vertex >= count) return refuse("the scene has " + std::to_string(count));
+  const int particle = particleOfVertex_[grab->vertex];
+  if (model_->masses[particle] == 0) return refuse("no face uses it");
+  for (const double coordinate : grab->target) {
+    if (std::isnan(coordinate) || std::abs(coordinate) > limits::kMagnitude) {
+      return refuse("the target must be finite, and within " + brief(limits::kMagnitude) +
+                    " m of the origin");
+    }
+  }
+  grab_ = Grab{particle, {grab->target[0], grab->target[1], grab->target[2]}};
+  return std::nullopt;
+}
+
+int Runner::countCrossings() const {
+  if (!crossingTest_) crossingTest_.emplace(*model_);
+  return crossingTest_->count(state()).total();
+}
+
+}  // namespace pleat

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/crossings.hpp"
+#include "model/solver.hpp"
+#include "pleat/pleat.hpp"
+
+namespace pleat {
+
+/// What is behind a Simulation, with the model and the full reports that the CLI and the page also need.
+class Runner {
+ public:
+  static Result<Runner> load(std::string_view sceneJson, const LoadOptions& options = {});
+
+  /// After divergence it repeats the cause and changes nothing.
+  FrameReport step();
+  std::optional<Error> apply(const Command& command);
+
+  [[nodiscard]] const Model& model() const { return *model_; }
+  [[nodiscard]] const State& state() const { return solver_->state(); }
+  [[nodiscard]] std::span<const double> positions() const { return positions_; }
+  [[nodiscard]] int countCrossings() const;
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+ private:
+  Runner(Model model, std::vector<std::string> warnings);
+  void showPositions(const std::vector<Vec3d>& particles);
+
+  std::unique_ptr<const Model> model_;  // On the heap, since the solver keeps its address.
+  std::unique_ptr<Solver> solver_;
+  mutable std::optional<CrossingTest> crossingTest_;  // Built when first asked for.
+  std::vector<int> particleOfVertex_;
+  std::vector<double> positions_;
+  std::optional<Grab> grab_;
+  std::vector<std::string> warnings_;
+  std::string divergence_;
+};
+
+}  // namespace pleat

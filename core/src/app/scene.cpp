@@ -1,0 +1,168 @@
+#include "app/scene.hpp"
+
+#include <cmath>
+#include <new>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "app/json_text.hpp"
+#include "app/scene_parts.hpp"
+#include "app/text.hpp"
+#include "geometry/bounds.hpp"
+#include "model/crossings.hpp"
+
+namespace pleat {
+namespace {
+
+/// Gathers the faults of parts that can be read apart, so that one attempt shows the user several.
+class Faults {
+ public:
+  template <class Read>
+  void attempt(const Read& read) {
+    if (count_ >= limits::kFaults) return;
+    try {
+      read();
+    } catch (const Fault& fault) {
+      lines_ += (count_++ == 0 ? "" : "\n") + std::string(fault.what());
+    }
+  }
+
+  void throwIfAny() const {
+    if (count_ > 0) throw Fault(lines_);
+  }
+
+ private:
+  std::string lines_;
+  int count_ = 0;
+};
+
+void readWorld(const Field& root, Model& model) {
+  model.name = root["name"].textOr("");
+  model.description = root["description"].textOr("");
+  model.gravity = root["gravity"].vectorOr(model.gravity);
+  model.fps = root["fps"].numberOr(model.fps, {0.1, 1e6});
+  model.duration = root["duration"].numberOr(model.duration, {0, 1e100});
+  const double frames = std::round(model.duration * model.fps);
+  if (frames > limits::kFrames) {
+    root["duration"].fail("at " + brief(model.fps) + " fps this makes " + brief(frames) +
+                          " frames; the limit is " + std::to_string(limits::kFrames));
+  }
+}
+
+void readContact(const Field& field, Model& model) {
+  field.allowOnly({"thickness", "friction", "restitution"});
+  model.thickness = field["thickness"].numberOr(model.thickness, {1e-6, 100});
+  model.friction = field["friction"].numberOr(model.friction, kNotNegative);
+  model.restitution = field["restitution"].numberOr(model.restitution, {0, 1});
+}
+
+void readSolver(const Field& field, Model& model) {
+  field.allowOnly({"response", "substeps"},
+                  {"integrator", "broadPhase", "narrowPhase", "untangle", "options"});
+  const Field response = field["response"];
+  if (response.isList()) response.requireList(1, R"("realtime" alone)");
+  if (response) {
+    const Field id = response.isList() ? response.item(0) : response;
+    const Names known{"realtime"};
+    if (id.text() != known[0]) id.fail(quote(id.text()) + " is not supported; " + suggest(id.text(), known));
+  }
+  if (field["substeps"]) model.substeps = field["substeps"].integer(1, limits::kSubsteps);
+}
+
+/// A few bytes of grid can ask for gigabytes, so all grids are counted before the first is built.
+void inspectBody(const Field& field, MeshBudget& budget) {
+  static_cast<void>(field["type"].choice({"cloth"}, {"cable", "soft", "rigid", "springs"}));
+  if (field["grid"]) budget.spend(field["grid"], readGrid(field["grid"]).vertexCount(), 0);
+}
+
+void checkResolution(const Field& thickness, const Model& model) {
+  Bounds cloth;
+  for (size_t p = 0; p < model.positions.size(); ++p) {
+    if (model.masses[p] > 0) cloth.add(model.positions[p]);
+  }
+  const double least = cloth.longestSide() * limits::kThicknessPerExtent;
+  if (model.thickness >= least * (1 - 1e-5)) return;  // The figure that the message prints must pass.
+  thickness.fail(brief(model.thickness) + " m is too thin for floats to resolve in a scene " +
+                 brief(cloth.longestSide()) + " m across; use at least " + brief(least) +
+                 R"(, or give a "scale" if a mesh is not in metres)");
+}
+
+void warnOfUncleanStart(Scene& scene) {
+  const Model& model = scene.model;
+  State start{.positions = model.positions};
+  for (const Obstacle& obstacle : model.obstacles) start.obstaclePoses.push_back(obstacle.keyframes.at(0));
+  const Crossings found = CrossingTest(model).count(start);
+  for (const auto& [body, other, otherIsObstacle, tally] : found.pairs) {
+    const std::string whom = otherIsObstacle ? model.obstacles[other].name
+                             : other == body ? "itself"
+                                             : model.bodies[other].name;
+    const std::string how = tally.crossing == 0
+                                ? "touching " + whom + " with no gap"
+                                : (otherIsObstacle ? "inside or through " : "through ") + whom + " (" +
+                                      counted(tally.crossing, "crossing", "crossings") + ")";
+    scene.warnings.push_back(model.bodies[body].name + ": starts " + how +
+                             "; crossings are ruled out only from a clean start");
+  }
+}
+
+Scene readScene(const Field& root, const LoadOptions& options) {
+  Loading loading{options};
+  Model& model = loading.scene.model;
+  // Another version may have other keys, so nothing else is worth reporting.
+  if (root["version"]) static_cast<void>(root["version"].integer(1, 1));
+
+  Faults faults;
+  faults.attempt([&] {
+    root.allowOnly({"version", "name", "description", "duration", "fps", "gravity", "solver", "contact",
+                    "bodies", "obstacles"},
+                   {"joins", "wind", "events"});
+  });
+  faults.attempt([&] { static_cast<void>(root["version"].integer(1, 1)); });
+  faults.attempt([&] { readWorld(root, model); });
+  faults.attempt([&] { readContact(root["contact"], model); });
+  faults.attempt([&] { readSolver(root["solver"], model); });
+  faults.attempt([&] {
+    for (const Field& obstacle : root["obstacles"].items(limits::kBodies)) {
+      faults.attempt([&] { addObstacle(obstacle, loading); });
+    }
+  });
+  faults.attempt([&] {
+    const std::vector<Field> bodies = root["bodies"].items(limits::kBodies);
+    if (bodies.empty()) root["bodies"].fail("must list at least one body");
+    for (const Field& body : bodies) inspectBody(body, loading.bodyBudget);
+    for (const Field& body : bodies) faults.attempt([&] { addCloth(body, loading); });
+  });
+  faults.throwIfAny();
+
+  checkResolution(root["contact"]["thickness"], model);
+  warnOfUncleanStart(loading.scene);
+  return std::move(loading.scene);
+}
+
+Error inFile(const std::string& fileName, const Fault& fault) {
+  std::string message;
+  std::istringstream lines(fault.what());
+  for (std::string line; std::getline(lines, line);) {
+    message.append(message.empty() ? "" : "\n").append(fileName).append(": ").append(line);
+  }
+  return {message};
+}
+
+}  // namespace
+
+Result<Scene> loadScene(std::string_view json, const LoadOptions& options) {
+  try {
+    nlohmann::json root = parseJson(json);
+    if (!root.is_object()) throw Fault(R"(a scene must be a JSON object with "version" and "bodies")");
+    for (const std::string& assignment : options.overrides) applyOverride(root, assignment);
+    return readScene({&root, ""}, options);
+  } catch (const Fault& fault) {
+    return inFile(options.fileName, fault);
+  } catch (const std::bad_alloc&) {
+    return Error{options.fileName + ": there is not enough memory for this scene"};
+  }
+}
+
+int frameCount(const Model& model) { return static_cast<int>(std::round(model.duration * model.fps)); }
+
+}  // namespace pleat

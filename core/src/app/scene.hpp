@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/model.hpp"
+#include "pleat/pleat.hpp"
+
+namespace pleat {
+
+struct Scene {
+  Model model;
+  std::vector<std::string> warnings;  // Repairs to the input, and a start that is not clean.
+};
+
+/// Validates a scene file and builds its model, with the same bits on every platform.
+Result<Scene> loadScene(std::string_view json, const LoadOptions& options = {});
+
+/// How many frames a run to the end of `duration` has.
+int frameCount(const Model& model);
+
+}  // namespace pleat

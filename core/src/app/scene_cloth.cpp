@@ -1,0 +1,94 @@
+#include "app/scene_parts.hpp"
+#include "app/text.hpp"
+
+namespace pleat {
+namespace {
+
+Material readMaterial(const Field& field) {
+  field.allowOnly({"density", "stretch", "bend", "damping", "drag"},
+                  {"preset", "strainLimit", "springStiffness"});
+  Material material;
+  material.density = field["density"].numberOr(material.density, {1e-6, 1e6});
+  material.stretch = field["stretch"].numberOr(material.stretch, {1e-6, 1e12});
+  material.bend = field["bend"].numberOr(material.bend, kNotNegative);
+  material.damping = field["damping"].numberOr(material.damping, kNotNegative);
+  material.drag = field["drag"].numberOr(material.drag, kNotNegative);
+  return material;
+}
+
+std::vector<std::array<double, 2>> readUvs(const Field& field, size_t vertexCount) {
+  if (!field) return {};
+  field.requireList(2 * vertexCount, "one flat list with two numbers for each vertex");
+  std::vector<std::array<double, 2>> uvs(vertexCount);
+  for (size_t i = 0; i < field.size(); ++i) uvs[i / 2][i % 2] = field.item(i).number();
+  return uvs;
+}
+
+Mesh readShape(const Field& field, Loading& loading) {
+  const Field grid = field["grid"];
+  const Field mesh = field["mesh"];
+  if (grid && mesh) field.fail(R"(has both "grid" and "mesh"; keep one)");
+  if (!grid && !mesh) field.fail(R"(needs a "grid" or a "mesh")");
+  return grid ? gridMesh(readGrid(grid)) : readMesh(mesh, loading.options, loading.bodyBudget);
+}
+
+/// Each triangle gives a third of its mass to each corner.
+std::vector<double> lumpedMasses(const Mesh& mesh, double density) {
+  const std::vector<Vec3d>& x = mesh.positions;
+  std::vector<double> masses(x.size());
+  for (const Triangle& t : mesh.triangles) {
+    const double area = norm(cross(x[t[1]] - x[t[0]], x[t[2]] - x[t[0]])) / 2;
+    for (const int corner : t) masses[corner] += density * area / 3;
+  }
+  return masses;
+}
+
+void addParticles(const Welded& welded, const Vec3d& velocity, Body& body, Scene& scene) {
+  Model& model = scene.model;
+  const int first = static_cast<int>(model.positions.size());
+  body.firstParticle = first;
+  body.particleCount = static_cast<int>(welded.mesh.positions.size());
+  for (const auto& [a, b, c] : welded.mesh.triangles)
+    body.triangles.push_back({first + a, first + b, first + c});
+  for (const int merged : welded.mergedVertex) body.particleOfVertex.push_back(first + merged);
+
+  const std::vector<double> masses = lumpedMasses(welded.mesh, body.material.density);
+  int unused = 0;
+  for (int i = 0; i < body.particleCount; ++i) {
+    model.positions.push_back(welded.mesh.positions[i]);
+    model.velocities.push_back(masses[i] > 0 ? velocity : Vec3d{});
+    model.masses.push_back(masses[i]);
+    model.radii.push_back(model.thickness / 2);
+    unused += masses[i] == 0;
+  }
+  if (unused > 0) {
+    scene.warnings.push_back(body.name + ": " + counted(unused, "vertex is", "vertices are") +
+                             " in no face, and will not move");
+  }
+}
+
+}  // namespace
+
+void addCloth(const Field& field, Loading& loading) {
+  field.allowOnly({"type", "name", "grid", "mesh", "position", "rotation", "scale", "velocity", "material",
+                   "pins", "selfCollision"},
+                  {"points"});
+  Scene& scene = loading.scene;
+  Body body;
+  body.name = field["name"].textOr("body-" + std::to_string(scene.model.bodies.size()));
+  body.material = readMaterial(field["material"]);
+  body.selfCollision = !field["selfCollision"] || field["selfCollision"].boolean();
+  const Vec3d velocity = field["velocity"].vectorOr({});
+  const Vec3d scale = readScale(field["scale"]);
+  const Transform placement = readPlacement(field);
+
+  const Mesh mesh = readShape(field, loading);
+  if (!field["mesh"].isText()) body.uvs = readUvs(field["mesh"]["uvs"], mesh.positions.size());
+  const Welded welded = placeAndWeld(mesh, scale, placement, field, body.name, scene.warnings);
+  for (const int face : welded.keptFaces) body.faces.push_back(mesh.triangles[face]);
+  addParticles(welded, velocity, body, scene);
+  addPins(field["pins"], body, scene);
+  scene.model.bodies.push_back(std::move(body));
+}
+
+}  // namespace pleat

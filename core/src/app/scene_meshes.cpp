@@ -1,0 +1,139 @@
+// Grids, mesh files and inline meshes.
+#include <cmath>
+
+#include "app/obj.hpp"
+#include "app/scene_parts.hpp"
+#include "app/text.hpp"
+#include "geometry/bounds.hpp"
+
+namespace pleat {
+namespace {
+
+size_t countTriples(const Field& list, const std::string& ofWhat) {
+  if (list.size() == 0 || list.size() % 3 != 0 || list.item(0).isList()) {
+    list.fail("must be one flat list with three numbers for each " + ofWhat);
+  }
+  return list.size() / 3;
+}
+
+Mesh readInlineMesh(const Field& field, MeshBudget& budget) {
+  field.allowOnly({"positions", "triangles", "uvs"});
+  const Field positions = field["positions"];
+  const Field triangles = field["triangles"];
+  const size_t vertexCount = countTriples(positions, "vertex");
+  const size_t triangleCount = countTriples(triangles, "triangle");
+  budget.spend(field, vertexCount, triangleCount);
+
+  Mesh mesh{std::vector<Vec3d>(vertexCount), std::vector<Triangle>(triangleCount)};
+  for (size_t i = 0; i < positions.size(); ++i) {
+    mesh.positions[i / 3][static_cast<int>(i % 3)] =
+        positions.item(i).number({-limits::kFileCoordinate, limits::kFileCoordinate});
+  }
+  for (size_t i = 0; i < triangles.size(); ++i) {
+    mesh.triangles[i / 3][i % 3] = triangles.item(i).integer(0, static_cast<int>(vertexCount) - 1);
+  }
+  return mesh;
+}
+
+}  // namespace
+
+void MeshBudget::spend(const Field& field, size_t vertices, size_t triangles) {
+  const auto check = [&](size_t total, size_t limit, const std::string& what) {
+    if (total <= limit) return;
+    field.fail("brings the scene to " + std::to_string(total) + what + "; the limit is " +
+               std::to_string(limit));
+  };
+  check(vertices_ + vertices, limits::kVertices, " vertices");
+  check(triangles_ + triangles, limits::kTriangles, " triangles");
+  vertices_ += vertices;
+  triangles_ += triangles;
+}
+
+Grid readGrid(const Field& field) {
+  field.allowOnly({"size", "vertices"});
+  const Field size = field["size"];
+  const Field vertices = field["vertices"];
+  size.requireList(2, "a list of two lengths, along x and z");
+  vertices.requireList(2, "a list of two counts, along x and z");
+  const Grid grid{size.item(0).number(kLength), size.item(1).number(kLength),
+                  vertices.item(0).integer(2, limits::kVertices / 2),
+                  vertices.item(1).integer(2, limits::kVertices / 2)};
+  const long long count = static_cast<long long>(grid.countX) * grid.countZ;
+  if (count > limits::kVertices) {
+    vertices.fail("makes " + std::to_string(count) + " vertices; the limit is " +
+                  std::to_string(limits::kVertices));
+  }
+  return grid;
+}
+
+Mesh gridMesh(const Grid& grid) {
+  // Written so that the grid is symmetric about its centre to the last bit.
+  const auto along = [](double size, int count, int i) {
+    return size * ((i - (count - 1) / 2.0) / (count - 1));
+  };
+  Mesh mesh;
+  for (int j = 0; j < grid.countZ; ++j) {
+    for (int i = 0; i < grid.countX; ++i) {
+      mesh.positions.push_back({along(grid.sizeX, grid.countX, i), 0, along(grid.sizeZ, grid.countZ, j)});
+      if (i + 1 == grid.countX || j + 1 == grid.countZ) continue;
+      const int here = i + grid.countX * j;
+      const int right = here + 1;
+      const int ahead = here + grid.countX;
+      const int across = ahead + 1;
+      if ((i + j) % 2 == 0) {
+        mesh.triangles.insert(mesh.triangles.end(), {{here, ahead, across}, {here, across, right}});
+      } else {
+        mesh.triangles.insert(mesh.triangles.end(), {{here, ahead, right}, {right, ahead, across}});
+      }
+    }
+  }
+  return mesh;
+}
+
+Mesh readMesh(const Field& field, const LoadOptions& options, MeshBudget& budget) {
+  if (!field) field.fail("is missing; it must be the path of an OBJ file, or positions and triangles");
+  if (!field.isText()) return readInlineMesh(field, budget);
+
+  const std::string path = field.text();
+  if (!options.readFile) field.fail("cannot read " + quote(path) + ": no files come with this scene");
+  Result<std::string> bytes = options.readFile(path);
+  if (!bytes) field.fail(bytes.error().message);
+  Result<Mesh> mesh = readObj(*bytes, path);
+  if (!mesh) field.fail(mesh.error().message);
+  budget.spend(field, mesh->positions.size(), mesh->triangles.size());
+  return std::move(*mesh);
+}
+
+Transform readPlacement(const Field& owner) {
+  const Vec3d position = owner["position"].vectorOr({});
+  return Transform::fromDegrees(owner["rotation"].vectorOr({}), position);
+}
+
+Vec3d readScale(const Field& field) {
+  const double all = field.isList() ? 1 : field.numberOr(1);
+  const Vec3d scale = field.isList() ? field.vector() : Vec3d{all, all, all};
+  if (scale.x == 0 || scale.y == 0 || scale.z == 0) field.fail("must not be zero");
+  return scale;
+}
+
+Welded placeAndWeld(Mesh mesh, const Vec3d& scale, const Transform& placement, const Field& owner,
+                    const std::string& name, std::vector<std::string>& warnings) {
+  Bounds bounds;
+  for (Vec3d& p : mesh.positions) {
+    p = placement.apply({p.x * scale.x, p.y * scale.y, p.z * scale.z});
+    bounds.add(p);
+  }
+  if (bounds.longestSide() > limits::kMagnitude) {
+    owner.fail("is " + brief(bounds.longestSide()) + " m across; the limit is " + brief(limits::kMagnitude));
+  }
+  Welded welded = weld(mesh);
+  if (welded.mesh.triangles.empty()) owner.fail("has no face with any area");
+  const auto warn = [&](int count, const std::string& why) {
+    if (count > 0) warnings.push_back(name + ": dropped " + counted(count, "triangle", "triangles") + why);
+  };
+  warn(welded.repeatedFaces, " repeating another's corners");
+  warn(welded.collapsedFaces, " collapsed to no area");
+  return welded;
+}
+
+}  // namespace pleat
