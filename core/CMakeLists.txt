@@ -10,3 +10,5 @@ target_include_directories(pleat-internals INTERFACE src)
 target_link_libraries(pleat-internals INTERFACE Eigen3::Eigen nlohmann_json::nlohmann_json xsimd
                                                 FastFloat::fast_float)
 target_link_libraries(pleat-core PRIVATE pleat-internals)
+
+add_subdirectory(cli)

@@ -194,4 +194,20 @@ Result<Mesh> readObj(std::string_view bytes, const std::string& fileName) {
   }
 }
 
+bool hasMeshExtension(const std::string& fileName) {
+  const std::string name = lowerCase(fileName);
+  const auto ends = [&](std::string_view extension) { return name.ends_with(extension); };
+  return ends(".obj") || std::any_of(kOtherFormats.begin(), kOtherFormats.end(), ends);
+}
+
+std::vector<std::string> describeRepairs(const Welded& welded) {
+  std::vector<std::string> repairs;
+  const auto note = [&](int count, const std::string& why) {
+    if (count > 0) repairs.push_back("dropped " + counted(count, "triangle", "triangles") + why);
+  };
+  note(welded.repeatedFaces, " repeating another's corners");
+  note(welded.collapsedFaces, " collapsed to no area");
+  return repairs;
+}
+
 }  // namespace pleat

@@ -58,6 +58,8 @@ std::vector<int> listedParticles(const Field& field, const Body& body, const Mod
     if (model.masses[particle] > 0) particles.push_back(particle);
   }
   if (particles.empty()) field.fail("holds nothing, since no face uses these vertices");
+  std::sort(particles.begin(), particles.end());
+  particles.erase(std::unique(particles.begin(), particles.end()), particles.end());
   return particles;
 }
 
@@ -70,7 +72,7 @@ std::vector<int> askedParticles(const Field& pin, const Body& body, const Model&
 Vec3d centroid(const std::vector<int>& particles, const Model& model) {
   Vec3d sum;
   for (const int particle : particles) sum += model.positions[particle];
-  return sum / std::max(static_cast<double>(particles.size()), 1.0);
+  return sum / static_cast<double>(particles.size());
 }
 
 Vec3d readNormal(const Field& field) {
@@ -98,13 +100,13 @@ void addPins(const Field& list, const Body& body, Scene& scene) {
   for (const Field& field : list.items(limits::kPins)) {
     field.allowOnly({"name", "vertices", "box", "until", "keyframes", "pivot"}, {"line", "plane"});
     Pin pin{.name = field["name"].textOr(field.path())};
-    for (const int particle : askedParticles(field, body, scene.model)) {
+    const std::vector<int> asked = askedParticles(field, body, scene.model);
+    for (const int particle : asked) {
       if (!held[particle - body.firstParticle]) pin.particles.push_back(particle);
       held[particle - body.firstParticle] = true;
     }
-    std::sort(pin.particles.begin(), pin.particles.end());
     pin.until = field["until"].numberOr(pin.until, kNotNegative);
-    pin.keyframes = readKeyframes(field, centroid(pin.particles, scene.model));
+    pin.keyframes = readKeyframes(field, centroid(asked, scene.model));
     if (pin.particles.empty()) {
       scene.warnings.push_back(pin.name + ": has no effect, since earlier pins hold all its vertices");
     } else {

@@ -128,11 +128,7 @@ Welded placeAndWeld(Mesh mesh, const Vec3d& scale, const Transform& placement, c
   }
   Welded welded = weld(mesh);
   if (welded.mesh.triangles.empty()) owner.fail("has no face with any area");
-  const auto warn = [&](int count, const std::string& why) {
-    if (count > 0) warnings.push_back(name + ": dropped " + counted(count, "triangle", "triangles") + why);
-  };
-  warn(welded.repeatedFaces, " repeating another's corners");
-  warn(welded.collapsedFaces, " collapsed to no area");
+  for (const std::string& repair : describeRepairs(welded)) warnings.push_back(name + ": " + repair);
   return welded;
 }
 

@@ -1,0 +1,40 @@
+// The command line. Everything prints through a Console, so that tests can run it in their own process.
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+namespace pleat::cli {
+
+struct Console {
+  std::ostream& out;
+  std::ostream& err;
+  bool showProgress = false;
+};
+
+constexpr int kDone = 0;
+constexpr int kFailed = 1;  // A run diverged, or a mesh has crossings.
+constexpr int kBadInput = 2;
+
+/// Runs the command in `arguments`, which leave out the program's name, and returns the exit code.
+int dispatch(std::vector<std::string> arguments, const Console& console);
+
+// The commands throw std::runtime_error for bad input, and for output that cannot be written.
+
+struct RunOptions {
+  std::string scene;
+  std::vector<std::string> overrides;
+  std::string outFolder;
+  int every = 1;
+  std::string statsFile;
+};
+int run(const RunOptions& options, const Console& console);
+
+int check(const std::vector<std::string>& files, const Console& console);
+
+/// With no `scenes`, the built-in benchmarks.
+int bench(const std::vector<std::string>& scenes, const std::vector<std::string>& overrides,
+          const Console& console);
+
+}  // namespace pleat::cli

@@ -1,0 +1,87 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <exception>
+#include <limits>
+#include <ostream>
+
+#include "app/text.hpp"
+#include "cli/commands.hpp"
+
+namespace pleat::cli {
+namespace {
+
+void addOverrides(CLI::App& command, std::vector<std::string>& overrides) {
+  command.add_option("--set", overrides, "Override one field of the scene; VALUE is JSON, or else text")
+      ->type_name("PATH=VALUE")
+      ->allow_extra_args(false);
+}
+
+void addCount(CLI::App& command, const std::string& name, int& count, const std::string& help) {
+  command.add_option(name, count, help)
+      ->type_name("N")
+      ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
+}
+
+/// CLI11 would only say that a command is required.
+void refuseUnknownCommand(const CLI::App& app, const std::string& word) {
+  std::vector<std::string_view> names;
+  for (const CLI::App* command : app.get_subcommands(nullptr)) names.emplace_back(command->get_name());
+  if (word.starts_with('-') || std::find(names.begin(), names.end(), word) != names.end()) return;
+  throw CLI::ValidationError(quote(word) + " is not a command; " + suggest(word, names));
+}
+
+int parseAndRun(std::vector<std::string> arguments, const Console& console) {
+  CLI::App app("Pleat: cloth that never passes through itself", "pleat");
+  app.set_version_flag("--version", "pleat " PLEAT_VERSION);
+  app.require_subcommand(1);
+  int exitCode = kDone;
+
+  RunOptions options;
+  int threads = 1;
+  CLI::App& runCommand = *app.add_subcommand("run", "Simulate a scene, and print a summary as JSON");
+  runCommand.add_option("SCENE", options.scene, "A scene file")->type_name("")->required();
+  runCommand.add_option("--out", options.outFolder, "Write frames into this folder as OBJ")->type_name("DIR");
+  addCount(runCommand, "--every", options.every, "Write every Nth frame, and the last");
+  runCommand.add_option("--stats", options.statsFile, "Write one row for each frame")->type_name("FILE.csv");
+  addCount(runCommand, "--threads", threads, "The most threads to use; this version uses one");
+  addOverrides(runCommand, options.overrides);
+  runCommand.callback([&] { exitCode = run(options, console); });
+
+  std::vector<std::string> files;
+  CLI::App& checkCommand = *app.add_subcommand("check", "Validate scenes, and count the crossings in meshes");
+  checkCommand.add_option("FILE", files, "Scene files and OBJ files")->type_name("")->required();
+  checkCommand.callback([&] { exitCode = check(files, console); });
+
+  CLI::App& benchCommand = *app.add_subcommand("bench", "Time the benchmark scenes, stage by stage");
+  benchCommand.add_option("SCENE", files, "Scene files to time instead")->type_name("");
+  addOverrides(benchCommand, options.overrides);
+  benchCommand.callback([&] { exitCode = bench(files, options.overrides, console); });
+
+  if (arguments.empty()) {
+    console.err << app.help();
+    return kBadInput;
+  }
+  try {
+    refuseUnknownCommand(app, arguments[0]);
+    std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them last first.
+    app.parse(arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error, console.out, console.err) == 0 ? kDone : kBadInput;
+  }
+  return exitCode;
+}
+
+}  // namespace
+
+int dispatch(std::vector<std::string> arguments, const Console& console) {
+  try {
+    const int exitCode = parseAndRun(std::move(arguments), console);
+    if (console.out.flush()) return exitCode;
+    console.err << "cannot write to standard output\n";
+  } catch (const std::exception& error) {
+    console.err << error.what() << '\n';
+  }
+  return kBadInput;
+}
+
+}  // namespace pleat::cli

@@ -1,0 +1,53 @@
+#include "cli/frame_obj.hpp"
+
+#include <array>
+#include <charconv>
+
+namespace pleat::cli {
+namespace {
+
+void addNumbers(std::string& text, const char* keyword, std::span<const double> numbers) {
+  text += keyword;
+  for (const double number : numbers) {
+    std::array<char, 32> digits{};
+    text += ' ';
+    text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+  }
+  text += '\n';
+}
+
+/// A name must not end its line early, or swallow the next one.
+std::string onOneLine(std::string name) {
+  for (char& c : name) {
+    if (static_cast<unsigned char>(c) < ' ' || c == '\\') c = '_';
+  }
+  return name;
+}
+
+}  // namespace
+
+std::string frameAsObj(const Model& model, std::span<const double> positions) {
+  std::string text;
+  size_t verticesBefore = 0;
+  size_t uvsBefore = 0;
+  for (const Body& body : model.bodies) {
+    text += "o " + onOneLine(body.name) + '\n';
+    const size_t vertexCount = body.particleOfVertex.size();
+    for (size_t v = 0; v < vertexCount; ++v)
+      addNumbers(text, "v", positions.subspan(3 * (verticesBefore + v), 3));
+    for (const auto& uv : body.uvs) addNumbers(text, "vt", uv);
+    for (const Triangle& face : body.faces) {
+      text += 'f';
+      for (const int corner : face) {
+        text += ' ' + std::to_string(verticesBefore + corner + 1);
+        if (!body.uvs.empty()) text += '/' + std::to_string(uvsBefore + corner + 1);
+      }
+      text += '\n';
+    }
+    verticesBefore += vertexCount;
+    uvsBefore += body.uvs.size();
+  }
+  return text;
+}
+
+}  // namespace pleat::cli
