@@ -1,0 +1,118 @@
+// A tree of moving boxes with four children to a node, one per lane. Its shape never changes: node n of a
+// level has the nodes 4n to 4n + 3 of the level below, and leaf n has the items 4n to 4n + 3.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "realtime/points.hpp"
+#include "realtime/work.hpp"
+#include "realtime/worklist.hpp"
+
+namespace pleat::realtime {
+
+/// As a margin, it turns a box inside out, so that it meets nothing.
+constexpr float kAbsent = -1e30F;
+
+/// Four boxes, at the start and at the end of a straight motion. Two boxes that the same side separates at
+/// both ends are apart all the way, which is a far tighter test than one on swept boxes.
+struct Boxes {
+  std::array<Lanes, 2> low, high;
+
+  void fit(int end, const std::array<Lanes, 3>& corners, const Lanes& margin) {
+    const auto& [a, b, c] = corners;
+    low[end] = Lanes{min(min(a.x, b.x), c.x), min(min(a.y, b.y), c.y), min(min(a.z, b.z), c.z)} - margin;
+    high[end] = Lanes{max(max(a.x, b.x), c.x), max(max(a.y, b.y), c.y), max(max(a.z, b.z), c.z)} + margin;
+  }
+
+  /// Bit j is set if box j may meet box `lane` of `other`.
+  [[nodiscard]] unsigned meeting(const Boxes& other, int lane) const {
+    const auto apartAlong = [&](Float4 Lanes::* axis) {
+      return (((high[0].*axis) < (other.low[0].*axis)[lane]) &
+              ((high[1].*axis) < (other.low[1].*axis)[lane])) |
+             (((low[0].*axis) > (other.high[0].*axis)[lane]) &
+              ((low[1].*axis) > (other.high[1].*axis)[lane]));
+    };
+    return (apartAlong(&Lanes::x) | apartAlong(&Lanes::y) | apartAlong(&Lanes::z)).bits() ^ kAllLanes;
+  }
+};
+
+/// Bit 4 i + j is set if box i of `a` may meet box j of `b`.
+inline unsigned meetingPairs(const Boxes& a, const Boxes& b) {
+  return b.meeting(a, 0) | b.meeting(a, 1) << 4 | b.meeting(a, 2) << 8 | b.meeting(a, 3) << 12;
+}
+
+class BoxTree {
+ public:
+  /// The top level of a tree with room for `leaves` leaves.
+  static int heightFor(int leaves);
+
+  /// Every item starts marked.
+  BoxTree(int leaves, int height);
+
+  void mark(int item) { marks_[0][item / 4] |= 1U << (item % 4); }
+  void markLeaves(int from, int to);
+  void clearMarks();
+
+  /// Calls `fit(leaf, boxes)` for each leaf with a marked item, and refits and marks the nodes above.
+  template <class Fit>
+  void refit(const Fit& fit, Work& work) {
+    for (int leaf = 0; leaf < leaves_; ++leaf) {
+      if (marks_[0][leaf] == 0) continue;
+      fit(leaf, levels_[0][leaf]);
+      work += cost::kLeafFit;
+    }
+    refitAboveLeaves();
+  }
+
+  [[nodiscard]] int height() const { return countOf(levels_) - 1; }
+  [[nodiscard]] const Boxes& boxes(int level, int node) const { return levels_[level][node]; }
+  /// A bit for each child that holds a marked item.
+  [[nodiscard]] unsigned marks(int level, int node) const { return marks_[level][node]; }
+
+ private:
+  void refitAboveLeaves();
+
+  int leaves_;
+  std::vector<std::vector<Boxes>> levels_;
+  std::vector<std::vector<std::uint8_t>> marks_;
+};
+
+/// Walks two trees of one height together, a level at a time.
+class TreeWalk {
+ public:
+  using NodePair = std::array<int, 2>;
+
+  /// Descends from the roots through `lastLevel`. `childPairs(level, a, b)` returns the pairs of children to
+  /// go on with, as `meetingPairs` does. Returns false, with `level()` saying how far it came, rather than
+  /// let `work` pass `limit`.
+  template <class ChildPairs>
+  bool descend(int height, int lastLevel, const ChildPairs& childPairs, Work& work, Work limit) {
+    pairs_.clear();
+    pairs_.push({0, 0});
+    for (level_ = height; level_ >= lastLevel; --level_) {
+      if (work + pairs_.size() * cost::kNodePair > limit) return false;
+      work += pairs_.size() * cost::kNodePair;
+      next_.clear();
+      for (const auto [a, b] : pairs_) {
+        next_.makeRoom(16);
+        forEachBit(childPairs(level_, a, b), [&, a = a, b = b](int bit) {
+          next_.pushIf(true, {4 * a + (bit >> 2), 4 * b + (bit & 3)});
+        });
+      }
+      std::swap(pairs_, next_);
+    }
+    return true;
+  }
+
+  /// Pairs of nodes of `level()`; at level -1, of items.
+  [[nodiscard]] Worklist<NodePair>& pairs() { return pairs_; }
+  [[nodiscard]] int level() const { return level_; }
+
+ private:
+  Worklist<NodePair> pairs_, next_;
+  int level_ = 0;
+};
+
+}  // namespace pleat::realtime

@@ -1,0 +1,201 @@
+#include "realtime/collision/contact_search.hpp"
+
+#include "realtime/collision/tree_order.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+constexpr float kReach = 1.25F;    // Of the gap, for motion that was not foreseen.
+constexpr float kOverlap = 0.06F;  // Of the reach; neighbouring prisms overlap by this much.
+
+/// The vertices of all parts in tree order, four to a group. Round obstacles are Solids, and left out.
+std::vector<Quad> groupVertices(const Particles& particles, const Surface& surface,
+                                std::vector<Edge>& ofPart) {
+  const int spare = particles.spare[0];
+  std::vector<Quad> groups;
+  for (const Part& part : particles.parts) {
+    std::vector<Triangle> points;
+    for (int i = part.first; i < part.first + part.count; ++i) {
+      if (!surface.fan(i).empty() && particles.core[i] == 0) points.push_back({i, i, i});
+    }
+    sortForTree(particles, part, points);
+    const int first = alignedStart(4 * countOf(groups), countOf(points)) / 4;
+    groups.resize(first + (countOf(points) + 3) / 4, {spare, spare, spare, spare});
+    for (int k = 0; k < countOf(points); ++k) groups[first + k / 4][k % 4] = points[k][0];
+    ofPart.push_back({first, countOf(groups)});
+  }
+  return groups;
+}
+
+Vec3d unitNormal(const Particles& particles, const Triangle& face) {
+  const auto corner = [&](int k) { return toVec3d(particles.rest[face[k]]); };
+  const Vec3d normal = cross(corner(1) - corner(0), corner(2) - corner(0));
+  return normal / (norm(normal) + kTiny);
+}
+
+}  // namespace
+
+ContactSearch::ContactSearch(const Particles& particles, const Surface& surface)
+    : particles_(particles),
+      surface_(surface),
+      vertexGroups_(groupVertices(particles, surface, groupsOfPart_)),
+      vertexTree_(countOf(vertexGroups_),
+                  BoxTree::heightFor(std::max(countOf(vertexGroups_), countOf(surface.leaves)))),
+      faceTree_(countOf(surface.leaves), vertexTree_.height()),
+      prisms_(surface.leaves.size()) {
+  sizePrisms();
+}
+
+// Prisms leave a wedge open along a border or a crease, so there they stand out far enough to cover it.
+void ContactSearch::sizePrisms() {
+  const float largestRadius = std::ranges::max(particles_.radius);
+  for (int e = 0; e < countOf(surface_.elements); ++e) {
+    const Triangle& element = surface_.elements[e];
+    Prisms& prisms = prisms_[e / 4];
+    if (!isFace(element)) {
+      prisms.reach.set(e % 4, kAbsent);
+      continue;
+    }
+    const float reach = kReach * (particles_.radius[element[0]] + largestRadius);
+    const float widest = std::min(reach, particles_.parts[particles_.partOf[element[0]]].meanEdge / 3);
+    prisms.reach.set(e % 4, reach);
+    for (int side = 0; side < 3; ++side) {
+      const int other = surface_.across(e, side);
+      const double openness = other < 0 ? 1
+                                        : norm(cross(unitNormal(particles_, element),
+                                                     unitNormal(particles_, surface_.elements[other])));
+      prisms.overhang[side].set(e % 4,
+                                std::min(widest, reach * std::max(kOverlap, static_cast<float>(openness))));
+    }
+  }
+}
+
+void ContactSearch::markPart(int part) {
+  vertexTree_.markLeaves(groupsOfPart_[part][0], groupsOfPart_[part][1]);
+  faceTree_.markLeaves(surface_.leavesOfPart[part][0], surface_.leavesOfPart[part][1]);
+}
+
+void ContactSearch::fitPrisms(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes) {
+  Prisms& prisms = prisms_[leaf];
+  const Float4 overhang = max(max(prisms.overhang[0], prisms.overhang[1]), prisms.overhang[2]);
+  for (int end = 0; end < 2; ++end) {
+    const std::array<Lanes, 3> p = surface_.leaves[leaf].gatherCorners(*ends[end]);
+    const Lanes normal = normalized(cross(p[1] - p[0], p[2] - p[0]));
+    prisms.face[end] = {normal, dot(normal, p[0])};
+    for (int k = 0; k < 3; ++k) {
+      const Lanes outwards = normalized(cross(p[(k + 1) % 3] - p[k], normal));
+      prisms.sides[k][end] = {outwards, dot(outwards, p[k]) + prisms.overhang[k]};
+    }
+    const auto margin = [&](Float4 part) { return (abs(part) + 1e-6F) * prisms.reach + overhang; };
+    boxes.fit(end, p, {margin(normal.x), margin(normal.y), margin(normal.z)});
+  }
+}
+
+bool ContactSearch::find(const Points& start, const Points& end, Work& work, Work limit) {
+  const std::array<const Points*, 2> ends{&start, &end};
+  faceTree_.refit([&](int leaf, Boxes& boxes) { fitPrisms(leaf, ends, boxes); }, work);
+  vertexTree_.refit(
+      [&](int group, Boxes& boxes) {
+        const Quad& q = vertexGroups_[group];
+        const auto marginOf = [&](int i) { return i == particles_.spare[0] ? kAbsent : 0; };
+        const Float4 margin(marginOf(q[0]), marginOf(q[1]), marginOf(q[2]), marginOf(q[3]));
+        for (int k = 0; k < 2; ++k) {
+          const Lanes p = gather(ends[k]->data(), q);
+          boxes.fit(k, {p, p, p}, {margin, margin, margin});
+        }
+      },
+      work);
+  faceTree_.clearMarks();
+  vertexTree_.clearMarks();
+
+  found_.clear();
+  const int firstObstacleGroup = groupsOfPart_[particles_.bodyCount - 1][1];
+  const auto childPairs = [&](int level, int a, int b) {
+    const bool bothObstacles =
+        a << (2 * level) >= firstObstacleGroup && b << (2 * level) >= surface_.firstObstacleLeaf;
+    return bothObstacles ? 0 : meetingPairs(vertexTree_.boxes(level, a), faceTree_.boxes(level, b));
+  };
+  const auto afford = [&](int tests) {
+    if (work + tests * cost::kPrismTest > limit) return false;
+    work += tests * cost::kPrismTest;
+    return true;
+  };
+  if (!walk_.descend(faceTree_.height(), 1, childPairs, work, limit) || !afford(walk_.pairs().size()))
+    return false;
+  keepVerticesInLeafBoxes();
+  if (!afford(inBoxes_.size())) return false;
+  keepVerticesInSlabs(start, end);
+  if (!afford(2 * inSlabs_.size())) return false;
+  keepVerticesInPrisms(start, end);
+  listPairs();
+  return true;
+}
+
+void ContactSearch::keepVerticesInLeafBoxes() {
+  inBoxes_.clear();
+  inBoxes_.makeRoom(4 * walk_.pairs().size());
+  for (const auto [group, leaf] : walk_.pairs()) {
+    const unsigned inside = vertexTree_.boxes(0, group).meeting(faceTree_.boxes(1, leaf >> 2), leaf & 3);
+    for (int lane = 0; lane < 4; ++lane) {
+      inBoxes_.pushIf((inside >> lane & 1) != 0, {vertexGroups_[group][lane], leaf, kAllLanes});
+    }
+  }
+}
+
+void ContactSearch::keepVerticesInSlabs(const Points& start, const Points& end) {
+  inSlabs_.clear();
+  inSlabs_.makeRoom(inBoxes_.size());
+  for (const auto [vertex, leaf, all] : inBoxes_) {
+    const Prisms& prisms = prisms_[leaf];
+    const Float4 from = prisms.face[0].height(inEveryLane(start[vertex]));
+    const Float4 to = prisms.face[1].height(inEveryLane(end[vertex]));
+    const unsigned inSlab = (max(min(from, to), -max(from, to)) < prisms.reach).bits();
+    const unsigned faces = inSlab & ~surface_.leaves[leaf].touching(static_cast<float>(vertex)).bits();
+    inSlabs_.pushIf(faces != 0, {vertex, leaf, faces});
+  }
+}
+
+// Clips each path to the five planes, taking its height above each to change linearly.
+void ContactSearch::keepVerticesInPrisms(const Points& start, const Points& end) {
+  constexpr float kNotZero = 1e-12F;
+  inPrisms_.clear();
+  inPrisms_.makeRoom(inSlabs_.size());
+  for (const auto [vertex, leaf, inSlab] : inSlabs_) {
+    const Prisms& prisms = prisms_[leaf];
+    const Lanes from = inEveryLane(start[vertex]);
+    const Lanes to = inEveryLane(end[vertex]);
+    const Float4 height = prisms.face[0].height(from);
+    const Float4 perHeight = 1.0F / (prisms.face[1].height(to) - height + kNotZero);
+    const Float4 atTop = (prisms.reach - height) * perHeight;
+    const Float4 atBottom = (-prisms.reach - height) * perHeight;
+    Float4 enters = max(min(atTop, atBottom), 0.0F);
+    Float4 leaves = min(max(atTop, atBottom), 1.0F);
+    for (const std::array<Plane, 2>& side : prisms.sides) {
+      const Float4 outside = side[0].height(from);
+      const Float4 approach = outside - side[1].height(to) + kNotZero;
+      const Float4 atSide = outside / approach;
+      const Mask4 entering = approach > 0.0F;
+      enters = max(enters, select(entering, atSide, 0.0F));
+      leaves = min(leaves, select(entering, 1.0F, atSide));
+    }
+    const unsigned faces = inSlab & (enters <= leaves).bits();
+    inPrisms_.pushIf(faces != 0, {vertex, leaf, faces});
+  }
+}
+
+void ContactSearch::listPairs() {
+  found_.makeRoom(4 * inPrisms_.size());
+  for (const auto [vertex, leaf, faces] : inPrisms_) {
+    const int part = surface_.leaves[leaf].part;
+    if (part == particles_.partOf[vertex] ? !particles_.parts[part].collidesWithItself
+                                          : part >= particles_.bodyCount && particles_.isObstacle(vertex)) {
+      continue;
+    }
+    for (int lane = 0; lane < 4; ++lane) {
+      const Triangle& face = surface_.elements[4 * leaf + lane];
+      found_.pushIf((faces >> lane & 1) != 0, {vertex, face[0], face[1], face[2]});
+    }
+  }
+}
+
+}  // namespace pleat::realtime

@@ -1,0 +1,226 @@
+#include "realtime/collision/contacts.hpp"
+
+#include <atomic>
+
+namespace pleat::realtime {
+namespace {
+
+constexpr int kNone = -1;
+constexpr float kLeastGap = 0.125F;  // Of the gap; an overlap deeper than this is undone at once.
+constexpr float kClosed = 1.02F;     // Of the gap.
+
+/// Of the gap. The search finds no pair of edges again, so those are let go later.
+template <PairKind Kind>
+constexpr float kKeptWithin = Kind == PairKind::EdgeEdge ? 1.1F : 1.002F;
+
+/// The gap that a pair of one body may keep, given how it lies at rest. Layers keep their distance.
+/// Neighbours within one layer keep half of theirs, or a thick sheet with small cells could not bend.
+template <PairKind Kind>
+Float4 gapAllowedByRest(const Offsets<Float4>& p) {
+  const Lanes separation = closestPoints<Kind>(p).separation;
+  const Lanes normal =
+      Kind == PairKind::EdgeEdge ? cross(p[0], p[2] - p[1]) : cross(p[1] - p[0], p[2] - p[0]);
+  return max(abs(dot(separation, normalized(normal))), 0.5F * norm(separation));
+}
+
+}  // namespace
+
+template <PairKind Kind>
+Contacts<Kind>::Contacts(const Particles& particles, const ExemptPairs& exempt)
+    : particles_(particles), exempt_(exempt) {
+  float finestEdge = particles.parts.front().meanEdge;
+  for (int k = 1; k < particles.bodyCount; ++k)
+    finestEdge = std::min(finestEdge, particles.parts[k].meanEdge);
+  slideSquared_ = 0.01F * finestEdge * finestEdge;
+}
+
+template <PairKind Kind>
+inline Lanes Contacts<Kind>::Batch::separation(const Point* x) const {
+  std::array<Point, 4> result;
+  for (int lane = 0; lane < 4; ++lane) {
+    const auto& [a, b, c, d] = particles[lane];
+    const Float4& w = weights[lane];
+    result[lane] = (x[b] - x[a]) * w[1] + (x[c] - x[a]) * w[2] + (x[d] - x[a]) * w[3];
+  }
+  return toLanes(result);
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::collect(const KeptContact& contact) {
+  const Quad& q = contact.particles;
+  int& first = firstEntry_[std::min(q[0], q[1])];  // A body's particle, whose chain is short.
+  for (int k = first; k != kNone; k = entries_[k].next) {
+    const Quad& other = entries_[k].contact.particles;
+    if (((other[0] ^ q[0]) | (other[1] ^ q[1]) | (other[2] ^ q[2]) | (other[3] ^ q[3])) == 0) return;
+  }
+  if (exempt_.contains({Kind, q})) return;
+  entries_.push_back({contact, first});
+  first = countOf(entries_) - 1;
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const Quad> found, const Points& x,
+                             int most, Work& work) {
+  firstEntry_.assign(particles_.firstObstacle, kNone);
+  entries_.clear();
+  for (int k = 0; k < countOf(kept) && countOf(entries_) < most; ++k) collect(kept[k]);
+  for (int k = 0; k < countOf(found) && countOf(entries_) < most; ++k) collect({found[k], {}});
+  work += countOf(entries_) * cost::kContactSetUp;
+
+  // In the particles' order, which memory likes.
+  order_.clear();
+  for (const int first : firstEntry_) {
+    for (int k = first; k != kNone; k = entries_[k].next) order_.push_back(k);
+  }
+  colouring_.assign(countOf(order_), particles_.firstObstacle,
+                    [&](int k) -> const Quad& { return entries_[order_[k]].contact.particles; });
+
+  batches_.resize(colouring_.batches().size());
+  parallelFor(0, countOf(batches_), [&](int from, int to) {
+    for (int k = from; k < to; ++k) {
+      Batch& batch = batches_[k];
+      std::array<Point, 4> strain;
+      for (int lane = 0; lane < 4; ++lane) {
+        const int item = colouring_.batches()[k][lane];
+        const bool empty = item == Colouring::kEmpty;
+        batch.particles[lane] = empty ? particles_.spare : entries_[order_[item]].contact.particles;
+        strain[lane] = empty ? Point() : entries_[order_[item]].contact.strain;
+      }
+      setGaps(batch);
+      batch.normal = {};
+      linearise(batch, x.data(), toLanes(strain));
+    }
+  });
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::setGaps(Batch& batch) const {
+  std::array<Float4, 4> perLane;
+  for (int lane = 0; lane < 4; ++lane) {
+    const int a = batch.particles[lane][0];
+    const int b = batch.particles[lane][3];
+    const Part& part = particles_.parts[particles_.partOf[std::max(a, b)]];
+    const float gap = particles_.radius[a] + particles_.radius[b];
+    const Point apart = particles_.rest[a] - particles_.rest[b];
+    const float within = gap + 2 * part.longestEdge;
+    const bool neighbours =
+        particles_.partOf[a] == particles_.partOf[b] && dot3(apart, apart) < within * within;
+    perLane[lane] = {gap, particles_.core[a] + particles_.core[b], part.friction, neighbours ? 1.0F : 0.0F};
+  }
+  auto [gap, core, friction, neighbours] = transpose(perLane[0], perLane[1], perLane[2], perLane[3]);
+  if ((neighbours > 0.0F).any()) {
+    const Float4 allowed =
+        gapAllowedByRest<Kind>(gatherOffsets(particles_.rest.data(), batch.particles.data()));
+    gap = select(neighbours > 0.0F, min(gap, allowed), gap);
+  }
+  batch.gap = core + gap;
+  batch.leastGap = core + gap * kLeastGap;
+  batch.friction = friction;
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::linearise(Batch& batch, const Point* x, const Lanes& strain) const {
+  const Closest<Float4> closest = closestPoints<Kind>(gatherOffsets(x, batch.particles.data()));
+  // A pair that has been pressed through itself remembers which side it came from.
+  const Lanes direction = normalized(closest.separation);
+  const Mask4 through = closest.template interior<Kind>() & (dot(direction, batch.normal) < 0.0F);
+  const Mask4 touching = dot(closest.separation, closest.separation) < 1e-12F;
+  batch.normal = select(touching, batch.normal, select(through, -direction, direction));
+  batch.linearisedAt = closest.separation;
+  batch.anchor = closest.separation + strain;
+
+  std::array<Float4, 4> shares;
+  Float4 mobility = kTiny;
+  Float4 lightest;
+  const std::vector<float>& inverseMass = particles_.inverseMass;
+  for (int k = 0; k < 4; ++k) {
+    const auto& [a, b, c, d] = batch.particles;
+    const Float4 inverse(inverseMass[a[k]], inverseMass[b[k]], inverseMass[c[k]], inverseMass[d[k]]);
+    shares[k] = closest.weights[k] * inverse;
+    mobility += shares[k] * closest.weights[k];
+    lightest = max(lightest, abs(shares[k]));
+  }
+  // A contact that rests almost wholly on pins would otherwise lever its free particle far away.
+  const Float4 scale = 1.0F / max(mobility, 0.25F * lightest);
+  batch.weights = transpose(closest.weights[0], closest.weights[1], closest.weights[2], closest.weights[3]);
+  batch.shares = transpose(shares[0] * scale, shares[1] * scale, shares[2] * scale, shares[3] * scale);
+}
+
+// Returns whether it had to linearise the batch again.
+template <PairKind Kind>
+inline bool Contacts<Kind>::solveBatch(Batch& batch, Point* x, const Point* before,
+                                       const ContactLaw& law) const {
+  Lanes separation = batch.separation(x);
+  Float4 distance = dot(separation, batch.normal);
+  const Mask4 closed = distance < batch.gap;
+  if (!closed.any()) {
+    batch.anchor = separation;
+    return false;
+  }
+  const Lanes slid = separation - batch.linearisedAt;
+  const bool stale = (closed & (dot(slid, slid) > slideSquared_)).any();
+  if (stale) {
+    linearise(batch, before, batch.anchor - batch.separation(before));
+    separation = batch.separation(x);
+    distance = dot(separation, batch.normal);
+  }
+
+  const Lanes moved = separation - batch.anchor;
+  const Float4 parted = dot(moved, batch.normal);
+  const Float4 depth = law.depth(distance - parted, distance, batch.gap, batch.leastGap);
+  const Lanes push = pushWithFriction(batch.normal, depth, moved - batch.normal * parted, batch.friction);
+  batch.anchor = separation + push;
+  const std::array<Point, 4> pushes = toPoints(push);
+  for (int lane = 0; lane < 4; ++lane) {
+    for (int k = 0; k < 4; ++k) x[batch.particles[lane][k]] += pushes[lane] * batch.shares[lane][k];
+  }
+  return stale;
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::solve(Points& x, const Points& before, const ContactLaw& law, Work& work) {
+  std::atomic<int> linearisations = 0;
+  colouring_.sweep(
+      [&, x = x.data(), before = before.data(), batches = batches_.data(), law](int from, int to) {
+        int stale = 0;
+        for (int k = from; k < to; ++k) stale += solveBatch(batches[k], x, before, law) ? 1 : 0;
+        linearisations += stale;
+      });
+  work += sweepCost() + linearisations * cost::kLinearisation;
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
+                            std::vector<float>& squeeze) const {
+  kept.clear();
+  for (const Batch& batch : batches_) {
+    const Lanes strain = batch.anchor - batch.separation(x.data());
+    const Float4 held = dot(batch.anchor, batch.normal);
+    const Float4 softGap = (batch.gap - batch.leastGap) * (1 / (1 - kLeastGap)) + kTiny;
+    const Float4 lost = (min(held, batch.gap) - held + dot(strain, batch.normal)) / softGap;
+    const Mask4 closed = held < batch.gap + softGap * (kKeptWithin<Kind> - 1);
+    // A strain beyond the gap is a slip that no friction could hold.
+    const std::array<Point, 4> strains =
+        toPoints(select(dot(strain, strain) < softGap * softGap, strain, Lanes{}));
+    forEachBit(closed.bits(), [&](int lane) { kept.push_back({batch.particles[lane], strains[lane]}); });
+    forEachBit((closed & (lost > 0.1F)).bits(), [&](int lane) {
+      for (const int i : batch.particles[lane]) squeeze[i] = std::max(squeeze[i], lost[lane]);
+    });
+  }
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::listTouches(std::vector<Touch>& touches) const {
+  for (const Batch& batch : batches_) {
+    const Float4 softGap = (batch.gap - batch.leastGap) * (1 / (1 - kLeastGap));
+    const Mask4 closed = dot(batch.linearisedAt, batch.normal) < batch.gap + softGap * (kClosed - 1);
+    forEachBit(closed.bits(), [&](int lane) {
+      touches.push_back({batch.particles[lane], inLane(batch.normal, lane), softGap[lane]});
+    });
+  }
+}
+
+template class Contacts<PairKind::VertexFace>;
+template class Contacts<PairKind::EdgeEdge>;
+
+}  // namespace pleat::realtime

@@ -1,0 +1,76 @@
+// Vertex-face and edge-edge contacts. Each is a plane between the two closest points, found anew once the
+// pair has slid. Friction pulls towards an anchor that outlives the list of contacts, so stacks do not creep.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "realtime/collision/contact_law.hpp"
+#include "realtime/collision/exempt_pairs.hpp"
+#include "realtime/colouring.hpp"
+#include "realtime/particles.hpp"
+#include "realtime/work.hpp"
+#include "realtime/worklist.hpp"
+
+namespace pleat::realtime {
+
+/// A contact to be taken up at the next `rebuild`.
+struct KeptContact {
+  Quad particles{};
+  Point strain;  // m; its anchor, less its separation.
+};
+
+template <PairKind Kind>
+class Contacts {
+ public:
+  Contacts(const Particles& particles, const ExemptPairs& exempt);
+
+  /// Makes contacts at `x` of the `kept` pairs and the `found` ones: each once, and no more than `most`.
+  void rebuild(std::span<const KeptContact> kept, std::span<const Quad> found, const Points& x, int most,
+               Work& work);
+
+  /// One sweep. `before` holds the positions after the last one.
+  void solve(Points& x, const Points& before, const ContactLaw& law, Work& work);
+
+  /// Replaces `kept` with the contacts that are closed. Raises each particle's `squeeze` to the largest share
+  /// of a gap that one of its contacts has failed to hold.
+  void finish(const Points& x, std::vector<KeptContact>& kept, std::vector<float>& squeeze) const;
+
+  /// Appends the contacts that were closed at `rebuild`.
+  void listTouches(std::vector<Touch>& touches) const;
+
+  [[nodiscard]] Work sweepCost() const { return cost::kContactBatch * countOf(batches_); }
+
+ private:
+  struct Batch {
+    std::array<Quad, 4> particles;
+    std::array<Float4, 4> weights;  // Per lane: those of its closest points.
+    std::array<Float4, 4> shares;   // Per lane: how far each of its particles moves for a unit push.
+    Lanes normal;
+    Lanes linearisedAt;  // The separation for which the above were found.
+    Lanes anchor;        // The separation as this contact last left it.
+    Float4 gap, leastGap, friction;
+
+    [[nodiscard]] Lanes separation(const Point* x) const;
+  };
+  struct Entry {
+    KeptContact contact;
+    int next;  // In the chain of entries with the same key particle.
+  };
+
+  void collect(const KeptContact& contact);
+  void setGaps(Batch& batch) const;
+  void linearise(Batch& batch, const Point* x, const Lanes& strain) const;
+  bool solveBatch(Batch& batch, Point* x, const Point* before, const ContactLaw& law) const;
+
+  const Particles& particles_;
+  const ExemptPairs& exempt_;
+  float slideSquared_ = 0;  // m²; a contact that has slid further is linearised again.
+  std::vector<int> firstEntry_;
+  std::vector<Entry> entries_;
+  std::vector<int> order_;
+  Colouring colouring_;
+  std::vector<Batch> batches_;
+};
+
+}  // namespace pleat::realtime

@@ -1,0 +1,180 @@
+#include "realtime/collision/solids.hpp"
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "realtime/collision/pair.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+constexpr float kClosed = 1.02F;  // Of the gap.
+
+Lanes loadGroup(const Points& x, int first) {
+  return toLanes(x[first], x[first + 1], x[first + 2], x[first + 3]);
+}
+
+void storeGroup(const Lanes& group, Points& x, int first) {
+  std::ranges::copy(toPoints(group), x.begin() + first);
+}
+
+}  // namespace
+
+/// The distance to one solid.
+class Solids::Field {
+ public:
+  struct Sample {
+    Float4 distance;
+    Lanes normal;
+  };
+
+  Field(Point start, Point end, float radius, Point planeNormal)
+      : start_(inEveryLane(start)),
+        axis_(inEveryLane(end - start)),
+        planeNormal_(inEveryLane(planeNormal)),
+        perAxisSquared_(1 / (dot3(end - start, end - start) + kTiny)),
+        radius_(radius) {}
+
+  [[nodiscard]] Sample at(const Lanes& p) const {
+    const Lanes offset = p - start_;
+    if (radius_ == 0) return {dot(offset, planeNormal_), planeNormal_};
+    const Lanes fromAxis = offset - axis_ * clampToUnit(dot(offset, axis_) * perAxisSquared_);
+    const Float4 distance = sqrt(dot(fromAxis, fromAxis) + kTiny);
+    return {distance - radius_, fromAxis * (1.0F / distance)};
+  }
+
+  [[nodiscard]] Lanes keptOut(const Lanes& p, Float4 gap) const {
+    const Sample sample = at(p);
+    return p + sample.normal * max(gap - sample.distance, 0.0F);
+  }
+
+ private:
+  Lanes start_, axis_, planeNormal_;
+  Float4 perAxisSquared_;
+  float radius_;
+};
+
+Solids::Solids(const Model& model, const Particles& particles, const Obstacles& obstacles)
+    : particles_(particles), obstacles_(obstacles) {
+  for (int k = 0; k < countOf(model.obstacles); ++k) {
+    const Shape shape = model.obstacles[k].shape;
+    if (shape == Shape::Plane || shape == Shape::Sphere || shape == Shape::Capsule) {
+      solids_.push_back({k, shape == Shape::Plane, {}});
+    }
+  }
+  std::ranges::stable_partition(solids_, [](const Solid& solid) { return !solid.isPlane; });
+}
+
+Solids::Field Solids::fieldOf(const Solid& solid, const Points& x) const {
+  const Part& part = particles_.obstacle(solid.obstacle);
+  return {x[part.first], x[part.first + part.count - 1], particles_.core[part.first],
+          toPoint(obstacles_.planeNormal(solid.obstacle))};
+}
+
+Float4 Solids::radiiFrom(int first) const {
+  const float* radius = &particles_.radius[first];
+  return {radius[0], radius[1], radius[2], radius[3]};
+}
+
+Mask4 Solids::freeFrom(int first) const {
+  const float* inverseMass = &particles_.inverseMass[first];
+  return Float4(inverseMass[0], inverseMass[1], inverseMass[2], inverseMass[3]) > 0.0F;
+}
+
+void Solids::findNearby(const Points& x, const Points& expected, Work& work) {
+  // Cloth can pass its fastest particle's speed on to any other.
+  float furthest = 0;
+  for (int i = 0; i < countOf(x); ++i)
+    furthest = std::max(furthest, dot3(expected[i] - x[i], expected[i] - x[i]));
+  const float reach = 2 * (std::sqrt(furthest) + particles_.thickness);
+
+  for (Solid& solid : solids_) {
+    const Field field = fieldOf(solid, x);
+    const bool turningPlane = solid.isPlane && obstacles_.isMoving(solid.obstacle);
+    solid.nearby.clear();
+    for (int first = 0; first < particles_.firstObstacle; first += 4) {
+      if (turningPlane || (field.at(loadGroup(x, first)).distance < radiiFrom(first) + reach).any()) {
+        solid.nearby.push_back(first);
+      }
+    }
+    work += particles_.firstObstacle / 4 * cost::kSolidGroup;
+  }
+}
+
+void Solids::solve(Points& x, const Points& before, const ContactLaw& law, Work& work) const {
+  for (const Solid& solid : solids_) {
+    const Field field = fieldOf(solid, x);
+    const Part& part = particles_.obstacle(solid.obstacle);
+    // How far the solid has carried a point since the last sweep: a shift, and a turn about its first
+    // particle.
+    const bool moving = obstacles_.isMoving(solid.obstacle);
+    const Lanes pivot = inEveryLane(x[part.first]);
+    const Lanes shift = inEveryLane(x[part.first] - before[part.first]);
+    std::array<Lanes, 3> turn;
+    std::ranges::transform(obstacles_.lastTurn(solid.obstacle), turn.begin(), inEveryLane);
+
+    parallelFor(0, countOf(solid.nearby), [&](int from, int to) {
+      for (int k = from; k < to; ++k) {
+        const int first = solid.nearby[k];
+        const Lanes p = loadGroup(x, first);
+        const auto [distance, normal] = field.at(p);
+        const Mask4 closed = (distance < radiiFrom(first)) & freeFrom(first);
+        if (!closed.any()) continue;
+        Lanes moved = p - loadGroup(before, first);
+        if (moving) {
+          const Lanes arm = p - pivot;
+          moved -= shift + turn[0] * arm.x + turn[1] * arm.y + turn[2] * arm.z;
+        }
+        const Float4 parted = dot(moved, normal);
+        const Float4 depth =
+            select(closed, law.depth(distance - parted, distance, radiiFrom(first), distance), 0.0F);
+        storeGroup(p + pushWithFriction(normal, depth, moved - normal * parted, part.friction), x, first);
+      }
+    });
+    work += countOf(solid.nearby) * cost::kSolidGroup;
+  }
+}
+
+Point Solids::keptOut(Point p, float gap, const Points& x) const {
+  for (const Solid& solid : solids_) p = inLane(fieldOf(solid, x).keptOut(inEveryLane(p), gap), 0);
+  return p;
+}
+
+void Solids::keepOut(Points& x) const {
+  for (const Solid& solid : solids_) {
+    const Field field = fieldOf(solid, x);
+    for (const int first : solid.nearby)
+      storeGroup(field.keptOut(loadGroup(x, first), radiiFrom(first)), x, first);
+  }
+}
+
+int Solids::finish(const Points& x, std::vector<float>& squeeze) const {
+  int count = 0;
+  for (const Solid& solid : solids_) {
+    const Field field = fieldOf(solid, x);
+    for (const int first : solid.nearby) {
+      const Float4 share = field.at(loadGroup(x, first)).distance / (radiiFrom(first) + kTiny);
+      forEachBit(((share < kClosed) & freeFrom(first)).bits(), [&](int lane) {
+        squeeze[first + lane] = std::max(squeeze[first + lane], 1 - share[lane]);
+        ++count;
+      });
+    }
+  }
+  return count;
+}
+
+void Solids::listTouches(const Points& x, std::vector<Touch>& touches) const {
+  for (const Solid& solid : solids_) {
+    const Field field = fieldOf(solid, x);
+    const int own = particles_.obstacle(solid.obstacle).first;
+    for (const int first : solid.nearby) {
+      const Field::Sample sample = field.at(loadGroup(x, first));
+      forEachBit((sample.distance < radiiFrom(first) * kClosed).bits(), [&](int lane) {
+        touches.push_back(
+            {{first + lane, own, own, own}, inLane(sample.normal, lane), particles_.radius[first + lane]});
+      });
+    }
+  }
+}
+
+}  // namespace pleat::realtime

@@ -1,0 +1,52 @@
+// Keeps particles out of planes, spheres and capsules by their exact distance, four at a time. Where a face
+// or an edge comes near a round one between its corners, the guard finds that, and it becomes one of the
+// Contacts.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "realtime/collision/contact_law.hpp"
+#include "realtime/drivers/obstacles.hpp"
+#include "realtime/particles.hpp"
+#include "realtime/work.hpp"
+
+namespace pleat::realtime {
+
+class Solids {
+ public:
+  Solids(const Model& model, const Particles& particles, const Obstacles& obstacles);
+
+  /// Notes the particles that may reach a solid, when neither goes much further than from `x` to `expected`.
+  void findNearby(const Points& x, const Points& expected, Work& work);
+
+  /// One sweep, once the obstacles have been placed. `before` holds the positions after the last one.
+  void solve(Points& x, const Points& before, const ContactLaw& law, Work& work) const;
+
+  /// The nearest place to `p` that is `gap` clear of each solid in turn, with the solids as they are in `x`.
+  [[nodiscard]] Point keptOut(Point p, float gap, const Points& x) const;
+  /// The same for every nearby particle of `x`.
+  void keepOut(Points& x) const;
+
+  /// As in Contacts. Returns the number of closed contacts.
+  int finish(const Points& x, std::vector<float>& squeeze) const;
+  void listTouches(const Points& x, std::vector<Touch>& touches) const;
+
+ private:
+  struct Solid {
+    int obstacle = 0;
+    bool isPlane = false;
+    std::vector<int> nearby;  // The first particles of groups of four.
+  };
+  class Field;
+
+  [[nodiscard]] Field fieldOf(const Solid& solid, const Points& x) const;
+  [[nodiscard]] Float4 radiiFrom(int first) const;
+  [[nodiscard]] Mask4 freeFrom(int first) const;
+
+  const Particles& particles_;
+  const Obstacles& obstacles_;
+  std::vector<Solid> solids_;  // Planes come last, so that nothing is pressed into the floor.
+};
+
+}  // namespace pleat::realtime

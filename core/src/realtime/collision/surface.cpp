@@ -1,0 +1,127 @@
+#include "realtime/collision/surface.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "realtime/collision/tree_order.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+bool contains(const Triangle& element, int particle) {
+  return element[0] == particle || element[1] == particle || element[2] == particle;
+}
+
+/// The corner `steps` further round from `particle`.
+int cornerAfter(const Triangle& element, int particle, int steps) {
+  return element[(std::ranges::find(element, particle) - element.begin() + steps) % 3];
+}
+
+std::span<const int> distinctCorners(const Triangle& element) {
+  const int edgeOrFace = isFace(element) ? 3 : 2;
+  return std::span(element).first(isPoint(element) ? 1 : edgeOrFace);
+}
+
+}  // namespace
+
+Surface::Surface(const Particles& particles) {
+  layOut(particles);
+  findFans(countOf(particles.rest), particles.spare[0]);
+  owned.resize(elements.size());
+  for (int i = 0; i < countOf(particles.rest); ++i) {
+    assignFeatures(i);
+    closedFan.push_back(isRing(i) ? 1 : 0);
+  }
+}
+
+void Surface::layOut(const Particles& particles) {
+  const int spare = particles.spare[0];
+  for (const Part& part : particles.parts) {
+    std::vector<Triangle> sorted = part.elements;
+    sortForTree(particles, part, sorted);
+    elements.resize(alignedStart(countOf(elements), countOf(sorted)), {spare, spare, spare});
+    const int firstLeaf = countOf(elements) / 4;
+    elements.insert(elements.end(), sorted.begin(), sorted.end());
+    elements.resize(alignedStart(countOf(elements), 0), {spare, spare, spare});
+    leavesOfPart.push_back({firstLeaf, countOf(elements) / 4});
+    if (countOf(leavesOfPart) == particles.bodyCount) firstObstacleLeaf = leavesOfPart.back()[1];
+  }
+
+  leaves.resize(elements.size() / 4);
+  for (int e = 0; e < countOf(elements); ++e) {
+    Leaf& leaf = leaves[e / 4];
+    for (int k = 0; k < 3; ++k) {
+      leaf.corners[k][e % 4] = elements[e][k];
+      leaf.cornerIds[k].set(e % 4, static_cast<float>(elements[e][k]));
+    }
+    if (elements[e][0] == spare) continue;
+    leaf.present.set(e % 4, 1);
+    leaf.part = particles.partOf[elements[e][0]];
+  }
+}
+
+void Surface::findFans(int particleCount, int spare) {
+  fanStart_.assign(particleCount + 1, 0);
+  for (const Triangle& element : elements) {
+    if (element[0] == spare) continue;
+    for (const int i : distinctCorners(element)) ++fanStart_[i];
+  }
+  // Each count becomes the fan's end, and then its start as the fan is filled from the back.
+  std::partial_sum(fanStart_.begin(), fanStart_.end(), fanStart_.begin());
+  fanElements_.resize(fanStart_.back());
+  for (int e = countOf(elements) - 1; e >= 0; --e) {
+    if (elements[e][0] == spare) continue;
+    for (const int i : distinctCorners(elements[e])) fanElements_[--fanStart_[i]] = e;
+  }
+}
+
+// Gives away the particle, and its edges to particles with higher numbers, each to the element with the
+// fewest.
+void Surface::assignFeatures(int particle) {
+  if (fan(particle).empty()) return;
+  Owned& owner = owned[std::ranges::min(fan(particle), {}, [&](int e) { return owned[e].vertexCount; })];
+  owner.vertices[owner.vertexCount++] = particle;
+
+  std::vector<std::array<int, 3>> offers;  // The edge's other end, the element's load, the element.
+  for (const int e : fan(particle)) {
+    for (const int other : distinctCorners(elements[e])) {
+      if (other > particle) offers.push_back({other, owned[e].edgeCount, e});
+    }
+  }
+  std::ranges::sort(offers);
+  int lastOther = -1;
+  for (const auto [other, load, e] : offers) {
+    if (other != lastOther) owned[e].edges[owned[e].edgeCount++] = {particle, other};
+    lastOther = other;
+  }
+}
+
+bool Surface::isRing(int particle) const {
+  const std::span<const int> faces = fan(particle);
+  if (faces.empty() || !std::ranges::all_of(faces, [&](int e) { return isFace(elements[e]); })) return false;
+  int face = faces.front();
+  for (std::size_t visited = 1; visited <= faces.size(); ++visited) {
+    const int shared = cornerAfter(elements[face], particle, 2);
+    const auto next =
+        std::ranges::find_if(faces, [&](int e) { return cornerAfter(elements[e], particle, 1) == shared; });
+    if (next == faces.end()) return false;
+    face = *next;
+    if (face == faces.front()) return visited == faces.size();
+  }
+  return false;
+}
+
+int Surface::across(int element, int side) const {
+  int a = elements[element][side];
+  int b = elements[element][(side + 1) % 3];
+  if (fan(b).size() < fan(a).size()) std::swap(a, b);
+  int found = -1;
+  for (const int e : fan(a)) {
+    if (e == element || !isFace(elements[e]) || !contains(elements[e], b)) continue;
+    if (found >= 0) return -1;
+    found = e;
+  }
+  return found;
+}
+
+}  // namespace pleat::realtime

@@ -1,0 +1,39 @@
+// The user's grab. It tows a patch of particles, as fingers would: a single one would be drawn out in a
+// spike.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/solver.hpp"
+#include "realtime/collision/solids.hpp"
+#include "realtime/collision/surface.hpp"
+#include "realtime/dynamics/integrator.hpp"
+
+namespace pleat::realtime {
+
+class Hand {
+ public:
+  Hand(const Particles& particles, const Surface& surface, const Solids& solids)
+      : particles_(particles), surface_(surface), solids_(solids) {}
+
+  /// Takes hold, moves the target or lets go.
+  void update(const std::optional<Grab>& grab, const Points& x);
+
+  /// After a step's other forces. The pull weakens with the fabric's `firmness`.
+  void tow(float seconds, std::span<const float> firmness, const Integrator& integrator,
+           Motion& motion) const;
+
+ private:
+  void takeHold(int particle);
+
+  const Particles& particles_;
+  const Surface& surface_;
+  const Solids& solids_;
+  std::vector<int> patch_;  // The grabbed particle first.
+  float bodyMass_ = 0;      // kg
+  Point target_;
+};
+
+}  // namespace pleat::realtime

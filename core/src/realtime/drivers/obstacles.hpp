@@ -1,0 +1,83 @@
+// Moves the obstacles. Each follows its keyframes exactly until it would crush cloth against another; then it
+// stops or slides along, and catches up once it is free.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "realtime/particles.hpp"
+
+namespace pleat::realtime {
+
+/// A limit on an obstacle's next move: its material at `point` may go `allowance` along `normal` and no more.
+struct Stop {
+  int obstacle = 0;
+  Point point;
+  Point normal;
+  float allowance = 0;  // m; negative asks it to back off.
+};
+
+class Obstacles {
+ public:
+  Obstacles(const Model& model, const Particles& particles);
+
+  /// Chooses every obstacle's move over the span of time that comes next.
+  void plan(double time, double duration);
+  /// Cuts the planned moves down to what `stops` allow.
+  void restrict(std::span<const Stop> stops);
+
+  /// Puts the vertices where the plan has them at `time`.
+  void place(double time, Points& x);
+  /// The same for the end of the span, without changing what `planeNormal` and `lastTurn` say.
+  void predict(Points& x) const;
+  /// Gives the vertices their mean velocity over the span.
+  void setVelocities(const Points& start, Motion& end) const;
+
+  /// For the guard: the obstacle is to stay where the span began, and why.
+  void holdBack(int k);
+  void noteStop(int k, Point point, Point normal);
+
+  /// The span has been accepted.
+  void commit();
+
+  [[nodiscard]] bool isMoving(int k) const { return items_[k].moving; }
+  [[nodiscard]] bool anyIsMoving() const;
+  [[nodiscard]] bool hasEverMoved(int k) const { return items_[k].everMoved; }
+  [[nodiscard]] bool isLagging(int k) const { return items_[k].lagging; }
+  [[nodiscard]] const Pose& pose(int k) const { return items_[k].from; }
+
+  [[nodiscard]] const std::vector<int>& planes() const { return planes_; }
+  [[nodiscard]] Vec3d planeNormal(int k) const { return normalFor(k, items_[k].placed); }
+  [[nodiscard]] Vec3d planeNormalAtStart(int k) const { return normalFor(k, items_[k].atStart); }
+  /// How the last `place` displaced a unit step along x, y and z.
+  [[nodiscard]] const std::array<Point, 3>& lastTurn(int k) const { return items_[k].lastTurn; }
+
+  void warn(std::vector<std::string>& warnings) const;
+
+ private:
+  struct Item {
+    Pose from, to;        // Of the span.
+    bool moving = false;  // In this span.
+    bool everMoved = false;
+    bool lagging = false;   // Behind its keyframes when the span began.
+    bool diverted = false;  // Goes straight from `from` to `to` instead of along its keyframes.
+    Transform atStart, placed;
+    std::array<Point, 3> lastTurn;
+    std::vector<Stop> remembered;  // What last held it. Their allowances grow until they are forgotten.
+  };
+
+  [[nodiscard]] Vec3d normalFor(int k, const Transform& transform) const;
+  [[nodiscard]] Pose catchUp(int k) const;
+  void restrictOne(int k, std::span<const Stop> stops);
+  void placeVertices(int k, const Transform& transform, Points& x) const;
+
+  const Model& model_;
+  const Particles& particles_;
+  std::vector<Item> items_;
+  std::vector<int> planes_;
+  double time_ = 0;
+  double duration_ = 0;
+};
+
+}  // namespace pleat::realtime

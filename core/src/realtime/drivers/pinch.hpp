@@ -1,0 +1,18 @@
+// Finds where a moving obstacle is pinching cloth: a chain of closed contacts leads from it to another
+// obstacle that faces it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "realtime/collision/contact_law.hpp"
+#include "realtime/drivers/obstacles.hpp"
+
+namespace pleat::realtime {
+
+/// Stops that hold each pinch to a squeeze that contacts can bear. `squeeze` is as Contacts::finish leaves
+/// it.
+std::vector<Stop> findPinches(std::span<const Touch> touches, std::span<const float> squeeze, const Points& x,
+                              const Particles& particles, const Obstacles& obstacles);
+
+}  // namespace pleat::realtime

@@ -1,0 +1,117 @@
+#include "realtime/drivers/pins.hpp"
+
+#include <algorithm>
+
+#include "realtime/drivers/tow.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+constexpr float kInPlace = 0.02F;  // Of the thickness.
+
+Transform transformAt(const Pin& pin, double time) { return pin.keyframes.transform(pin.keyframes.at(time)); }
+
+}  // namespace
+
+Pins::Pins(const Model& model, Particles& particles)
+    : model_(model), particles_(particles), heldAt_(particles.rest.size()) {
+  std::vector<float> bodyMass(particles.parts.size());
+  std::vector<float> pinCount(particles.parts.size());
+  for (int i = 0; i < particles.firstObstacle; ++i) bodyMass[particles.partOf[i]] += particles.mass[i];
+  for (const Pin& pin : model.pins) {
+    for (const int i : pin.particles) ++pinCount[particles.partOf[i]];
+  }
+  for (const Pin& pin : model.pins) {
+    Group& group = groups_.emplace_back(Group{&pin, {}});
+    for (const int i : pin.particles) {
+      group.held.push_back({i, false, bodyMass[particles.partOf[i]] / pinCount[particles.partOf[i]], {}, {}});
+      setFree(i, false);
+    }
+  }
+  for (Group& group : groups_) {
+    for (Held& held : group.held) heldAt_[held.particle] = &held;
+  }
+}
+
+Point Pins::placeOf(const Held& held, const Transform& transform) const {
+  return particles_.fromWorld(transform.apply(model_.positions[held.particle]));
+}
+
+void Pins::setFree(int particle, bool free) {
+  const float mass = particles_.mass[particle];
+  particles_.inverseMass[particle] = free && mass > 0 ? 1 / mass : 0;
+  changed_ = true;
+}
+
+void Pins::update(double time, const Points& x) {
+  for (Group& group : groups_) {
+    const bool over = time >= group.pin->until;
+    const Transform transform = transformAt(*group.pin, time);
+    for (Held& held : group.held) {
+      held.target = placeOf(held, transform);
+      if (over) {
+        heldAt_[held.particle] = nullptr;
+        setFree(held.particle, true);
+      } else if (held.loose && length(held.target - x[held.particle]) < kInPlace * particles_.thickness) {
+        held.loose = false;
+        setFree(held.particle, false);
+      }
+    }
+    if (over) group.held.clear();
+  }
+}
+
+bool Pins::loosen(int particle) {
+  Held* held = heldAt_[particle];
+  if (held == nullptr || held->loose || particles_.mass[particle] == 0) return false;
+  held->loose = true;
+  setFree(particle, true);
+  return true;
+}
+
+void Pins::place(double time, float seconds, Integrator& integrator, Motion& motion) {
+  for (Group& group : groups_) {
+    const Transform transform = transformAt(*group.pin, time);
+    for (Held& held : group.held) {
+      const Point target = placeOf(held, transform);
+      held.targetMove = target - std::exchange(held.target, target);
+      if (!held.loose) integrator.prescribe(held.particle, target, held.targetMove * (1 / seconds), motion);
+    }
+  }
+}
+
+void Pins::towLoose(float seconds, std::span<const float> firmness, const Integrator& integrator,
+                    Motion& motion) const {
+  for (const Group& group : groups_) {
+    for (const Held& held : group.held) {
+      if (!held.loose) continue;
+      const int i = held.particle;
+      const float force = kTowAcceleration * held.towedMass * (firmness.empty() ? 1 : firmness[i]);
+      const Tow tow{held.target, held.targetMove, force * seconds * seconds * particles_.inverseMass[i]};
+      motion.x[i] += tow.shift(motion.x[i], integrator.moveOf(i, motion), seconds);
+    }
+  }
+}
+
+void Pins::predict(double time, Points& x) const {
+  for (const Group& group : groups_) {
+    const Transform transform = transformAt(*group.pin, time);
+    for (const Held& held : group.held) {
+      if (!held.loose) x[held.particle] = placeOf(held, transform);
+    }
+  }
+}
+
+void Pins::warn(double time, const Points& x, std::vector<std::string>& warnings) const {
+  for (const Group& group : groups_) {
+    const Transform transform = transformAt(*group.pin, time);
+    const auto isAway = [&](const Held& held) {
+      return held.loose && length(placeOf(held, transform) - x[held.particle]) > 0;
+    };
+    if (std::ranges::any_of(group.held, isAway)) {
+      warnings.push_back("pin " + group.pin->name + " gave way: its keyframes would have forced a crossing");
+    }
+  }
+}
+
+}  // namespace pleat::realtime

@@ -1,0 +1,69 @@
+#include "realtime/dynamics/integrator.hpp"
+
+#include "base/parallel.hpp"
+
+namespace pleat::realtime {
+
+Integrator::Integrator(const Model& model, const Particles& particles) : gravity_(toPoint(model.gravity)) {
+  for (const Body& body : model.bodies) {
+    for (int i = body.firstParticle; i < body.firstParticle + body.particleCount; ++i) {
+      if (particles.mass[i] == 0) continue;
+      if (i == body.firstParticle || particles.mass[i - 1] == 0) {
+        runs_.push_back({i, i, static_cast<float>(body.material.drag)});
+      }
+      ++runs_.back().end;
+    }
+  }
+}
+
+void Integrator::begin(const Motion& motion, float seconds) {
+  seconds_ = seconds;
+  uncorrected_ = motion.x;
+}
+
+void Integrator::coast(Motion& motion, int lastSteps) {
+  for (const Run& run : runs_) {
+    parallelFor(run.first, run.end, [&](int from, int to) {
+      Point* x = motion.x.data();
+      Point* v = motion.v.data();
+      Point* uncorrected = uncorrected_.data();
+      const Float4 step = seconds_;
+      const Float4 perTime = 1 / (seconds_ * static_cast<float>(lastSteps));
+      const Float4 kept = 1 / (1 + run.drag * seconds_);
+      const Point fall = gravity_ * step;
+      for (int i = from; i < to; ++i) {
+        const Point velocity = (v[i] + (x[i] - uncorrected[i]) * perTime) * kept + fall;
+        const Point position = x[i] + velocity * step;
+        v[i] = velocity;
+        x[i] = position;
+        uncorrected[i] = position;
+      }
+    });
+  }
+}
+
+void Integrator::absorb(Motion& motion, int lastSteps) {
+  for (const Run& run : runs_) {
+    parallelFor(run.first, run.end, [&](int from, int to) {
+      const Point* x = motion.x.data();
+      Point* v = motion.v.data();
+      Point* uncorrected = uncorrected_.data();
+      const Float4 perTime = 1 / (seconds_ * static_cast<float>(lastSteps));
+      for (int i = from; i < to; ++i) {
+        const Point position = x[i];
+        v[i] += (position - uncorrected[i]) * perTime;
+        uncorrected[i] = position;
+      }
+    });
+  }
+}
+
+void Integrator::predict(const Motion& motion, float duration, Points& expected) const {
+  expected = motion.x;
+  const Point fall = gravity_ * (0.25F * duration * duration);  // Half of it, because much cloth is held up.
+  for (const Run& run : runs_) {
+    for (int i = run.first; i < run.end; ++i) expected[i] += motion.v[i] * duration + fall;
+  }
+}
+
+}  // namespace pleat::realtime

@@ -1,0 +1,51 @@
+// Symplectic Euler, with every correction to a position added to the velocity. Taking velocities from the
+// difference of positions instead would lose free fall to rounding.
+#pragma once
+
+#include <vector>
+
+#include "realtime/particles.hpp"
+
+namespace pleat::realtime {
+
+class Integrator {
+ public:
+  Integrator(const Model& model, const Particles& particles);
+
+  /// Before a run of steps of `seconds` each.
+  void begin(const Motion& motion, float seconds);
+
+  /// Moves the particles on by one step. The corrections since the last call made up for `lastSteps` steps.
+  void coast(Motion& motion, int lastSteps);
+
+  /// Takes the corrections so far into the velocities, without moving on.
+  void absorb(Motion& motion, int lastSteps);
+
+  /// Overrides `coast` for one particle.
+  void prescribe(int i, Point position, Point velocity, Motion& motion) {
+    motion.x[i] = uncorrected_[i] = position;
+    motion.v[i] = velocity;
+  }
+
+  /// How far a particle has come in this step, corrections included.
+  [[nodiscard]] Point moveOf(int i, const Motion& motion) const {
+    return motion.v[i] * seconds_ + (motion.x[i] - uncorrected_[i]);
+  }
+
+  /// Where the particles are expected after `duration`.
+  void predict(const Motion& motion, float duration, Points& expected) const;
+
+ private:
+  /// Consecutive particles that have mass and belong to one body.
+  struct Run {
+    int first, end;
+    float drag;  // 1/s
+  };
+
+  std::vector<Run> runs_;
+  Point gravity_;
+  float seconds_ = 0;
+  Points uncorrected_;
+};
+
+}  // namespace pleat::realtime

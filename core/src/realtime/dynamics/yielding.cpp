@@ -1,0 +1,37 @@
+#include "realtime/dynamics/yielding.hpp"
+
+#include <algorithm>
+
+namespace pleat::realtime {
+namespace {
+
+constexpr float kBearableSqueeze = 0.4F;  // Of a gap.
+constexpr float kSofteningRate = 60;      // 1/s, per unit of squeeze beyond that.
+constexpr float kRecoveryRate = 8;        // 1/s, with no squeeze at all.
+constexpr float kLeastFirmness = 0.005F;
+constexpr float kSteepest =
+    1.3F;  // The largest ratio between neighbours, so that no single row takes all the strain.
+
+}  // namespace
+
+void Yielding::update(std::span<const float> squeeze, float seconds) {
+  if (firmness_.empty()) {
+    if (std::ranges::max(squeeze) <= kBearableSqueeze) return;
+    firmness_.assign(squeeze.size(), 1);
+  }
+  for (std::size_t i = 0; i < firmness_.size(); ++i) {
+    const float excess = std::min(squeeze[i], 2.0F) - kBearableSqueeze;
+    const float factor = excess > 0 ? 1 / (1 + kSofteningRate * excess * seconds)
+                                    : 1 - kRecoveryRate * excess / kBearableSqueeze * seconds;
+    firmness_[i] = std::clamp(firmness_[i] * factor, kLeastFirmness, 1.0F);
+  }
+  for (const Spring& spring : springs_) {
+    float& a = firmness_[spring.particles[0]];
+    float& b = firmness_[spring.particles[1]];
+    a = std::min(a, b * kSteepest);
+    b = std::min(b, a * kSteepest);
+  }
+  if (std::ranges::min(firmness_) == 1) firmness_.clear();
+}
+
+}  // namespace pleat::realtime

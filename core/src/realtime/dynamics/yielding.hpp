@@ -1,0 +1,27 @@
+// Keyframes can ask for any tension, but contacts bear only so much pressure. Where they are being squeezed
+// shut, the fabric round them softens, to a limit; it firms up again as soon as they are not.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "realtime/dynamics/fabric.hpp"
+
+namespace pleat::realtime {
+
+class Yielding {
+ public:
+  explicit Yielding(std::span<const Spring> springs) : springs_(springs) {}
+
+  /// `squeeze` is as Contacts::finish leaves it after a span of `seconds`.
+  void update(std::span<const float> squeeze, float seconds);
+
+  /// Per particle, a factor on its stiffness. Empty while nothing yields.
+  [[nodiscard]] std::span<const float> firmness() const { return firmness_; }
+
+ private:
+  std::span<const Spring> springs_;
+  std::vector<float> firmness_;
+};
+
+}  // namespace pleat::realtime

@@ -1,0 +1,219 @@
+#include "realtime/guard/candidates.hpp"
+
+#include <utility>
+
+namespace pleat::realtime {
+namespace {
+
+// Which of a node's sixteen pairs of children to visit when it meets itself: j ≥ i, and j > i.
+constexpr unsigned kOnOrAboveDiagonal = 0x8CEF;
+constexpr unsigned kAboveDiagonal = 0x08CE;
+
+/// The pairs of children of which at least one is marked.
+unsigned markedPairs(unsigned marksOfA, unsigned marksOfB) {
+  const unsigned firstOfEachRow =
+      (marksOfA & 1) | (marksOfA & 2) << 3 | (marksOfA & 4) << 6 | (marksOfA & 8) << 9;
+  return firstOfEachRow * kAllLanes | marksOfB * 0x1111;
+}
+
+/// The pairs of elements that have a particle in common.
+unsigned adjacentPairs(const Surface::Leaf& a, const Surface::Leaf& b) {
+  unsigned pairs = 0;
+  for (int i = 0; i < 4; ++i) {
+    const auto& [first, second, third] = a.cornerIds;
+    pairs |= (b.touching(first[i]) | b.touching(second[i]) | b.touching(third[i])).bits() << (4 * i);
+  }
+  return pairs;
+}
+
+}  // namespace
+
+Candidates::Candidates(const Particles& particles, const Surface& surface, const Margins& margins)
+    : particles_(particles),
+      surface_(surface),
+      reach_(surface.leaves.size()),
+      tree_(countOf(surface.leaves), BoxTree::heightFor(countOf(surface.leaves))),
+      normals_(surface.elements.size()),
+      fanMarked_(particles.rest.size()) {
+  for (int e = 0; e < countOf(surface.elements); ++e) {
+    const bool present = surface.leaves[e / 4].present[e % 4] > 0;
+    reach_[e / 4].set(e % 4, present ? margins.reach(surface.elements[e][0]) : kAbsent);
+  }
+}
+
+void Candidates::markParticle(int i) {
+  for (const int element : surface_.fan(i)) tree_.mark(element);
+}
+
+void Candidates::markPart(int part) {
+  tree_.markLeaves(surface_.leavesOfPart[part][0], surface_.leavesOfPart[part][1]);
+}
+
+void Candidates::fitLeaf(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes) {
+  std::array<Lanes, 2> sideU;
+  std::array<Lanes, 2> sideV;
+  for (int end = 0; end < 2; ++end) {
+    const std::array<Lanes, 3> p = surface_.leaves[leaf].gatherCorners(*ends[end]);
+    boxes.fit(end, p, {reach_[leaf], reach_[leaf], reach_[leaf]});
+    sideU[end] = p[1] - p[0];
+    sideV[end] = p[2] - p[0];
+  }
+  const Lanes first = cross(sideU[0], sideV[0]);
+  const Lanes middle = (cross(sideU[0], sideV[1]) + cross(sideU[1], sideV[0])) * 0.5F;
+  const Lanes last = cross(sideU[1], sideV[1]);
+  const auto x = transpose(first.x + last.x, first.x, middle.x, last.x);
+  const auto y = transpose(first.y + last.y, first.y, middle.y, last.y);
+  const auto z = transpose(first.z + last.z, first.z, middle.z, last.z);
+  for (int lane = 0; lane < 4; ++lane) normals_[4 * leaf + lane] = {x[lane], y[lane], z[lane]};
+}
+
+inline unsigned Candidates::childPairs(int level, int a, int b) const {
+  if (a << (2 * level) >= surface_.firstObstacleLeaf) return 0;  // Obstacles may cross one another.
+  unsigned pairs = markedPairs(tree_.marks(level, a), tree_.marks(level, b));
+  pairs &= meetingPairs(tree_.boxes(level, a), tree_.boxes(level, b));
+  if (a == b) pairs &= level > 0 ? kOnOrAboveDiagonal : kAboveDiagonal;
+  if (level > 0 || pairs == 0) return pairs;
+
+  const Surface::Leaf& leafA = surface_.leaves[a];
+  const Surface::Leaf& leafB = surface_.leaves[b];
+  if (leafA.part != leafB.part) return pairs;
+  // Adjacent elements always meet. They are looked at fan by fan instead.
+  return particles_.parts[leafA.part].collidesWithItself ? pairs & ~adjacentPairs(leafA, leafB) : 0;
+}
+
+// Of four pairs of elements, those that neither normal nor the line of centres separates at both ends.
+unsigned Candidates::unseparated(const TreeWalk::NodePair* pairs, const Points& start,
+                                 const Points& end) const {
+  std::array<const Triangle*, 4> a{};
+  std::array<const Triangle*, 4> b{};
+  std::array<float, 4> reach{};
+  for (int lane = 0; lane < 4; ++lane) {
+    const auto [i, j] = pairs[lane];
+    a[lane] = &surface_.elements[i];
+    b[lane] = &surface_.elements[j];
+    reach[lane] = reach_[i >> 2][i & 3] + reach_[j >> 2][j & 3];
+  }
+  struct Corners {
+    Lanes a1, a2, b0, b1, b2;  // Relative to the first corner of a.
+
+    [[nodiscard]] Float4 gapAlong(const Lanes& axis) const {
+      return min(min(dot(b0, axis), dot(b1, axis)), dot(b2, axis)) -
+             max(max(dot(a1, axis), dot(a2, axis)), 0.0F);
+    }
+  };
+  const auto cornersAt = [&](const Point* x) {
+    const auto corner = [&](const std::array<const Triangle*, 4>& of, int k) {
+      return toLanes(x[(*of[0])[k]] - x[(*a[0])[0]], x[(*of[1])[k]] - x[(*a[1])[0]],
+                     x[(*of[2])[k]] - x[(*a[2])[0]], x[(*of[3])[k]] - x[(*a[3])[0]]);
+    };
+    return Corners{corner(a, 1), corner(a, 2), corner(b, 0), corner(b, 1), corner(b, 2)};
+  };
+  const Corners p = cornersAt(start.data());
+  const Corners q = cornersAt(end.data());
+  const Lanes centres = p.b0 + p.b1 + p.b2 - p.a1 - p.a2;
+  const auto separatedBy = [&](const Lanes& direction) {
+    const Lanes axis = normalized(direction) * select(dot(direction, centres) < 0.0F, -1.0F, 1.0F);
+    return (min(p.gapAlong(axis), q.gapAlong(axis)) > Float4(reach[0], reach[1], reach[2], reach[3])).bits();
+  };
+  unsigned separated = separatedBy(cross(p.a1, p.a2));
+  if (separated != kAllLanes) separated |= separatedBy(cross(p.b1 - p.b0, p.b2 - p.b0));
+  if (separated != kAllLanes) separated |= separatedBy(centres);
+  return separated ^ kAllLanes;
+}
+
+// A ring of faces cannot cross itself while all their normals stay on one side of a plane (Volino and
+// Magnenat-Thalmann 1994), and while none of them shrinks to nothing.
+bool Candidates::staysFlat(int particle) const {
+  if (surface_.closedFan[particle] == 0) return false;
+  Lanes sum;
+  for (const int e : surface_.fan(particle)) sum += normals_[e];
+  const Lanes total{sum.x[0], sum.y[0], sum.z[0]};
+  const Float4 size = sqrt(dot(total, total) + kTiny);
+  const Lanes axis = total * (1.0F / size);
+  Mask4 turned;
+  for (const int e : surface_.fan(particle)) {
+    const Float4 along = dot(normals_[e], axis);
+    turned = turned | (along <= size * 1e-3F) | (along * along <= dot(normals_[e], normals_[e]) * 0.01F);
+  }
+  return !turned.any();
+}
+
+void Candidates::listMarkedFans() {
+  for (int leaf = 0; leaf < surface_.firstObstacleLeaf; ++leaf) {
+    if (tree_.marks(0, leaf) == 0 || !particles_.parts[surface_.leaves[leaf].part].collidesWithItself)
+      continue;
+    forEachBit(tree_.marks(0, leaf), [&](int lane) {
+      for (const int i : surface_.elements[4 * leaf + lane]) fanMarked_[i] = 1;
+    });
+  }
+}
+
+void Candidates::addFeatures(int a, int b) {
+  vertexFace_.makeRoom(6);
+  for (const auto& [from, to] : {Edge{a, b}, Edge{b, a}}) {
+    const Triangle& face = surface_.elements[to];
+    // An edge meets a vertex by that vertex's own edges, unless it has none.
+    if (!isFace(face) && (isPoint(face) || !isPoint(surface_.elements[from]))) continue;
+    const Surface::Owned& owned = surface_.owned[from];
+    for (int k = 0; k < owned.vertexCount; ++k) {
+      const int v = owned.vertices[k];
+      vertexFace_.pushIf(v != face[0] && v != face[1] && v != face[2], {v, face[0], face[1], face[2]});
+    }
+  }
+  edgeEdge_.makeRoom(9);
+  const Surface::Owned& ofA = surface_.owned[a];
+  const Surface::Owned& ofB = surface_.owned[b];
+  for (int i = 0; i < ofA.edgeCount; ++i) {
+    for (int j = 0; j < ofB.edgeCount; ++j) {
+      const Edge& p = ofA.edges[i];
+      const Edge& q = ofB.edges[j];
+      edgeEdge_.pushIf(p[0] != q[0] && p[0] != q[1] && p[1] != q[0] && p[1] != q[1],
+                       p[0] < q[0] ? Quad{p[0], p[1], q[0], q[1]} : Quad{q[0], q[1], p[0], p[1]});
+    }
+  }
+}
+
+bool Candidates::find(const Points& start, const Points& end, Work& work, Work limit) {
+  vertexFace_.clear();
+  edgeEdge_.clear();
+  tree_.refit([&](int leaf, Boxes& boxes) { fitLeaf(leaf, {&start, &end}, boxes); }, work);
+  if (!walk_.descend(
+          tree_.height(), 0, [&](int level, int a, int b) { return childPairs(level, a, b); }, work, limit)) {
+    return false;
+  }
+
+  Worklist<TreeWalk::NodePair>& pairs = walk_.pairs();
+  if (work + pairs.size() * cost::kElementPair > limit) return false;
+  pairs.padToFour();
+  for (int k = 0; k < pairs.size(); k += 4) {
+    work += 4 * cost::kElementPair;
+    forEachBit(unseparated(&pairs[k], start, end), [&](int lane) {
+      if (k + lane < pairs.size()) addFeatures(pairs[k + lane][0], pairs[k + lane][1]);
+    });
+    if (work + pendingWork() > limit) return false;
+  }
+
+  listMarkedFans();
+  for (int i = 0; i < particles_.firstObstacle; ++i) {
+    if (std::exchange(fanMarked_[i], 0) == 0) continue;
+    work += cost::kFan;
+    if (staysFlat(i)) continue;
+    const std::span<const int> fan = surface_.fan(i);
+    for (int a = 0; a < countOf(fan); ++a) {
+      for (int b = a + 1; b < countOf(fan); ++b) addFeatures(fan[a], fan[b]);
+    }
+  }
+  if (work + pendingWork() > limit) return false;
+  work += pendingWork();
+  return true;
+}
+
+int Candidates::crowdedPart() {
+  const Worklist<TreeWalk::NodePair>& pairs = walk_.pairs();
+  if (pairs.size() == 0) return 0;
+  const int node = pairs[pairs.size() / 2][0];
+  const int leaf = walk_.level() < 0 ? node / 4 : node << (2 * walk_.level());
+  return surface_.leaves[leaf].part;
+}
+
+}  // namespace pleat::realtime

@@ -1,0 +1,57 @@
+// The guard's broad phase: every vertex-face and edge-edge pair that may come within reach on the straight
+// path between two states. Unlike the contact search, it misses none.
+#pragma once
+
+#include <vector>
+
+#include "realtime/collision/box_tree.hpp"
+#include "realtime/collision/pair.hpp"
+#include "realtime/collision/surface.hpp"
+#include "realtime/guard/margins.hpp"
+
+namespace pleat::realtime {
+
+class Candidates {
+ public:
+  Candidates(const Particles& particles, const Surface& surface, const Margins& margins);
+
+  /// Only pairs with a marked particle are listed, so that a second look at a few repairs is cheap.
+  void markParticle(int i);
+  void markPart(int part);
+  void clearMarks() { tree_.clearMarks(); }
+
+  /// Returns false, with the lists incomplete, rather than let `work` pass `limit`.
+  bool find(const Points& start, const Points& end, Work& work, Work limit);
+
+  [[nodiscard]] Worklist<Quad>& pairs(PairKind kind) {
+    return kind == PairKind::EdgeEdge ? edgeEdge_ : vertexFace_;
+  }
+
+  /// After `find` has given up: a part with a large share of the pairs that it had in hand.
+  [[nodiscard]] int crowdedPart();
+
+ private:
+  void fitLeaf(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes);
+  [[nodiscard]] unsigned childPairs(int level, int a, int b) const;
+  [[nodiscard]] unsigned unseparated(const TreeWalk::NodePair* pairs, const Points& start,
+                                     const Points& end) const;
+  [[nodiscard]] bool staysFlat(int particle) const;
+  void listMarkedFans();
+  void addFeatures(int a, int b);
+  [[nodiscard]] Work pendingWork() const {
+    return (vertexFace_.size() + edgeEdge_.size()) * cost::kFeaturePair;
+  }
+
+  const Particles& particles_;
+  const Surface& surface_;
+  std::vector<Float4> reach_;  // Per leaf.
+  BoxTree tree_;
+  TreeWalk walk_;
+  /// Per element. Its normal is quadratic in time: lanes 1 to 3 hold that curve's control points, and lane 0
+  /// the sum of its two ends.
+  std::vector<Lanes> normals_;
+  std::vector<char> fanMarked_;
+  Worklist<Quad> vertexFace_, edgeEdge_;
+};
+
+}  // namespace pleat::realtime

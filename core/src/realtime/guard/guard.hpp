@@ -1,0 +1,72 @@
+// The guard keeps the guarantee. Given a state without crossings and a proposed next one, it leaves a
+// straight path between them on which nothing crosses, or else says that the proposal must be thrown away.
+#pragma once
+
+#include <vector>
+
+#include "realtime/drivers/pins.hpp"
+#include "realtime/guard/detector.hpp"
+
+namespace pleat::realtime {
+
+class Guard {
+ public:
+  struct Verdict {
+    bool accepted = false;
+    int hits = 0;          // Found at first sight.
+    int rounds = 0;        // Of repair.
+    bool stopped = false;  // Something was put back where it started.
+  };
+
+  /// Exempts the pairs that touch at `x`.
+  Guard(const Particles& particles, const Surface& surface, Pins& pins, Obstacles& obstacles,
+        ExemptPairs& exempt, const Points& x);
+
+  /// Repairs `end`, and rejects it if that fails or would take `work` past `limit`.
+  Verdict repair(const Motion& start, Motion& end, Work& work, Work limit);
+
+  /// After a rejection that cannot be answered by trying again: pins give way, and then whatever is still
+  /// stuck stops at `start`. This always succeeds, by `limit` at the latest.
+  Verdict insist(const Motion& start, Motion& end, Work& work, Work limit);
+
+  /// Ends the exemption of pairs that have come apart.
+  void reviewExemptions(const Points& x);
+
+  /// Of the last verdict: the pairs that should become contacts, and a flag for each particle that it moved.
+  [[nodiscard]] const std::vector<Pair>& near() const { return near_; }
+  [[nodiscard]] const std::vector<char>& moved() const { return moved_; }
+
+ private:
+  struct Span {
+    const Motion& start;
+    Motion& end;
+    Work& work;
+    Work limit;
+  };
+
+  [[nodiscard]] std::span<Hit> freshHits() { return std::span(hits_).subspan(firstFresh_); }
+  void detect(Span& span);
+  [[nodiscard]] bool isClear() const { return complete_ && firstFresh_ == hits_.size(); }
+  void repairRounds(Span& span, int rounds);
+  bool loosenPins(bool onlyWhereNothingElseMoves);
+  void stopFreshHits(Span& span, bool withNeighbours, bool wholeParts);
+  void stopParticle(Span& span, int i);
+  void stopPart(Span& span, int part);
+  Verdict accept(Span& span);
+
+  const Particles& particles_;
+  const Surface& surface_;
+  Pins& pins_;
+  Obstacles& obstacles_;
+  ExemptPairs& exempt_;
+  Detector detector_;
+
+  Verdict verdict_;
+  std::vector<Hit> hits_;
+  std::size_t firstFresh_ = 0;  // Where the hits of the last look begin.
+  bool complete_ = false;       // Whether that look ran to its end.
+  std::vector<Pair> near_;
+  std::vector<char> pushed_, moved_, stopped_, partStopped_;
+};
+
+}  // namespace pleat::realtime

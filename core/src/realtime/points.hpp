@@ -1,0 +1,76 @@
+// The two ways in which a Float4 holds geometry, and the conversions between them.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <vector>
+
+#include "base/float4.hpp"
+#include "base/vec3.hpp"
+
+namespace pleat::realtime {
+
+/// One point or vector as (x, y, z, 0). Particles are stored so, because constraints pick them at random.
+using Point = Float4;
+using Points = std::vector<Point>;
+
+/// Four points, one per lane. Arithmetic is done so, because no lane is wasted.
+using Lanes = Vec3<Float4>;
+
+/// Four particles: a vertex and a triangle, two edges, or a hinge.
+using Quad = std::array<int, 4>;
+
+/// Added to a squared length before dividing by it or by its root, m².
+constexpr float kTiny = 1e-30F;
+
+inline Point toPoint(const Vec3d& v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
+}
+inline Vec3d toVec3d(const Point& p) { return {p[0], p[1], p[2]}; }
+inline float dot3(const Point& a, const Point& b) {
+  const Float4 products = a * b;
+  return products[0] + products[1] + products[2];
+}
+inline float length(const Point& p) { return std::sqrt(dot3(p, p)); }
+
+inline Lanes toLanes(Point a, Point b, Point c, Point d) {
+  const auto [x, y, z, unused] = transpose(a, b, c, d);
+  return {x, y, z};
+}
+inline Lanes toLanes(const std::array<Point, 4>& p) { return toLanes(p[0], p[1], p[2], p[3]); }
+inline std::array<Point, 4> toPoints(const Lanes& v) { return transpose(v.x, v.y, v.z, Float4()); }
+inline Lanes inEveryLane(const Point& p) { return {p[0], p[1], p[2]}; }
+inline Point inLane(const Lanes& v, int lane) { return {v.x[lane], v.y[lane], v.z[lane], 0}; }
+
+inline Lanes gather(const Point* x, const Quad& i) { return toLanes(x[i[0]], x[i[1]], x[i[2]], x[i[3]]); }
+
+/// For each lane's quad, its particles 1 to 3 as seen from its particle 0. Differences of neighbours keep
+/// their precision however far from the origin they are.
+inline std::array<Lanes, 3> gatherOffsets(const Point* x, const Quad* quads) {
+  const auto offsets = [&](int k) {
+    return toLanes(x[quads[0][k]] - x[quads[0][0]], x[quads[1][k]] - x[quads[1][0]],
+                   x[quads[2][k]] - x[quads[2][0]], x[quads[3][k]] - x[quads[3][0]]);
+  };
+  return {offsets(1), offsets(2), offsets(3)};
+}
+
+inline Lanes normalized(const Lanes& v) { return v * (1.0F / sqrt(dot(v, v) + kTiny)); }
+
+template <class Mask, class T>
+Vec3<T> select(const Mask& mask, const Vec3<T>& a, const Vec3<T>& b) {
+  using pleat::select;
+  return {select(mask, a.x, b.x), select(mask, a.y, b.y), select(mask, a.z, b.z)};
+}
+using pleat::select;
+
+template <class Visit>
+void forEachBit(unsigned bits, const Visit& visit) {
+  for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+template <class Container>
+int countOf(const Container& items) {
+  return static_cast<int>(items.size());
+}
+
+}  // namespace pleat::realtime

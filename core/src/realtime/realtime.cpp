@@ -1,0 +1,144 @@
+// The real-time solver: start reading at `step`. docs/realtime.md explains the design.
+#include "realtime/realtime.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "realtime/guard/guard.hpp"
+#include "realtime/stepper.hpp"
+
+namespace pleat {
+namespace realtime {
+namespace {
+
+constexpr int kCalmRounds = 3;     // After a span with no more rounds of repair,
+constexpr int kCalmHits = 20;      // and no more hits, spans lengthen.
+constexpr int kBusyHits = 80;      // With more hits than this they shorten.
+constexpr float kFurthest = 1e9F;  // m
+
+Snapshot startOf(const Model& model, const Particles& particles, const Obstacles& obstacles) {
+  Snapshot start;
+  start.motion = {particles.rest, Points(particles.rest.size())};
+  start.squeeze.resize(particles.rest.size());
+  std::ranges::transform(model.velocities, start.motion.v.begin(), toPoint);
+  obstacles.predict(start.motion.x);
+  return start;
+}
+
+bool isFinite(const Points& x) {
+  unsigned finite = kAllLanes;
+  for (const Point& p : x) finite &= (abs(p) < kFurthest).bits();
+  return finite == kAllLanes;
+}
+
+class Realtime final : public Solver {
+ public:
+  explicit Realtime(const Model& model)
+      : model_(model),
+        particles_(model),
+        surface_(particles_),
+        fabric_(model),
+        schedule_(model, fabric_),
+        pins_(model, particles_),
+        obstacles_(model, particles_),
+        now_(startOf(model, particles_, obstacles_)),
+        stepper_(model, particles_, surface_, fabric_, exempt_, pins_, obstacles_, schedule_.bendingPeriod()),
+        guard_(particles_, surface_, pins_, obstacles_, exempt_, now_.motion.x),
+        state_{0, model.positions, model.velocities, {}} {
+    for (int k = 0; k < countOf(model.obstacles); ++k) state_.obstaclePoses.push_back(obstacles_.pose(k));
+  }
+
+  FrameReport step(const std::optional<Grab>& grab) override {
+    FrameReport report;
+    Stopwatch stopwatch;
+    guard_.reviewExemptions(now_.motion.x);
+    stepper_.setGrab(grab, now_.motion.x);
+    schedule_.beginFrame(state_.frame, stepper_.stepCost());
+    while (!schedule_.frameIsDone() && report.divergence.empty()) trySpan(report, stopwatch);
+    if (report.divergence.empty()) publish(report);
+    report.stages = stopwatch.times();
+    return report;
+  }
+
+  [[nodiscard]] const State& state() const override { return state_; }
+
+ private:
+  /// Steps one span and has it guarded. If it is rejected, leaves everything as it was but the schedule.
+  void trySpan(FrameReport& report, Stopwatch& stopwatch) {
+    Work& work = report.work;
+    const Work atStart = work;
+    const Span span = schedule_.nextSpan(work);
+    const bool searched =
+        stepper_.prepare(span, now_, work, schedule_.trialLimit(work), schedule_.contactAllowance(work));
+    stopwatch.lap(Stage::Search);
+    if (!searched && schedule_.shorten(work, true)) return;
+
+    safe_ = now_;
+    const Work beforeSteps = work;
+    stepper_.advance(span, now_, work, stopwatch);
+    const Work stepping = work - beforeSteps;
+    if (!isFinite(now_.motion.x)) {
+      report.divergence = "a particle left the range that floats can hold";
+      now_ = safe_;
+      return;
+    }
+    obstacles_.setVelocities(safe_.motion.x, now_.motion);
+
+    Guard::Verdict verdict = guard_.repair(safe_.motion, now_.motion, work, schedule_.trialLimit(work));
+    if (!verdict.accepted && schedule_.shorten(work, verdict.rounds == 0)) {
+      std::swap(now_, safe_);
+      stopwatch.lap(Stage::Guard);
+      return;
+    }
+    if (!verdict.accepted)
+      verdict = guard_.insist(safe_.motion, now_.motion, work, schedule_.finalLimit(work));
+
+    now_.learn(guard_.near());
+    stepper_.settle(span, guard_.moved(), now_, work);
+    obstacles_.commit();
+    const bool calm = verdict.rounds <= kCalmRounds && verdict.hits <= kCalmHits && !verdict.stopped;
+    schedule_.accept(stepping, work - atStart - stepping, calm, verdict.hits > kBusyHits);
+    report.substeps += span.steps;
+    report.unresolved |= verdict.stopped;
+    stopwatch.lap(Stage::Guard);
+  }
+
+  void publish(FrameReport& report) {
+    ++state_.frame;
+    for (int i = 0; i < countOf(state_.positions); ++i) {
+      state_.positions[i] = toVec3d(now_.motion.x[i]) + particles_.origin;
+      state_.velocities[i] = toVec3d(now_.motion.v[i]);
+    }
+    for (int k = 0; k < countOf(state_.obstaclePoses); ++k) state_.obstaclePoses[k] = obstacles_.pose(k);
+    report.contacts = stepper_.closedContacts();
+    pins_.warn(state_.frame / model_.fps, now_.motion.x, report.warnings);
+    obstacles_.warn(report.warnings);
+  }
+
+  const Model& model_;
+  Particles particles_;
+  Surface surface_;
+  Fabric fabric_;
+  Schedule schedule_;
+  ExemptPairs exempt_;
+  Pins pins_;
+  Obstacles obstacles_;
+  Snapshot now_;
+  Snapshot safe_;  // Where the span began.
+  Stepper stepper_;
+  Guard guard_;
+  State state_;
+};
+
+}  // namespace
+}  // namespace realtime
+
+std::unique_ptr<Solver> makeRealtimeSolver(const Model& model) {
+  return std::make_unique<realtime::Realtime>(model);
+}
+
+int substepsForMaterial(const Model& model) {
+  return realtime::stepsForFabric(realtime::Fabric(model), model.fps);
+}
+
+}  // namespace pleat

@@ -1,0 +1,89 @@
+// The motion of one span, before the guard has seen it: find contacts, then take the steps.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "realtime/collision/contact_search.hpp"
+#include "realtime/collision/contacts.hpp"
+#include "realtime/collision/solids.hpp"
+#include "realtime/drivers/hand.hpp"
+#include "realtime/drivers/pins.hpp"
+#include "realtime/dynamics/bending.hpp"
+#include "realtime/dynamics/stretch.hpp"
+#include "realtime/dynamics/yielding.hpp"
+#include "realtime/schedule.hpp"
+#include "realtime/stopwatch.hpp"
+
+namespace pleat::realtime {
+
+/// What a span changes, and a retry must put back.
+struct Snapshot {
+  Motion motion;
+  Stretch::Memory stretchMemory;
+  Bending::Memory bendingMemory;
+  std::vector<KeptContact> vertexFace, edgeEdge;
+  std::vector<float> squeeze;  // Per particle; see Contacts::finish.
+  StepSize step;               // For which the memories hold.
+  int stepsToBending = 0;
+
+  /// Adds pairs for the next span to take up as contacts.
+  void learn(std::span<const Pair> pairs) {
+    for (const Pair& pair : pairs) {
+      (pair.kind == PairKind::EdgeEdge ? edgeEdge : vertexFace).push_back({pair.particles, {}});
+    }
+  }
+};
+
+class Stepper {
+ public:
+  Stepper(const Model& model, const Particles& particles, const Surface& surface, const Fabric& fabric,
+          const ExemptPairs& exempt, Pins& pins, Obstacles& obstacles, int bendingPeriod);
+
+  void setGrab(const std::optional<Grab>& grab, const Points& x) { hand_.update(grab, x); }
+
+  /// Plans the obstacles' moves and finds the span's contacts, no more than `contactAllowance` pays for per
+  /// step. Returns false if the search gave up at `limit`, and so only the kept contacts are there.
+  bool prepare(const Span& span, const Snapshot& now, Work& work, Work limit, Work contactAllowance);
+
+  void advance(const Span& span, Snapshot& now, Work& work, Stopwatch& stopwatch);
+
+  /// Once the guard has accepted the span, having `moved` some particles.
+  void settle(const Span& span, std::span<const char> moved, Snapshot& now, Work& work);
+
+  /// The work of one step without contacts.
+  [[nodiscard]] Work stepCost() const;
+  [[nodiscard]] int closedContacts() const { return closedContacts_; }
+
+ private:
+  void tune(StepSize step, Snapshot& now, Work& work);
+  void forget(std::span<const char> moved, Snapshot& now, Work& work) const;
+  void limitObstacles(const Snapshot& now, Work& work);
+  void solveElasticity(float seconds, Snapshot& now);
+  void solveContacts(float seconds, Points& x, Work& work);
+
+  const Particles& particles_;
+  Pins& pins_;
+  Obstacles& obstacles_;
+  float restitution_;
+  int bendingPeriod_;
+
+  Integrator integrator_;
+  Stretch stretch_;
+  Bending bending_;
+  Yielding yielding_;
+  ContactSearch search_;
+  Contacts<PairKind::VertexFace> vertexFace_;
+  Contacts<PairKind::EdgeEdge> edgeEdge_;
+  Solids solids_;
+  Hand hand_;
+
+  StepSize tunedFor_;
+  Points expected_;  // At the end of the span.
+  Points before_;    // After the last sweep of the contacts.
+  std::vector<char> everything_;
+  std::vector<Touch> touches_;
+  int closedContacts_ = 0;
+};
+
+}  // namespace pleat::realtime

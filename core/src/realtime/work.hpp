@@ -1,0 +1,27 @@
+// The solver's budgets count operations, never time, so that every machine takes the same decisions. The
+// weights make one unit about a nanosecond on a desktop processor.
+#pragma once
+
+namespace pleat::realtime {
+
+using Work = long long;
+
+namespace cost {
+constexpr Work kParticleStep = 2;    // Integrating one particle.
+constexpr Work kEdgeBatch = 12;      // Solving four edges.
+constexpr Work kHingeBatch = 28;     // Solving four hinges.
+constexpr Work kContactBatch = 30;   // Solving four contacts.
+constexpr Work kLinearisation = 60;  // Finding four contacts' closest points.
+constexpr Work kContactSetUp = 50;   // Recalling, colouring and remembering one contact.
+constexpr Work kSolidGroup = 10;     // Keeping four particles out of a solid.
+constexpr Work kLeafFit = 120;       // Bounding four elements.
+constexpr Work kNodePair = 40;       // Sixteen box tests.
+constexpr Work kPrismTest = 12;      // One vertex against four prisms.
+constexpr Work kElementPair = 25;    // Seeking an axis between two elements.
+constexpr Work kFeaturePair = 16;    // Clearing one pair in floats.
+constexpr Work kFan = 25;            // Checking that one fan is flat.
+constexpr Work kAdvancement = 70;    // One step of conservative advancement in doubles.
+constexpr Work kHitProjection = 10;  // Pushing one hit apart.
+}  // namespace cost
+
+}  // namespace pleat::realtime
