@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/limits.hpp"
+#include "app/obj.hpp"
 
 namespace pleat::cli {
 namespace {
@@ -45,6 +46,14 @@ LoadOptions optionsForScene(const std::string& path, const std::vector<std::stri
     }
   };
   return {.fileName = path, .readFile = readMesh, .overrides = overrides};
+}
+
+Runner loadRunner(const std::string& scenePath, const std::vector<std::string>& overrides) {
+  if (hasMeshExtension(scenePath)) {
+    throw std::runtime_error(scenePath +
+                             R"(: this is a mesh, not a scene; name it as a body's "mesh" in one)");
+  }
+  return orThrow(Runner::load(readFile(scenePath), optionsForScene(scenePath, overrides)));
 }
 
 void createFolder(const fs::path& path) {

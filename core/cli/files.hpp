@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "pleat/pleat.hpp"
+#include "app/runner.hpp"
 
 namespace pleat::cli {
 
@@ -22,6 +22,8 @@ std::string readFile(const std::filesystem::path& path);
 
 /// Finds meshes relative to the scene's file.
 LoadOptions optionsForScene(const std::string& path, const std::vector<std::string>& overrides = {});
+
+Runner loadRunner(const std::string& scenePath, const std::vector<std::string>& overrides = {});
 
 void createFolder(const std::filesystem::path& path);
 

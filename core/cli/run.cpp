@@ -78,8 +78,7 @@ void writeFrame(const fs::path& folder, int frame, const Runner& runner) {
 }  // namespace
 
 int run(const RunOptions& options, const Console& console) {
-  Runner runner =
-      orThrow(Runner::load(readFile(options.scene), optionsForScene(options.scene, options.overrides)));
+  Runner runner = loadRunner(options.scene, options.overrides);
   const bool writesFrames = !options.outFolder.empty();
   if (writesFrames) createFolder(options.outFolder);
   std::optional<OutputFile> stats = openStats(options);

@@ -38,6 +38,15 @@ Field Field::operator[](std::string_view key) const {
   return {member, joinPath(path_, key)};
 }
 
+Field Field::type() const {
+  Field type = (*this)["type"];
+  if (type || !value_) return type;
+  for (const auto& member : value_->items()) {
+    if (isNear(member.key(), "type")) (*this)[member.key()].fail(R"(unknown key; did you mean "type"?)");
+  }
+  return type;
+}
+
 void Field::allowOnly(const Names& known, const Names& reserved) const {
   if (!value_) return;
   if (!value_->is_object()) mustBe("an object");

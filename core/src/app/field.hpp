@@ -44,6 +44,9 @@ class Field {
   /// Every member of an absent object is absent.
   Field operator[](std::string_view key) const;
 
+  /// The member "type", which decides what the other keys may be, and so is read before they are checked.
+  [[nodiscard]] Field type() const;
+
   /// Refuses keys outside `known`. Those in `reserved` belong to the format, but nothing here reads them.
   void allowOnly(const Names& known, const Names& reserved = {}) const;
 

@@ -95,11 +95,18 @@ class Inspector final : public json::json_sax_t {
     // The library's words, without its own numbering and its echo of raw bytes.
     std::string_view cause = error.what();
     if (const size_t dash = cause.find(" - "); dash != std::string_view::npos) cause.remove_prefix(dash + 3);
-    const size_t echo = cause.find("; last read");
-    const std::string_view latest =
-        std::string_view(token).substr(token.size() - std::min<size_t>(token.size(), 24));
-    return "not valid JSON: " + std::string(cause.substr(0, echo)) +
-           (echo == std::string_view::npos ? "" : " at the end of " + quote(latest));
+    return "not valid JSON: " + std::string(cause.substr(0, cause.find("; last read"))) + excerpt(position);
+  }
+
+  /// The text on both sides of a fault, within its line.
+  [[nodiscard]] std::string excerpt(size_t position) const {
+    constexpr size_t kReach = 16;
+    if (position == 0 || position > text_.size()) return "";
+    const size_t lineStart = text_.substr(0, position - 1).rfind('\n') + 1;
+    const size_t start = std::min(
+        position - 1, text_.find_first_not_of(" \t", std::max(lineStart + kReach, position) - kReach));
+    const size_t end = std::min(text_.find_first_of("\r\n", start), position + kReach);
+    return ", near " + quote(text_.substr(start, end - start));
   }
 
   std::string_view text_;
@@ -127,6 +134,7 @@ json defaultList(const std::string& key) {
 
 json parseJson(std::string_view text) {
   if (const auto cause = whyNotText(text)) throw Fault("", *cause);
+  if (text.empty()) throw Fault("the file is empty");
   Inspector inspector(text);
   json::sax_parse(text, &inspector, json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
   return json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);

@@ -71,7 +71,7 @@ void readSolver(const Field& field, Model& model) {
 
 /// A few bytes of grid can ask for gigabytes, so all grids are counted before the first is built.
 void inspectBody(const Field& field, MeshBudget& budget) {
-  static_cast<void>(field["type"].choice({"cloth"}, {"cable", "soft", "rigid", "springs"}));
+  static_cast<void>(field.type().choice({"cloth"}, {"cable", "soft", "rigid", "springs"}));
   if (field["grid"]) budget.spend(field["grid"], readGrid(field["grid"]).vertexCount(), 0);
 }
 

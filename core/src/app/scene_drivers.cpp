@@ -120,12 +120,10 @@ void addObstacle(const Field& field, Loading& loading) {
     keys.insert(keys.end(), {"type", "name", "position", "rotation", "friction", "keyframes", "pivot"});
     field.allowOnly(keys);
   };
-  if (!field["type"])
-    allowAlso({"normal", "radius", "size", "length", "mesh", "scale"});  // It may be misspelt.
 
   Obstacle obstacle{.name = field["name"].textOr(field.path())};
   obstacle.shape =
-      static_cast<Shape>(field["type"].choice({"plane", "sphere", "box", "cylinder", "capsule", "mesh"}));
+      static_cast<Shape>(field.type().choice({"plane", "sphere", "box", "cylinder", "capsule", "mesh"}));
   switch (obstacle.shape) {
     case Shape::Plane:
       allowAlso({"normal"});

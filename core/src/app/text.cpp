@@ -12,8 +12,10 @@ namespace {
 
 constexpr size_t kLongestQuote = 120;
 
-/// Insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
-size_t editDistance(const std::string& a, const std::string& b) {
+/// Insertions, deletions, replacements and swaps of neighbours that turn one into the other, case aside.
+size_t editDistance(std::string_view word, std::string_view known) {
+  const std::string a = lowerCase(word.substr(0, kLongestQuote));
+  const std::string b = lowerCase(known);
   std::vector<std::vector<size_t>> cost(a.size() + 1, std::vector<size_t>(b.size() + 1));
   for (size_t i = 0; i <= a.size(); ++i) {
     for (size_t j = 0; j <= b.size(); ++j) {
@@ -47,20 +49,17 @@ std::string counted(long long count, std::string_view one, std::string_view many
   return std::to_string(count) + " " + std::string(count == 1 ? one : many);
 }
 
+bool isNear(std::string_view word, std::string_view known) {
+  return editDistance(word, known) <= std::min(word.size(), kLongestQuote) / 2;
+}
+
 std::string suggest(std::string_view word, std::span<const std::string_view> known) {
-  const std::string typed = lowerCase(word.substr(0, kLongestQuote));
-  std::string_view nearest;
-  size_t least = typed.size() / 2 + 1;
+  const auto nearest = std::min_element(
+      known.begin(), known.end(),
+      [&](std::string_view a, std::string_view b) { return editDistance(word, a) < editDistance(word, b); });
+  if (nearest != known.end() && isNear(word, *nearest)) return "did you mean " + quote(*nearest) + "?";
   std::string all;
-  for (const std::string_view candidate : known) {
-    const size_t distance = editDistance(typed, lowerCase(candidate));
-    if (distance < least) {
-      least = distance;
-      nearest = candidate;
-    }
-    all += (all.empty() ? "" : ", ") + quote(candidate);
-  }
-  if (!nearest.empty()) return "did you mean " + quote(nearest) + "?";
+  for (const std::string_view candidate : known) all += (all.empty() ? "" : ", ") + quote(candidate);
   return (known.size() == 1 ? "use " : "use one of ") + all;
 }
 

@@ -17,6 +17,9 @@ std::string brief(double number);
 /// "1 face", "2 faces".
 std::string counted(long long count, std::string_view one, std::string_view many);
 
+/// Whether `word` could be a slip for `known`.
+bool isNear(std::string_view word, std::string_view known);
+
 /// `did you mean "x"?` if one of `known` is near `word`, and otherwise a list of them all.
 std::string suggest(std::string_view word, std::span<const std::string_view> known);
 

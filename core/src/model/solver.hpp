@@ -32,9 +32,9 @@ struct StageTime {
 struct FrameReport {
   double substeps = 0;
   int contacts = 0;
-  long long work = 0;       // Counted operations, weighted by cost; the same on every machine.
-  bool unresolved = false;  // The response failed somewhere, and something was held back.
-  std::string divergence;   // Why the run cannot go on; empty if it can.
+  long long work = 0;                 // Counted operations, weighted by cost; the same on every machine.
+  bool unresolved = false;            // The response failed somewhere, and something was held back.
+  std::string divergence;             // Why the run cannot go on; empty if it can.
   std::vector<std::string> warnings;  // What gave way in this frame. Equal causes give equal text.
   std::vector<StageTime> stages;      // Wall time, for benchmarks only.
 };
