@@ -3,7 +3,7 @@ project(pleat VERSION 0.1.0 LANGUAGES CXX)
 
 option(PLEAT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PLEAT_PLAIN_LANES "Compute the four lanes in plain C++ instead of SIMD" OFF)
-option(PLEAT_WERROR "Treat compiler warnings as errors" OFF)
+set(PLEAT_REFERENCE "" CACHE FILEPATH "Another build's CLI, whose bits this build must match")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -6,7 +6,6 @@ else()
 endif()
 # GCC 12 warns wrongly when a literal is added to a string.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
-set(CMAKE_COMPILE_WARNING_AS_ERROR ${PLEAT_WERROR})
 # Vectorised Eigen adds in an order that depends on the processor.
 add_compile_definitions(EIGEN_DONT_VECTORIZE $<$<BOOL:${PLEAT_PLAIN_LANES}>:PLEAT_PLAIN_LANES>)
 

@@ -1,4 +1,8 @@
+# The time goes in the core; optimising the tests' own code fully would cost more than it saves.
+set(light_optimisation $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
+
 add_library(test-main OBJECT main.cpp)
+target_compile_options(test-main PRIVATE ${light_optimisation})
 target_link_libraries(test-main PUBLIC Catch2::Catch2)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
@@ -21,12 +25,26 @@ foreach(folder IN LISTS folders)
   else()
     add_executable(test-${folder} ${sources})
     target_link_libraries(test-${folder} PRIVATE test-main test-support)
+    target_compile_options(test-${folder} PRIVATE ${light_optimisation})
     pleat_program(test-${folder})
     add_test(NAME ${folder} COMMAND test-${folder})
   endif()
 endforeach()
+target_link_libraries(test-cli PRIVATE pleat-commands)
 
-# Optimising Catch2 itself would cost far more time than it saves.
-if(NOT MSVC)
-  target_compile_options(test-main PRIVATE -O0)
+# Tests of the built program, under Node or qemu where it needs one. `ctest -L program` runs these alone.
+function(pleat_script_test name)
+  add_test(NAME ${name}
+           COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DREFERENCE=${PLEAT_REFERENCE}
+                   "-DPROGRAM=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:pleat-cli>"
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/scripts/${name}.cmake)
+  set_tests_properties(${name} PROPERTIES LABELS program)
+endfunction()
+
+pleat_script_test(program)
+if(PLEAT_REFERENCE)
+  pleat_script_test(same_bits)
 endif()
+
+add_test(NAME includes COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
+                               -P ${CMAKE_CURRENT_SOURCE_DIR}/scripts/includes.cmake)

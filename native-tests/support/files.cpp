@@ -12,7 +12,7 @@ std::filesystem::path sourcePath(const std::string& relative) {
 }
 
 std::optional<std::filesystem::path> sharedPath(const std::string& relative) {
-  const std::filesystem::path path = sourcePath("../shared/" + relative);
+  std::filesystem::path path = sourcePath("../shared/" + relative);
   if (std::filesystem::exists(path)) return path;
   std::cout << "Skipped: " << path.generic_string() << " is absent\n";
   return std::nullopt;

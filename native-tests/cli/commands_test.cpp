@@ -1,0 +1,207 @@
+#include "cli/commands.hpp"
+
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <sstream>
+
+#include "app/obj.hpp"
+#include "app/runner.hpp"
+#include "cli/files.hpp"
+#include "cli/playback.hpp"
+#include "support/files.hpp"
+
+namespace pleat::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Catch::Contains;
+using nlohmann::json;
+
+struct Outcome {
+  int exitCode;
+  std::string out, err;
+};
+
+Outcome pleat(const std::vector<std::string>& arguments, bool terminal = false) {
+  std::ostringstream out;
+  std::ostringstream err;
+  const int exitCode = dispatch(arguments, {out, err, terminal});
+  return {exitCode, out.str(), err.str()};
+}
+
+std::string everything() { return test::sourcePath("native-tests/cli/data/everything.json").string(); }
+
+/// An empty folder in the working directory, for as long as the test lasts.
+class Scratch {
+ public:
+  Scratch() {
+    fs::remove_all(folder_);
+    createFolder(folder_);
+  }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() {
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+  }
+
+  [[nodiscard]] std::string path(const std::string& name) const { return (folder_ / name).string(); }
+
+  [[nodiscard]] std::string file(const std::string& name, std::string_view text) const {
+    writeWhole(path(name), text);
+    return path(name);
+  }
+
+ private:
+  fs::path folder_ = "pleat-test-scratch";
+};
+
+TEST_CASE("run ends with a summary of what ran") {
+  const Outcome outcome =
+      pleat({"run", "--set", "duration=0.1", "--set", "solver.substeps=8", everything(), "--threads", "4"});
+  REQUIRE(outcome.exitCode == kDone);
+  CHECK(outcome.err.empty());
+  const json summary = json::parse(outcome.out);
+  CHECK(summary["frames"] == 6);
+  CHECK(summary["vertices"] == 17 * 14 + 5);
+  CHECK(summary["threads"] == 1);
+  CHECK(summary["substeps"] == 8);
+  CHECK(summary["substepsForMaterial"] >= 1);
+  CHECK(summary["msPerFrameMax"] >= summary.at("msPerFrameP95"));
+  CHECK(summary["msPerFrameMax"] >= summary.at("msPerFrame"));
+  CHECK(summary["methods"]["response"] == json::array({"realtime"}));
+  CHECK(summary["warnings"] == json::array());
+  CHECK(summary["unresolvedFrames"] == 0);
+
+  const auto hashAfter = [](const std::string& seconds) {
+    return json::parse(pleat({"run", everything(), "--set", "duration=" + seconds}).out).at("hash");
+  };
+  CHECK(hashAfter("0.1") == hashAfter("0.1"));
+  CHECK(hashAfter("0.1") != hashAfter("0"));
+}
+
+TEST_CASE("run writes the start, every Nth frame and the last, and they read back exactly") {
+  const Scratch scratch;
+  const std::string folder = scratch.path("new/frames");
+  REQUIRE(pleat({"run", everything(), "--set", "duration=0.12", "--out", folder, "--every", "3"}).exitCode ==
+          kDone);
+  std::set<std::string> names;
+  for (const auto& file : fs::directory_iterator(folder)) names.insert(file.path().filename().string());
+  CHECK(names ==
+        std::set<std::string>{"frame_0000.obj", "frame_0003.obj", "frame_0006.obj", "frame_0007.obj"});
+
+  Runner runner = loadRunner(everything());
+  for (int frame = 0; frame < 7; ++frame) runner.step();
+  const std::string text = readFile(folder + "/frame_0007.obj");
+  CHECK_THAT(text, Catch::StartsWith("o sheet\n") && Contains("\no body-1\n"));
+  const Mesh written = orThrow(readObj(text, "frame"));
+  CHECK(written.positions == runner.state().positions);
+  CHECK(written.triangles.back() == runner.model().bodies[1].triangles.back());
+}
+
+TEST_CASE("a frame keeps the input's vertices and texture coordinates, and a name stays one line") {
+  const Scratch scratch;
+  const std::string scene =
+      scratch.file("s.json", R"({"version": 1, "duration": 0, "bodies": [{"type": "cloth",
+      "name": "a\nv 1 1 1", "mesh": {"positions": [0,0,0, 0.1,0,0, 0,0,1, 0,0,0], "triangles": [3,1,2, 0,0,1],
+                                     "uvs": [0,0, 1,0, 0,1, 0.5,0.5]}}]})");
+  const Outcome outcome = pleat({"run", scene, "--out", scratch.path("")});
+  CHECK(readFile(scratch.path("frame_0000.obj")) ==
+        "o a_v 1 1 1\nv 0 0 0\nv 0.1 0 0\nv 0 0 1\nv 0 0 0\nvt 0 0\nvt 1 0\nvt 0 1\nvt 0.5 0.5\nf 4/4 2/2 "
+        "3/3\n");
+  CHECK_THAT(outcome.err, Contains("dropped 1 triangle"));
+  CHECK(json::parse(outcome.out)["warnings"].size() == 1);
+}
+
+TEST_CASE("run writes a row of statistics for each frame") {
+  const Scratch scratch;
+  REQUIRE(pleat({"run", everything(), "--set", "duration=0.05", "--stats", scratch.path("s.csv")}).exitCode ==
+          kDone);
+  CHECK_THAT(readFile(scratch.path("s.csv")),
+             Catch::Matches("frame,time,ms,substeps,contacts,work,unresolved\n"
+                            "1,.*\n2,.*\n3,0.05,[^,]+,[0-9.]+,\\d+,[1-9]\\d*,0\n"));
+}
+
+TEST_CASE("a terminal shows progress, and is left with a clear line") {
+  const Outcome outcome = pleat({"run", everything(), "--set", "duration=0.05"}, true);
+  CHECK_THAT(outcome.err, Contains("frame 0 of 3") && Catch::EndsWith(" \r"));
+}
+
+TEST_CASE("bad usage, bad input and unwritable output all exit with 2 and the cause") {
+  const Scratch scratch;
+  const std::string scene = scratch.file("s.json", readFile(everything()));
+  const std::string mesh =
+      scratch.file("pyramid.obj", readFile(test::sourcePath("native-tests/cli/data/pyramid.obj")));
+  const std::string broken = scratch.file("broken.obj", "v 0 0 0\nf 1 2 3\n");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+      {{}, "bench"},
+      {{"rnu"}, R"(did you mean "run"?)"},
+      {{"run"}, "SCENE"},
+      {{"run", scene, "--every", "0"}, "--every"},
+      {{"run", scene, "--threads", "many"}, "--threads"},
+      {{"run", scene, "--fast"}, "--fast"},
+      {{"run", "absent.json"}, "absent.json: cannot read"},
+      {{"run", mesh}, "is a mesh, not a scene"},
+      {{"run", scene, "--set", "fps=-1"}, "s.json: fps: "},
+      {{"run", scene, "--set", "bodies.1.mesh=absent.obj"}, "absent.obj: cannot read"},
+      {{"run", scene, "--set", "bodies.1.mesh=broken.obj"}, "s.json: bodies.1.mesh: broken.obj: line 2: "},
+      {{"run", scene, "--out", broken + "/frames"}, "cannot create the folder"},
+      {{"run", scene, "--stats", scratch.path("absent/s.csv")}, "s.csv: cannot write"},
+      {{"run", scene, "--stats", scene}, "would overwrite the scene"},
+  };
+  for (const auto& [arguments, cause] : cases) {
+    CAPTURE(arguments);
+    const Outcome outcome = pleat(arguments);
+    CHECK(outcome.exitCode == kBadInput);
+    CHECK_THAT(outcome.err, Contains(cause));
+    CHECK(outcome.out.empty());
+  }
+}
+
+TEST_CASE("a full disk is an error") {
+  if (!fs::exists("/dev/full")) return;
+  CHECK_THAT(pleat({"run", everything(), "--stats", "/dev/full"}).err, Contains("/dev/full: cannot write"));
+}
+
+TEST_CASE("check looks at every file, and exits with the worst finding") {
+  const Scratch scratch;
+  const std::string clean = scratch.file("clean.OBJ", "v 0 0 0\nv 4 0 0\nv 0 0 4\nf 1 2 3\n");
+  const std::string tangled =
+      scratch.file("tangled.obj", readFile(clean) + "v 1 -1 1\nv 1 1 1\nv 2 1 1\nf 4 5 6\n");
+  CHECK(pleat({"check", clean, everything()}).exitCode == kDone);
+  CHECK(pleat({"check", tangled, clean}).exitCode == kFailed);
+
+  const Outcome outcome = pleat({"check", scratch.file("bad.json", "{"), tangled, everything()});
+  CHECK(outcome.exitCode == kBadInput);
+  CHECK_THAT(outcome.err, Contains("bad.json: line 1"));
+  CHECK_THAT(outcome.out, Contains("tangled.obj: 2 crossings") && Contains("everything.json: valid"));
+}
+
+TEST_CASE("bench carries its own scenes, and lists the stages of each") {
+  const Outcome outcome = pleat({"bench", "--set", "duration=0.02"});
+  CHECK(outcome.exitCode == kDone);
+  CHECK_THAT(outcome.out,
+             Catch::Matches("scene .*\n((drape|ribbon|pile|twist|wring) .*\n(  [a-z].*\n)+){5}"));
+}
+
+TEST_CASE("bench reports the stretch and the crossings of the worst frame") {
+  const Scratch scratch;
+  // Pins alone set the shape: one side grows by half and shrinks again, in a sheet that starts inside a ball.
+  const std::string scene =
+      scratch.file("s.json", R"({"version": 1, "duration": 1, "bodies": [{"type": "cloth",
+      "grid": {"size": [1, 1], "vertices": [2, 2]}, "material": {"stretch": 1}, "pins": [{"vertices": [0, 2]},
+      {"vertices": [1, 3], "keyframes": [{"time": 0.5, "translation": [0.5, 0, 0]}, {"time": 1}]}]},
+      {"type": "cloth", "grid": {"size": [1, 1], "vertices": [2, 2]}, "position": [9, 0, 0], "pins": [{"vertices": [0, 1, 2, 3]}]}],
+      "obstacles": [{"type": "sphere", "radius": 2, "position": [9, 0, 0]}]})");
+  CHECK_THAT(pleat({"bench", scene}).out, Catch::Matches("scene .*\ns .* 50.00 +2 +\\d+\n(.*\n)*"));
+}
+
+TEST_CASE("a percentile is the least value that so many do not exceed") {
+  CHECK(percentile({4, 1, 3, 2}, 50) == 2);
+  CHECK(percentile({4, 1, 3, 2}, 95) == 4);
+  CHECK(percentile({}, 95) == 0);
+}
+
+}  // namespace
+}  // namespace pleat::cli
