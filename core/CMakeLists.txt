@@ -12,3 +12,9 @@ target_link_libraries(pleat-internals INTERFACE Eigen3::Eigen nlohmann_json::nlo
 target_link_libraries(pleat-core PRIVATE pleat-internals)
 
 add_subdirectory(cli)
+
+# The real-time kernels are built from many small functions on Float4, which must melt into their loops.
+file(GLOB_RECURSE kernels src/realtime/*.cpp)
+set_source_files_properties(
+  ${kernels} PROPERTIES COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:GNU>:-finline-limit=2000;--param=inline-unit-growth=200;--param=large-stack-frame=2048>;$<$<CXX_COMPILER_ID:Clang,AppleClang>:-mllvm;-inline-threshold=1000>")

@@ -18,6 +18,7 @@ struct Part {
   float friction = 0;
   float meanEdge = 0;  // m, at rest.
   float longestEdge = 0;
+  bool waiting = false;  // For the next frame, with its velocities, because this one's budget is spent.
 };
 
 struct Particles {
@@ -38,7 +39,7 @@ struct Particles {
   Points rest;
   std::vector<int> partOf;
   std::vector<float> mass;
-  std::vector<float> inverseMass;  // Zero while pinned. This alone changes during a run.
+  std::vector<float> inverseMass;  // Zero while pinned or waiting.
   std::vector<float> radius;       // Soft: contacts keep two surfaces the sum of their radii apart.
   std::vector<float> core;         // Hard: a sphere is a point with a core, and a capsule an edge with one.
 

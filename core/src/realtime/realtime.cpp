@@ -31,6 +31,12 @@ bool isFinite(const Points& x) {
   return finite == kAllLanes;
 }
 
+Schedule::Load loadOf(const Guard::Verdict& verdict) {
+  if (verdict.hits > kBusyHits) return Schedule::Load::Busy;
+  const bool calm = verdict.rounds <= kCalmRounds && verdict.hits <= kCalmHits && !verdict.stopped;
+  return calm ? Schedule::Load::Calm : Schedule::Load::Fair;
+}
+
 class Realtime final : public Solver {
  public:
   explicit Realtime(const Model& model)
@@ -53,8 +59,13 @@ class Realtime final : public Solver {
     Stopwatch stopwatch;
     guard_.reviewExemptions(now_.motion.x);
     stepper_.setGrab(grab, now_.motion.x);
-    schedule_.beginFrame(state_.frame, stepper_.stepCost());
-    while (!schedule_.frameIsDone() && report.divergence.empty()) trySpan(report, stopwatch);
+    guard_.forgiveParts();
+    schedule_.beginFrame(state_.frame, stepper_.stepCost(), stepper_.pace(now_));
+    while (!schedule_.frameIsDone() && report.divergence.empty()) {
+      if (schedule_.isExhausted(report.work)) report.unresolved |= makeTroubledBodiesWait();
+      trySpan(report, stopwatch);
+    }
+    for (int body = 0; body < particles_.bodyCount; ++body) pins_.setWaiting(body, false);
     if (report.divergence.empty()) publish(report);
     report.stages = stopwatch.times();
     return report;
@@ -63,13 +74,23 @@ class Realtime final : public Solver {
   [[nodiscard]] const State& state() const override { return state_; }
 
  private:
+  bool makeTroubledBodiesWait() {
+    bool any = false;
+    for (int body = 0; body < particles_.bodyCount; ++body) {
+      if (guard_.troubledParts()[body] == 0) continue;
+      pins_.setWaiting(body, true);
+      any = true;
+    }
+    return any;
+  }
+
   /// Steps one span and has it guarded. If it is rejected, leaves everything as it was but the schedule.
   void trySpan(FrameReport& report, Stopwatch& stopwatch) {
     Work& work = report.work;
     const Work atStart = work;
-    const Span span = schedule_.nextSpan(work);
-    const bool searched =
-        stepper_.prepare(span, now_, work, schedule_.trialLimit(work), schedule_.contactAllowance(work));
+    const Span span = schedule_.nextSpan(work, stepper_.pace(now_));
+    const bool searched = stepper_.prepare(span, now_, guard_.stillness(), work, schedule_.trialLimit(work),
+                                           schedule_.contactAllowance(work));
     stopwatch.lap(Stage::Search);
     if (!searched && schedule_.shorten(work, true)) return;
 
@@ -85,7 +106,7 @@ class Realtime final : public Solver {
     obstacles_.setVelocities(safe_.motion.x, now_.motion);
 
     Guard::Verdict verdict = guard_.repair(safe_.motion, now_.motion, work, schedule_.trialLimit(work));
-    if (!verdict.accepted && schedule_.shorten(work, verdict.rounds == 0)) {
+    if (!verdict.accepted && schedule_.shorten(work, verdict.crowded)) {
       std::swap(now_, safe_);
       stopwatch.lap(Stage::Guard);
       return;
@@ -96,8 +117,7 @@ class Realtime final : public Solver {
     now_.learn(guard_.near());
     stepper_.settle(span, guard_.moved(), now_, work);
     obstacles_.commit();
-    const bool calm = verdict.rounds <= kCalmRounds && verdict.hits <= kCalmHits && !verdict.stopped;
-    schedule_.accept(stepping, work - atStart - stepping, calm, verdict.hits > kBusyHits);
+    schedule_.accept(stepping, work - atStart - stepping, loadOf(verdict));
     report.substeps += span.steps;
     report.unresolved |= verdict.stopped;
     stopwatch.lap(Stage::Guard);

@@ -7,23 +7,30 @@ namespace pleat::realtime {
 namespace {
 
 constexpr double kLeastStepRate = 2880;  // 1/s
-constexpr double kMostStepRate = 4 * kLeastStepRate;
-constexpr double kParticleStepRate =
-    2000 * kLeastStepRate;                 // 1/s. Small scenes spend this on stiffer fabric.
+/// Small scenes take more steps, for stiffer fabric: up to this many particle-steps in a frame or a 60th of a
+/// second, whichever is longer, and up to four times the least rate.
+constexpr double kSpareParticleSteps = 96'000;
+/// So does fast cloth, up to twice the least rate. An impact strains it by about its travel per step, in
+/// edges.
+constexpr double kEdgesPerStep = 0.035;
+
 constexpr double kLongestSpan = 1.0 / 60;  // s
-constexpr int kTicksPerStep = 16;          // The finest refinement.
+constexpr double kGentleTravel = 2;        // Edges per span.
 constexpr int kLeastSteps = 8;             // Per span, while steps can be refined.
 
-// The budget of a frame: this, or the same per so many particles, on top of the plain steps.
-constexpr Work kBudget = 45'000'000;
+/// The budget of a frame is this, or as much per so many particles.
+constexpr Work kBudget = 50'000'000;
 constexpr double kParticlesPerBudget = 1500;
 
+/// Bending is solved every fourth step at most, and each frame has a whole number of those.
+int inFours(double steps) { return 4 * static_cast<int>(std::ceil(steps / 4 - 1e-9)); }
+
 int defaultSteps(const Model& model, const Fabric& fabric) {
-  const double affordable =
-      std::min(kParticleStepRate / static_cast<double>(model.positions.size()), kMostStepRate);
-  const double wanted = stepsForFabric(fabric, model.fps);
-  const double steps = std::max(std::min(wanted, affordable / model.fps), kLeastStepRate / model.fps);
-  return 4 * static_cast<int>(std::ceil(steps / 4 - 1e-9));
+  const double least = kLeastStepRate / model.fps;
+  const double spare =
+      kSpareParticleSteps / static_cast<double>(model.positions.size()) * std::min(1.0, 60 / model.fps);
+  return inFours(
+      std::max(least, std::min({static_cast<double>(stepsForFabric(fabric, model.fps)), spare, 4 * least})));
 }
 
 }  // namespace
@@ -36,26 +43,38 @@ int stepsForFabric(const Fabric& fabric, double fps) {
 
 Schedule::Schedule(const Model& model, const Fabric& fabric)
     : fps_(model.fps),
-      baseSteps_(model.substeps.value_or(defaultSteps(model, fabric))),
+      plainSteps_(model.substeps.value_or(defaultSteps(model, fabric))),
+      mostSteps_(model.substeps.value_or(std::max(
+          plainSteps_, inFours(std::min<double>(2 * kLeastStepRate / fps_, stepsForFabric(fabric, fps_)))))),
       bendingPeriod_(4),
-      frameTicks_(baseSteps_ * kTicksPerStep),
       finestStep_(model.substeps ? kTicksPerStep : 1),
       shortestSpan_(model.substeps ? kTicksPerStep : 4),
-      longestSpan_(
-          kTicksPerStep *
-          std::clamp(static_cast<int>(std::ceil(baseSteps_ * fps_ * kLongestSpan - 1e-9)), 1, baseSteps_)),
-      budgetFloor_(static_cast<Work>(
-          kBudget * std::max(1.0, static_cast<double>(model.positions.size()) / kParticlesPerBudget))),
-      wanted_(longestSpan_) {
-  const double phasePerStep = fabric.hingeFrequency / (fps_ * baseSteps_);  // rad
+      leastBudget_(static_cast<Work>(
+          static_cast<double>(kBudget) *
+          std::max(1.0, static_cast<double>(model.positions.size()) / kParticlesPerBudget))),
+      baseSteps_(plainSteps_),
+      wanted_(kLongestSpan) {
+  const double phasePerStep = fabric.hingeFrequency / (fps_ * plainSteps_);  // rad
   while (bendingPeriod_ > 1 && phasePerStep * bendingPeriod_ > 0.95) bendingPeriod_ /= 2;
 }
 
-void Schedule::beginFrame(int frame, Work stepCost) {
+void Schedule::beginFrame(int frame, Work stepCost, const Pace& pace) {
+  // Stiffening strained fabric adds energy, so steps are added only gradually.
+  const double forPace = std::min(pace.typical / kEdgesPerStep / fps_, frame == 0 ? 1e9 : 1.2 * baseSteps_);
+  baseSteps_ = std::clamp(inFours(std::min<double>(forPace, mostSteps_)), plainSteps_, mostSteps_);
   frame_ = frame;
   done_ = 0;
-  budget_ = std::max(budgetFloor_, 4 * baseSteps_ * stepCost);
+  exhausted_ = false;
+  plainStepWork_ = stepCost;
   stepWork_ = std::max(stepWork_, stepCost);
+  // Steps that were asked for are never refused.
+  budget_ = std::max(leastBudget_, 6 * baseSteps_ * stepCost);
+  trialWork_ = std::max(trialWork_, budget_ / 12);
+}
+
+int Schedule::ticksIn(double seconds) const {
+  return std::max(shortestSpan_,
+                  static_cast<int>(std::lround(std::min(seconds, kLongestSpan) * fps_ * frameTicks())));
 }
 
 int Schedule::stepTicksFor(int ticks) const {
@@ -65,58 +84,74 @@ int Schedule::stepTicksFor(int ticks) const {
 }
 
 Work Schedule::workToFinish(int ticks) const {
-  const int left = frameTicks_ - done_;
+  const int left = frameTicks() - done_;
   const int step = std::clamp(ticks / kLeastSteps, finestStep_, kTicksPerStep);
   return (left + ticks - 1) / ticks * overheadWork_ + left / step * stepWork_;
 }
 
-// An impact is brief, so the first half of the budget is spent freely. The rest is spread over what remains.
+// An impact is brief, so the first third of the budget is spent freely.
 bool Schedule::affords(int ticks, Work spent) const {
-  return spent + workToFinish(spent < budget_ / 2 ? longestSpan_ : ticks) < budget_ * 3 / 4;
+  return spent < budget_ / 3 || spent + workToFinish(ticks) < budget_ * 4 / 5;
 }
 
-Span Schedule::nextSpan(Work spent) {
-  const int left = frameTicks_ - done_;
-  int ticks = wanted_;
-  while (ticks < left && !affords(ticks, spent)) ticks *= 2;
-  // Contacts are solved every second step, so a span takes pairs of steps, and leaves no short one behind.
+bool Schedule::isExhausted(Work spent) {
+  const Work reserve = (frameTicks() - done_) / kTicksPerStep * plainStepWork_;
+  exhausted_ |= spent + reserve > budget_ * 7 / 10 && !affords(ticksIn(wanted_), spent);
+  return exhausted_;
+}
+
+Span Schedule::nextSpan(Work spent, const Pace& pace) {
+  const int left = frameTicks() - done_;
+  gentle_ = ticksIn(kGentleTravel / (pace.top + 1e-9));
+  int ticks = ticksIn(exhausted_ ? kLongestSpan : wanted_);
+  while (2 * ticks <= gentle_ && !affords(ticks, spent)) ticks *= 2;
+
+  // Contacts are solved every second step, so a span takes pairs of steps. It leaves no short span behind.
   const int step = stepTicksFor(ticks);
-  const int pair = ticks < 2 * step ? step : 2 * step;
-  current_ = std::max(ticks / pair * pair, step);
+  const int whole = step * std::clamp(ticks / step, 1, 2);
+  current_ = std::max(ticks / whole * whole, step);
+  // Coarser steps can start only on a whole step.
+  if (done_ % kTicksPerStep != 0 && ticks >= 2 * kLeastSteps * step)
+    current_ = kTicksPerStep - done_ % kTicksPerStep;
   if (current_ + current_ / 4 >= left) current_ = left;
   currentSteps_ = current_ / step;
 
-  const auto timeAt = [&](int tick) { return (frame_ + static_cast<double>(tick) / frameTicks_) / fps_; };
+  const auto timeAt = [&](int tick) { return (frame_ + static_cast<double>(tick) / frameTicks()) / fps_; };
   const StepSize size{static_cast<float>(1 / (fps_ * baseSteps_)),
                       static_cast<float>(kTicksPerStep) / static_cast<float>(step)};
   return {timeAt(done_), timeAt(done_ + current_), currentSteps_, size};
 }
 
 Work Schedule::trialLimit(Work spent) const {
-  return spent + std::max(std::min(budget_ / 5, (budget_ - spent) / 2), Work{0});
+  return spent + std::clamp((budget_ - spent) / 3, Work{0}, trialWork_);
 }
 
 Work Schedule::finalLimit(Work spent) const {
-  return done_ + current_ == frameTicks_ ? budget_ : spent + (budget_ - spent) / 2;
+  return done_ + current_ == frameTicks() ? budget_ : spent + (budget_ - spent) / 2;
 }
 
 Work Schedule::contactAllowance(Work spent) const {
-  const int left = (frameTicks_ - done_ + kTicksPerStep - 1) / kTicksPerStep;
+  const int left = (frameTicks() - done_ + kTicksPerStep - 1) / kTicksPerStep;
   return std::max(budget_ - spent, budget_ / 8) / (2 * std::max(left, currentSteps_));
 }
 
-bool Schedule::shorten(Work spent, bool sharply) {
-  const int shorter = std::max(current_ / (sharply ? 4 : 2), shortestSpan_);
-  wanted_ = std::min(wanted_, shorter);
-  return shorter < current_ && affords(shorter, spent);
+bool Schedule::shorten(Work spent, bool crowded) {
+  if (exhausted_) return false;
+  const int shorter = std::max(current_ / (crowded ? 4 : 2), shortestSpan_);
+  wanted_ = std::min(wanted_, shorter / (fps_ * frameTicks()));
+  calmSpans_ = -1;
+  if (crowded) trialWork_ = std::min(trialWork_ * 3 / 2, budget_);
+  return shorter < current_ && (crowded || current_ > gentle_ || affords(shorter, spent));
 }
 
-void Schedule::accept(Work stepping, Work overhead, bool calm, bool busy) {
+void Schedule::accept(Work stepping, Work overhead, Load load) {
   done_ += current_;
   stepWork_ = stepping / currentSteps_;
   overheadWork_ = overhead;
-  if (busy) wanted_ = std::max(wanted_ / 2, shortestSpan_);
-  if (calm) wanted_ = std::min(2 * wanted_, longestSpan_);
+  trialWork_ = std::max(budget_ / 12, 3 * overhead);
+  calmSpans_ = load == Load::Calm ? calmSpans_ + 1 : std::min(calmSpans_, 0);
+  if (load == Load::Busy) wanted_ = std::max(wanted_ / 2, shortestSpan_ / (fps_ * frameTicks()));
+  if (calmSpans_ > 0) wanted_ = std::min(2 * wanted_, kLongestSpan);
 }
 
 }  // namespace pleat::realtime

@@ -1,12 +1,16 @@
 // Cuts a frame into spans, each of which is searched, stepped and guarded once, and keeps the frame's budget.
 //
-// A span that the guard rejects is tried again at half the length. Short spans also take finer steps. As the
-// budget runs out, spans lengthen to cover what is left of the frame, and the guard must accept them.
+// A span that the guard rejects is tried again, shorter; short spans also take finer steps. When the budget
+// runs low, the guard has to make do with the span that it is given. When it is exhausted, the bodies that
+// used it up wait for the next frame, and the others finish this one.
 #pragma once
+
+#include <cstdint>
 
 #include "model/model.hpp"
 #include "realtime/dynamics/elastic_law.hpp"
 #include "realtime/dynamics/fabric.hpp"
+#include "realtime/dynamics/integrator.hpp"
 #include "realtime/work.hpp"
 
 namespace pleat::realtime {
@@ -29,13 +33,18 @@ struct Span {
 
 class Schedule {
  public:
+  /// How much repair an accepted span needed.
+  enum class Load : std::uint8_t { Calm, Fair, Busy };
+
   Schedule(const Model& model, const Fabric& fabric);
 
   /// `stepCost` is the work of one step without contacts.
-  void beginFrame(int frame, Work stepCost);
-  [[nodiscard]] bool frameIsDone() const { return done_ == frameTicks_; }
+  void beginFrame(int frame, Work stepCost, const Pace& pace);
+  [[nodiscard]] bool frameIsDone() const { return done_ == frameTicks(); }
 
-  Span nextSpan(Work spent);
+  /// Ask before each span. Once true, it stays so for the frame.
+  bool isExhausted(Work spent);
+  Span nextSpan(Work spent, const Pace& pace);
 
   /// The limit on the work done by the time that a search or a repair of this span ends.
   [[nodiscard]] Work trialLimit(Work spent) const;
@@ -44,34 +53,42 @@ class Schedule {
   /// The work that this span's contacts may take, per step.
   [[nodiscard]] Work contactAllowance(Work spent) const;
 
-  /// After a rejection. Returns whether there is a shorter span to try.
-  bool shorten(Work spent, bool sharply);
-
-  /// `stepping` and `overhead` are the work of the span's steps and of the rest. A `calm` span needed little
-  /// repair.
-  void accept(Work stepping, Work overhead, bool calm, bool busy);
+  /// After a rejection, which was `crowded` if it came from a limit. Returns whether to try again.
+  bool shorten(Work spent, bool crowded);
+  /// `stepping` and `overhead` are the work of the span's steps, and of the rest.
+  void accept(Work stepping, Work overhead, Load load);
 
   [[nodiscard]] int bendingPeriod() const { return bendingPeriod_; }
 
  private:
+  // Time within a frame is counted in ticks: the finest steps.
+  static constexpr int kTicksPerStep = 16;
+
+  [[nodiscard]] int frameTicks() const { return baseSteps_ * kTicksPerStep; }
+  [[nodiscard]] int ticksIn(double seconds) const;
   [[nodiscard]] int stepTicksFor(int ticks) const;
   [[nodiscard]] Work workToFinish(int ticks) const;
   [[nodiscard]] bool affords(int ticks, Work spent) const;
 
   double fps_;
-  int baseSteps_;  // Per frame.
+  int plainSteps_, mostSteps_;  // Per frame.
   int bendingPeriod_;
-  int frameTicks_;
-  int finestStep_, shortestSpan_, longestSpan_;  // In ticks.
-  Work budgetFloor_;
+  int finestStep_, shortestSpan_;  // Ticks.
+  Work leastBudget_;
 
   int frame_ = 0;
+  int baseSteps_;
   Work budget_ = 0;
-  int done_ = 0;  // Ticks of this frame.
-  int wanted_;    // Ticks per span, budget allowing.
-  int current_ = 0;
+  bool exhausted_ = false;
+  int done_ = 0;  // Ticks.
+
+  double wanted_;  // s; the length of span that the guard has been coping with.
+  int calmSpans_ = 0;
+  int current_ = 0;  // Ticks.
+  int gentle_ = 0;   // Ticks; the longest span in which stopping a few particles tears nothing.
   int currentSteps_ = 0;
-  Work stepWork_ = 0, overheadWork_ = 0;  // Of the last span: per step, and besides.
+  Work plainStepWork_ = 0, stepWork_ = 0, overheadWork_ = 0;  // The last two as in the last span.
+  Work trialWork_ = 0;
 };
 
 }  // namespace pleat::realtime

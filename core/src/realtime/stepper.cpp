@@ -36,7 +36,8 @@ Work Stepper::stepCost() const {
          bending_.sweepCost() / bendingPeriod_;
 }
 
-bool Stepper::prepare(const Span& span, const Snapshot& now, Work& work, Work limit, Work contactAllowance) {
+bool Stepper::prepare(const Span& span, const Snapshot& now, const Stillness& stillness, Work& work,
+                      Work limit, Work contactAllowance) {
   const Points& x = now.motion.x;
   pins_.update(span.start, x);
   obstacles_.plan(span.start, span.duration());
@@ -47,10 +48,7 @@ bool Stepper::prepare(const Span& span, const Snapshot& now, Work& work, Work li
   solids_.findNearby(x, expected_, work);
   solids_.keepOut(expected_);
 
-  for (int part = 0; part < countOf(particles_.parts); ++part) {
-    if (part < particles_.bodyCount || obstacles_.hasEverMoved(part - particles_.bodyCount))
-      search_.markPart(part);
-  }
+  markForSearch(span, now.motion, stillness);
   const bool complete = search_.find(x, expected_, work, limit);
   const auto most = static_cast<int>(
       std::min(contactAllowance * kStepsPerContact * 4 / (cost::kContactBatch + cost::kLinearisation),
@@ -59,6 +57,21 @@ bool Stepper::prepare(const Span& span, const Snapshot& now, Work& work, Work li
   edgeEdge_.rebuild(now.edgeEdge, {}, x, most / 2, work);
   if (obstacles_.anyIsMoving()) limitObstacles(now, work);
   return complete;
+}
+
+// What lies still has its contacts already.
+void Stepper::markForSearch(const Span& span, const Motion& motion, const Stillness& stillness) {
+  for (int body = 0; body < particles_.bodyCount; ++body) search_.outdatePart(body);
+  const auto duration = static_cast<float>(span.duration());
+  for (int i = 0; i < particles_.firstObstacle; ++i) {
+    if (particles_.mass[i] == 0 || particles_.parts[particles_.partOf[i]].waiting) continue;
+    if (stillness.wasStirred(i) || !stillness.allows(i, motion.x[i] + motion.v[i] * duration))
+      search_.markParticle(i);
+  }
+  for (int k = 0; particles_.bodyCount + k < countOf(particles_.parts); ++k) {
+    if (obstacles_.hasEverMoved(k)) search_.outdatePart(particles_.bodyCount + k);
+    if (obstacles_.isMoving(k)) search_.markPart(particles_.bodyCount + k);
+  }
 }
 
 void Stepper::limitObstacles(const Snapshot& now, Work& work) {
@@ -139,7 +152,8 @@ void Stepper::solveContacts(float seconds, Points& x, Work& work) {
 
 void Stepper::settle(const Span& span, std::span<const char> moved, Snapshot& now, Work& work) {
   if (std::ranges::find(moved, 1) != moved.end()) forget(moved, now, work);
-  yielding_.update(now.squeeze, static_cast<float>(span.duration()));
+  yielding_.update(now.squeeze, static_cast<float>(span.duration()),
+                   pins_.anyIsPulling() || obstacles_.anyIsMoving() || hand_.isHolding());
   stretch_.soften(yielding_.firmness());
   if (!yielding_.firmness().empty()) work += 2 * stretch_.sweepCost();
 }

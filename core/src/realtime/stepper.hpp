@@ -12,6 +12,7 @@
 #include "realtime/dynamics/bending.hpp"
 #include "realtime/dynamics/stretch.hpp"
 #include "realtime/dynamics/yielding.hpp"
+#include "realtime/guard/stillness.hpp"
 #include "realtime/schedule.hpp"
 #include "realtime/stopwatch.hpp"
 
@@ -44,7 +45,8 @@ class Stepper {
 
   /// Plans the obstacles' moves and finds the span's contacts, no more than `contactAllowance` pays for per
   /// step. Returns false if the search gave up at `limit`, and so only the kept contacts are there.
-  bool prepare(const Span& span, const Snapshot& now, Work& work, Work limit, Work contactAllowance);
+  bool prepare(const Span& span, const Snapshot& now, const Stillness& stillness, Work& work, Work limit,
+               Work contactAllowance);
 
   void advance(const Span& span, Snapshot& now, Work& work, Stopwatch& stopwatch);
 
@@ -53,11 +55,13 @@ class Stepper {
 
   /// The work of one step without contacts.
   [[nodiscard]] Work stepCost() const;
+  [[nodiscard]] Pace pace(const Snapshot& now) const { return integrator_.pace(now.motion); }
   [[nodiscard]] int closedContacts() const { return closedContacts_; }
 
  private:
   void tune(StepSize step, Snapshot& now, Work& work);
   void forget(std::span<const char> moved, Snapshot& now, Work& work) const;
+  void markForSearch(const Span& span, const Motion& motion, const Stillness& stillness);
   void limitObstacles(const Snapshot& now, Work& work);
   void solveElasticity(float seconds, Snapshot& now);
   void solveContacts(float seconds, Points& x, Work& work);

@@ -35,11 +35,15 @@ BoxTree::BoxTree(int leaves, int height) : leaves_(leaves) {
     levels_.emplace_back(4 * nodes, empty);
     marks_.emplace_back(4 * nodes);
   }
-  markLeaves(0, leaves);
+  outdateLeaves(0, leaves);
 }
 
 void BoxTree::markLeaves(int from, int to) {
   std::fill(marks_[0].begin() + from, marks_[0].begin() + to, kAllLanes);
+}
+
+void BoxTree::outdateLeaves(int from, int to) {
+  for (int leaf = from; leaf < to; ++leaf) marks_[0][leaf] |= kOutOfDate;
 }
 
 void BoxTree::clearMarks() { std::ranges::fill(marks_[0], 0); }
@@ -49,7 +53,10 @@ void BoxTree::refitAboveLeaves() {
     const std::vector<std::uint8_t>& below = marks_[level - 1];
     for (int first = 0; first < countOf(below); first += 4) {
       unsigned marked = 0;
-      for (int child = 0; child < 4; ++child) marked |= (below[first + child] != 0 ? 1U : 0U) << child;
+      for (int child = 0; child < 4; ++child) {
+        marked |= ((below[first + child] & kAllLanes) != 0 ? 1U : 0U) << child |
+                  (below[first + child] & kOutOfDate);
+      }
       marks_[level][first / 4] = static_cast<std::uint8_t>(marked);
       if (marked != 0) enclose(&levels_[level - 1][first], levels_[level][first / 4]);
     }

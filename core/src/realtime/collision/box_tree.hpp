@@ -43,19 +43,29 @@ inline unsigned meetingPairs(const Boxes& a, const Boxes& b) {
   return b.meeting(a, 0) | b.meeting(a, 1) << 4 | b.meeting(a, 2) << 8 | b.meeting(a, 3) << 12;
 }
 
+/// The pairs of children of which at least one is marked, in the same form.
+inline unsigned markedPairs(unsigned marksOfA, unsigned marksOfB) {
+  const unsigned firstOfEachRow =
+      (marksOfA & 1) | (marksOfA & 2) << 3 | (marksOfA & 4) << 6 | (marksOfA & 8) << 9;
+  return firstOfEachRow * kAllLanes | marksOfB * 0x1111;
+}
+
 class BoxTree {
  public:
   /// The top level of a tree with room for `leaves` leaves.
   static int heightFor(int leaves);
 
-  /// Every item starts marked.
+  /// Every leaf starts out of date.
   BoxTree(int leaves, int height);
 
   void mark(int item) { marks_[0][item / 4] |= 1U << (item % 4); }
   void markLeaves(int from, int to);
+  /// Has leaves refitted without marking their items.
+  void outdateLeaves(int from, int to);
   void clearMarks();
 
-  /// Calls `fit(leaf, boxes)` for each leaf with a marked item, and refits and marks the nodes above.
+  /// Calls `fit(leaf, boxes)` for each leaf that is marked or out of date, and refits and marks the nodes
+  /// above.
   template <class Fit>
   void refit(const Fit& fit, Work& work) {
     for (int leaf = 0; leaf < leaves_; ++leaf) {
@@ -69,9 +79,12 @@ class BoxTree {
   [[nodiscard]] int height() const { return countOf(levels_) - 1; }
   [[nodiscard]] const Boxes& boxes(int level, int node) const { return levels_[level][node]; }
   /// A bit for each child that holds a marked item.
-  [[nodiscard]] unsigned marks(int level, int node) const { return marks_[level][node]; }
+  [[nodiscard]] unsigned marks(int level, int node) const { return marks_[level][node] & kAllLanes; }
+  [[nodiscard]] bool isRefitted(int leaf) const { return marks_[0][leaf] != 0; }
 
  private:
+  static constexpr unsigned kOutOfDate = 0b10000;
+
   void refitAboveLeaves();
 
   int leaves_;

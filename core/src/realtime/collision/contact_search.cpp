@@ -5,7 +5,7 @@
 namespace pleat::realtime {
 namespace {
 
-constexpr float kReach = 1.25F;    // Of the gap, for motion that was not foreseen.
+constexpr float kReach = 1.1F;     // Of the gap, for motion that was not foreseen.
 constexpr float kOverlap = 0.06F;  // Of the reach; neighbouring prisms overlap by this much.
 
 /// The vertices of all parts in tree order, four to a group. Round obstacles are Solids, and left out.
@@ -39,10 +39,13 @@ ContactSearch::ContactSearch(const Particles& particles, const Surface& surface)
     : particles_(particles),
       surface_(surface),
       vertexGroups_(groupVertices(particles, surface, groupsOfPart_)),
+      slotOf_(particles.rest.size()),
       vertexTree_(countOf(vertexGroups_),
                   BoxTree::heightFor(std::max(countOf(vertexGroups_), countOf(surface.leaves)))),
       faceTree_(countOf(surface.leaves), vertexTree_.height()),
       prisms_(surface.leaves.size()) {
+  for (int slot = 0; slot < 4 * countOf(vertexGroups_); ++slot)
+    slotOf_[vertexGroups_[slot / 4][slot % 4]] = slot;
   sizePrisms();
 }
 
@@ -75,6 +78,16 @@ void ContactSearch::markPart(int part) {
   faceTree_.markLeaves(surface_.leavesOfPart[part][0], surface_.leavesOfPart[part][1]);
 }
 
+void ContactSearch::outdatePart(int part) {
+  vertexTree_.outdateLeaves(groupsOfPart_[part][0], groupsOfPart_[part][1]);
+  faceTree_.outdateLeaves(surface_.leavesOfPart[part][0], surface_.leavesOfPart[part][1]);
+}
+
+void ContactSearch::markParticle(int i) {
+  vertexTree_.mark(slotOf_[i]);
+  for (const int element : surface_.fan(i)) faceTree_.mark(element);
+}
+
 void ContactSearch::fitPrisms(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes) {
   Prisms& prisms = prisms_[leaf];
   const Float4 overhang = max(max(prisms.overhang[0], prisms.overhang[1]), prisms.overhang[2]);
@@ -105,15 +118,22 @@ bool ContactSearch::find(const Points& start, const Points& end, Work& work, Wor
         }
       },
       work);
-  faceTree_.clearMarks();
-  vertexTree_.clearMarks();
 
   found_.clear();
+  const bool complete = filterPairs(start, end, work, limit);
+  if (complete) listPairs();
+  faceTree_.clearMarks();
+  vertexTree_.clearMarks();
+  return complete;
+}
+
+bool ContactSearch::filterPairs(const Points& start, const Points& end, Work& work, Work limit) {
   const int firstObstacleGroup = groupsOfPart_[particles_.bodyCount - 1][1];
   const auto childPairs = [&](int level, int a, int b) {
     const bool bothObstacles =
         a << (2 * level) >= firstObstacleGroup && b << (2 * level) >= surface_.firstObstacleLeaf;
-    return bothObstacles ? 0 : meetingPairs(vertexTree_.boxes(level, a), faceTree_.boxes(level, b));
+    const unsigned marked = markedPairs(vertexTree_.marks(level, a), faceTree_.marks(level, b));
+    return bothObstacles ? 0 : marked & meetingPairs(vertexTree_.boxes(level, a), faceTree_.boxes(level, b));
   };
   const auto afford = [&](int tests) {
     if (work + tests * cost::kPrismTest > limit) return false;
@@ -127,7 +147,6 @@ bool ContactSearch::find(const Points& start, const Points& end, Work& work, Wor
   keepVerticesInSlabs(start, end);
   if (!afford(2 * inSlabs_.size())) return false;
   keepVerticesInPrisms(start, end);
-  listPairs();
   return true;
 }
 

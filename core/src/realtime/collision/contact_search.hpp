@@ -13,8 +13,11 @@ class ContactSearch {
  public:
   ContactSearch(const Particles& particles, const Surface& surface);
 
-  /// Call for each part that has moved, or is about to, before `find`.
+  /// Call before `find` for each part that has moved, or is about to.
+  void outdatePart(int part);
+  /// Only pairs with a marked particle are listed.
   void markPart(int part);
+  void markParticle(int i);
 
   /// Lists vertex-face pairs for the straight motion from `start` to `end`. Returns false, with none, rather
   /// than let `work` pass `limit`.
@@ -45,6 +48,7 @@ class ContactSearch {
 
   void sizePrisms();
   void fitPrisms(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes);
+  bool filterPairs(const Points& start, const Points& end, Work& work, Work limit);
   void keepVerticesInLeafBoxes();
   void keepVerticesInSlabs(const Points& start, const Points& end);
   void keepVerticesInPrisms(const Points& start, const Points& end);
@@ -54,6 +58,7 @@ class ContactSearch {
   const Surface& surface_;
   std::vector<Edge> groupsOfPart_;  // From, to.
   std::vector<Quad> vertexGroups_;  // The vertex tree's leaves.
+  std::vector<int> slotOf_;         // Per particle: its item in the vertex tree.
   BoxTree vertexTree_, faceTree_;
   std::vector<Prisms> prisms_;
   TreeWalk walk_;

@@ -8,10 +8,7 @@ namespace {
 constexpr int kNone = -1;
 constexpr float kLeastGap = 0.125F;  // Of the gap; an overlap deeper than this is undone at once.
 constexpr float kClosed = 1.02F;     // Of the gap.
-
-/// Of the gap. The search finds no pair of edges again, so those are let go later.
-template <PairKind Kind>
-constexpr float kKeptWithin = Kind == PairKind::EdgeEdge ? 1.1F : 1.002F;
+constexpr float kKeptWithin = 1.1F;  // Of the gap.
 
 /// The gap that a pair of one body may keep, given how it lies at rest. Layers keep their distance.
 /// Neighbours within one layer keep half of theirs, or a thick sheet with small cells could not bend.
@@ -53,7 +50,9 @@ void Contacts<Kind>::collect(const KeptContact& contact) {
     const Quad& other = entries_[k].contact.particles;
     if (((other[0] ^ q[0]) | (other[1] ^ q[1]) | (other[2] ^ q[2]) | (other[3] ^ q[3])) == 0) return;
   }
-  if (exempt_.contains({Kind, q})) return;
+  const std::vector<float>& inverse = particles_.inverseMass;
+  if (inverse[q[0]] + inverse[q[1]] + inverse[q[2]] + inverse[q[3]] == 0 || exempt_.contains({Kind, q}))
+    return;
   entries_.push_back({contact, first});
   first = countOf(entries_) - 1;
 }
@@ -198,7 +197,7 @@ void Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
     const Float4 held = dot(batch.anchor, batch.normal);
     const Float4 softGap = (batch.gap - batch.leastGap) * (1 / (1 - kLeastGap)) + kTiny;
     const Float4 lost = (min(held, batch.gap) - held + dot(strain, batch.normal)) / softGap;
-    const Mask4 closed = held < batch.gap + softGap * (kKeptWithin<Kind> - 1);
+    const Mask4 closed = held < batch.gap + softGap * (kKeptWithin - 1);
     // A strain beyond the gap is a slip that no friction could hold.
     const std::array<Point, 4> strains =
         toPoints(select(dot(strain, strain) < softGap * softGap, strain, Lanes{}));

@@ -21,6 +21,8 @@ class Hand {
   /// Takes hold, moves the target or lets go.
   void update(const std::optional<Grab>& grab, const Points& x);
 
+  [[nodiscard]] bool isHolding() const { return !patch_.empty(); }
+
   /// After a step's other forces. The pull weakens with the fabric's `firmness`.
   void tow(float seconds, std::span<const float> firmness, const Integrator& integrator,
            Motion& motion) const;

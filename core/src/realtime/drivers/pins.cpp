@@ -39,7 +39,8 @@ Point Pins::placeOf(const Held& held, const Transform& transform) const {
 
 void Pins::setFree(int particle, bool free) {
   const float mass = particles_.mass[particle];
-  particles_.inverseMass[particle] = free && mass > 0 ? 1 / mass : 0;
+  const bool waiting = particles_.parts[particles_.partOf[particle]].waiting;
+  particles_.inverseMass[particle] = free && !waiting && mass > 0 ? 1 / mass : 0;
   changed_ = true;
 }
 
@@ -69,12 +70,21 @@ bool Pins::loosen(int particle) {
   return true;
 }
 
+void Pins::setWaiting(int body, bool waiting) {
+  Part& part = particles_.parts[body];
+  if (std::exchange(part.waiting, waiting) == waiting) return;
+  for (int i = part.first; i < part.first + part.count; ++i)
+    setFree(i, heldAt_[i] == nullptr || heldAt_[i]->loose);
+}
+
 void Pins::place(double time, float seconds, Integrator& integrator, Motion& motion) {
   for (Group& group : groups_) {
     const Transform transform = transformAt(*group.pin, time);
     for (Held& held : group.held) {
       const Point target = placeOf(held, transform);
       held.targetMove = target - std::exchange(held.target, target);
+      if (particles_.parts[particles_.partOf[held.particle]].waiting && length(held.targetMove) > 0)
+        held.loose = true;
       if (!held.loose) integrator.prescribe(held.particle, target, held.targetMove * (1 / seconds), motion);
     }
   }
@@ -91,6 +101,13 @@ void Pins::towLoose(float seconds, std::span<const float> firmness, const Integr
       motion.x[i] += tow.shift(motion.x[i], integrator.moveOf(i, motion), seconds);
     }
   }
+}
+
+bool Pins::anyIsPulling() const {
+  return std::ranges::any_of(groups_, [](const Group& group) {
+    return std::ranges::any_of(group.held,
+                               [](const Held& held) { return held.loose || length(held.targetMove) > 0; });
+  });
 }
 
 void Pins::predict(double time, Points& x) const {

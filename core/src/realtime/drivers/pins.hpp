@@ -22,6 +22,9 @@ class Pins {
   /// Returns whether `particle` was locked.
   bool loosen(int particle);
 
+  /// Makes a whole body immovable, or movable again. Those of its pins that go on meanwhile come loose.
+  void setWaiting(int body, bool waiting);
+
   /// Whether any inverse mass has changed since this was last asked.
   bool takeChange() { return std::exchange(changed_, false); }
 
@@ -30,6 +33,9 @@ class Pins {
   /// After the step's other forces. The pull weakens with the fabric's `firmness`.
   void towLoose(float seconds, std::span<const float> firmness, const Integrator& integrator,
                 Motion& motion) const;
+
+  /// Whether any pin was moving or loose in the last step.
+  [[nodiscard]] bool anyIsPulling() const;
 
   /// Moves the locked particles of `x` to their places at `time`.
   void predict(double time, Points& x) const;

@@ -22,6 +22,11 @@ class ElasticLaw {
   /// that is solved only every `period` steps is given the force of all of them at once. Returns the factor
   /// that takes a correction to a displacement.
   float tune(int lane, float frequencySquared, float damping, StepSize step, int period) {
+    if (frequencySquared == 0) {  // All of its particles are pinned.
+      steady_.set(lane, 0);
+      damped_.set(lane, 0);
+      return 0;
+    }
     // The neighbours of such a constraint see only a part of its correction, so it must hold back.
     const float restraint = period == 1 ? 1 : 1.25F * static_cast<float>(period);
     const float interval = step.base * static_cast<float>(period);
@@ -32,7 +37,10 @@ class ElasticLaw {
     const float compliance =
         std::max(1 / (frequencySquared * step.base * interval + 1e-12F), restraint - 0.5F);
     const float divisor = (compliance * step.refinement * step.refinement + 0.5F) / restraint;
-    const float lead = damping * step.refinement / interval;
+    float lead = damping * step.refinement / interval;
+    // Against the fastest shaking the gain is (1 + 2 lead) / (divisor + 2 lead), and that must hold back too.
+    constexpr float kMostGain = 0.5F;
+    if (period > 1) lead = std::clamp((kMostGain * divisor - 1) / (2 - 2 * kMostGain), 0.0F, lead);
     steady_.set(lane, 1 / divisor);
     damped_.set(lane, lead / (divisor + lead));
     return 1 / restraint;

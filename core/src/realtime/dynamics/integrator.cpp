@@ -9,7 +9,8 @@ Integrator::Integrator(const Model& model, const Particles& particles) : gravity
     for (int i = body.firstParticle; i < body.firstParticle + body.particleCount; ++i) {
       if (particles.mass[i] == 0) continue;
       if (i == body.firstParticle || particles.mass[i - 1] == 0) {
-        runs_.push_back({i, i, static_cast<float>(body.material.drag)});
+        runs_.push_back(
+            {&particles.parts[particles.partOf[i]], i, i, static_cast<float>(body.material.drag)});
       }
       ++runs_.back().end;
     }
@@ -23,6 +24,7 @@ void Integrator::begin(const Motion& motion, float seconds) {
 
 void Integrator::coast(Motion& motion, int lastSteps) {
   for (const Run& run : runs_) {
+    if (run.part->waiting) continue;
     parallelFor(run.first, run.end, [&](int from, int to) {
       Point* x = motion.x.data();
       Point* v = motion.v.data();
@@ -44,6 +46,7 @@ void Integrator::coast(Motion& motion, int lastSteps) {
 
 void Integrator::absorb(Motion& motion, int lastSteps) {
   for (const Run& run : runs_) {
+    if (run.part->waiting) continue;
     parallelFor(run.first, run.end, [&](int from, int to) {
       const Point* x = motion.x.data();
       Point* v = motion.v.data();
@@ -58,10 +61,27 @@ void Integrator::absorb(Motion& motion, int lastSteps) {
   }
 }
 
+Pace Integrator::pace(const Motion& motion) const {
+  Pace pace;
+  for (const Run& run : runs_) {
+    double sum = 0;
+    float top = 0;
+    for (int i = run.first; i < run.end; ++i) {
+      const float squared = dot3(motion.v[i], motion.v[i]);
+      sum += squared;
+      top = std::max(top, squared);
+    }
+    pace.typical = std::max(pace.typical, std::sqrt(sum / (run.end - run.first)) / run.part->meanEdge);
+    pace.top = std::max<double>(pace.top, std::sqrt(top) / run.part->meanEdge);
+  }
+  return pace;
+}
+
 void Integrator::predict(const Motion& motion, float duration, Points& expected) const {
   expected = motion.x;
   const Point fall = gravity_ * (0.25F * duration * duration);  // Half of it, because much cloth is held up.
   for (const Run& run : runs_) {
+    if (run.part->waiting) continue;
     for (int i = run.first; i < run.end; ++i) expected[i] += motion.v[i] * duration + fall;
   }
 }

@@ -8,6 +8,12 @@
 
 namespace pleat::realtime {
 
+/// How fast the bodies go, in their own edge lengths per second.
+struct Pace {
+  double typical = 0;  // The root mean square, in the fastest body.
+  double top = 0;
+};
+
 class Integrator {
  public:
   Integrator(const Model& model, const Particles& particles);
@@ -35,9 +41,12 @@ class Integrator {
   /// Where the particles are expected after `duration`.
   void predict(const Motion& motion, float duration, Points& expected) const;
 
+  [[nodiscard]] Pace pace(const Motion& motion) const;
+
  private:
   /// Consecutive particles that have mass and belong to one body.
   struct Run {
+    const Part* part;
     int first, end;
     float drag;  // 1/s
   };

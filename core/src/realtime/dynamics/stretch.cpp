@@ -1,6 +1,17 @@
 #include "realtime/dynamics/stretch.hpp"
 
 namespace pleat::realtime {
+namespace {
+
+/// The share of an edge that is too much, 1 - rest / length, without a square root. This approximation is
+/// true to second order, and never asks for too much however long the edge is.
+Float4 strainOf(const Lanes& edge, Float4 restSquared) {
+  const Float4 squared = dot(edge, edge);
+  const Float4 excess = squared - restSquared;
+  return excess / (squared + squared - 0.5F * excess);
+}
+
+}  // namespace
 
 Stretch::Stretch(const Particles& particles, std::span<const Spring> springs)
     : particles_(particles), springs_(springs) {
@@ -12,7 +23,8 @@ Stretch::Stretch(const Particles& particles, std::span<const Spring> springs)
       batch.a[lane] = empty ? particles.spare[0] : springs[items[lane]].particles[0];
       batch.b[lane] = empty ? particles.spare[1] : springs[items[lane]].particles[1];
       // Measured in floats, so that the start shape is at rest to the last bit.
-      batch.length.set(lane, length(particles.rest[batch.a[lane]] - particles.rest[batch.b[lane]]));
+      const Point edge = particles.rest[batch.a[lane]] - particles.rest[batch.b[lane]];
+      batch.restSquared.set(lane, dot3(edge, edge));
     }
   }
   yields_.resize(batches_.size());
@@ -30,10 +42,9 @@ void Stretch::tune(StepSize step) {
       const float b = particles_.inverseMass[batch.b[lane]];
       const float mobility = a + b + kTiny;
       batch.shareOfA.set(lane, a / mobility);
-      batch.shareOfB.set(lane, b / mobility);
-      batch.law.tune(lane, stiffness * mobility, static_cast<float>(spring.damping), step, 1);
+      batch.law.tune(lane, stiffness * (a + b), static_cast<float>(spring.damping), step, 1);
       const float compliance = std::max(1 / stiffness, mobility * step.base * step.base);
-      yields_[k].limit.set(lane, static_cast<float>(spring.deadLoad) * compliance);
+      yields_[k].limit.set(lane, static_cast<float>(spring.deadLoad / spring.length) * compliance);
     }
   }
 }
@@ -57,8 +68,8 @@ void Stretch::forget(const Points& x, std::span<const char> marked, Memory& memo
     unsigned lanes = 0;
     for (int lane = 0; lane < 4; ++lane) lanes |= (marked[batch.a[lane]] | marked[batch.b[lane]]) << lane;
     if (lanes == 0) continue;
-    const Float4 extension = norm(gather(x.data(), batch.a) - gather(x.data(), batch.b)) - batch.length;
-    const Float4 left = batch.law.leftAtRest(extension, yields_[k].elasticPart(extension));
+    const Float4 strain = strainOf(gather(x.data(), batch.a) - gather(x.data(), batch.b), batch.restSquared);
+    const Float4 left = batch.law.leftAtRest(strain, yields_[k].elasticPart(strain));
     forEachBit(lanes, [&](int lane) { memory[k].set(lane, left[lane]); });
   }
 }
@@ -77,13 +88,11 @@ void Stretch::solveRange(int from, int to, Point* x, Float4* memory) const {
       b[lane] = x + batch.b[lane];
       edge[lane] = *a[lane] - *b[lane];
     }
-    const Lanes edges = toLanes(edge);
-    const Float4 length = sqrt(dot(edges, edges) + kTiny);
-    const Float4 extension = length - batch.length;
-    const Float4 elastic = Yielding ? yields[k].elasticPart(extension) : extension;
-    const Float4 shrink = batch.law.correction(extension, elastic, memory[k]) / length;
+    const Float4 strain = strainOf(toLanes(edge), batch.restSquared);
+    const Float4 elastic = Yielding ? yields[k].elasticPart(strain) : strain;
+    const Float4 shrink = batch.law.correction(strain, elastic, memory[k]);
     const Float4 shrinkA = shrink * batch.shareOfA;
-    const Float4 shrinkB = shrink * batch.shareOfB;
+    const Float4 shrinkB = shrink - shrinkA;
     for (int lane = 0; lane < 4; ++lane) {
       *a[lane] -= edge[lane] * shrinkA[lane];
       *b[lane] += edge[lane] * shrinkB[lane];

@@ -36,16 +36,16 @@ class Stretch {
  private:
   struct Batch {
     Quad a, b;
-    Float4 length;
-    Float4 shareOfA, shareOfB;
+    Float4 restSquared;  // m²
+    Float4 shareOfA;
     ElasticLaw law;
   };
   struct Yield {
-    Float4 limit;  // m; the extension that the fabric's own weight explains.
+    Float4 limit;  // The strain that the fabric's own weight explains.
     Float4 firmness = 1;
 
-    [[nodiscard]] Float4 elasticPart(Float4 extension) const {
-      return min(extension, limit + (extension - limit) * firmness);
+    [[nodiscard]] Float4 elasticPart(Float4 strain) const {
+      return min(strain, limit + (strain - limit) * firmness);
     }
   };
 

@@ -14,13 +14,13 @@ constexpr float kSteepest =
 
 }  // namespace
 
-void Yielding::update(std::span<const float> squeeze, float seconds) {
+void Yielding::update(std::span<const float> squeeze, float seconds, bool driven) {
   if (firmness_.empty()) {
-    if (std::ranges::max(squeeze) <= kBearableSqueeze) return;
+    if (!driven || std::ranges::max(squeeze) <= kBearableSqueeze) return;
     firmness_.assign(squeeze.size(), 1);
   }
   for (std::size_t i = 0; i < firmness_.size(); ++i) {
-    const float excess = std::min(squeeze[i], 2.0F) - kBearableSqueeze;
+    const float excess = std::min(squeeze[i], driven ? 2.0F : kBearableSqueeze) - kBearableSqueeze;
     const float factor = excess > 0 ? 1 / (1 + kSofteningRate * excess * seconds)
                                     : 1 - kRecoveryRate * excess / kBearableSqueeze * seconds;
     firmness_[i] = std::clamp(firmness_[i] * factor, kLeastFirmness, 1.0F);

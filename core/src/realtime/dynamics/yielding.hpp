@@ -13,8 +13,9 @@ class Yielding {
  public:
   explicit Yielding(std::span<const Spring> springs) : springs_(springs) {}
 
-  /// `squeeze` is as Contacts::finish leaves it after a span of `seconds`.
-  void update(std::span<const float> squeeze, float seconds);
+  /// `squeeze` is as Contacts::finish leaves it after a span of `seconds`. Fabric softens only while
+  /// something is `driven`: softening does not lessen a load of weight or inertia, and would run away.
+  void update(std::span<const float> squeeze, float seconds, bool driven);
 
   /// Per particle, a factor on its stiffness. Empty while nothing yields.
   [[nodiscard]] std::span<const float> firmness() const { return firmness_; }

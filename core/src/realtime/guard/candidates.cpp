@@ -9,13 +9,6 @@ namespace {
 constexpr unsigned kOnOrAboveDiagonal = 0x8CEF;
 constexpr unsigned kAboveDiagonal = 0x08CE;
 
-/// The pairs of children of which at least one is marked.
-unsigned markedPairs(unsigned marksOfA, unsigned marksOfB) {
-  const unsigned firstOfEachRow =
-      (marksOfA & 1) | (marksOfA & 2) << 3 | (marksOfA & 4) << 6 | (marksOfA & 8) << 9;
-  return firstOfEachRow * kAllLanes | marksOfB * 0x1111;
-}
-
 /// The pairs of elements that have a particle in common.
 unsigned adjacentPairs(const Surface::Leaf& a, const Surface::Leaf& b) {
   unsigned pairs = 0;
@@ -34,7 +27,7 @@ Candidates::Candidates(const Particles& particles, const Surface& surface, const
       reach_(surface.leaves.size()),
       tree_(countOf(surface.leaves), BoxTree::heightFor(countOf(surface.leaves))),
       normals_(surface.elements.size()),
-      fanMarked_(particles.rest.size()) {
+      fanListed_(particles.rest.size()) {
   for (int e = 0; e < countOf(surface.elements); ++e) {
     const bool present = surface.leaves[e / 4].present[e % 4] > 0;
     reach_[e / 4].set(e % 4, present ? margins.reach(surface.elements[e][0]) : kAbsent);
@@ -47,6 +40,10 @@ void Candidates::markParticle(int i) {
 
 void Candidates::markPart(int part) {
   tree_.markLeaves(surface_.leavesOfPart[part][0], surface_.leavesOfPart[part][1]);
+}
+
+void Candidates::outdatePart(int part) {
+  tree_.outdateLeaves(surface_.leavesOfPart[part][0], surface_.leavesOfPart[part][1]);
 }
 
 void Candidates::fitLeaf(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes) {
@@ -70,6 +67,7 @@ void Candidates::fitLeaf(int leaf, const std::array<const Points*, 2>& ends, Box
 inline unsigned Candidates::childPairs(int level, int a, int b) const {
   if (a << (2 * level) >= surface_.firstObstacleLeaf) return 0;  // Obstacles may cross one another.
   unsigned pairs = markedPairs(tree_.marks(level, a), tree_.marks(level, b));
+  if (pairs == 0) return 0;
   pairs &= meetingPairs(tree_.boxes(level, a), tree_.boxes(level, b));
   if (a == b) pairs &= level > 0 ? kOnOrAboveDiagonal : kAboveDiagonal;
   if (level > 0 || pairs == 0) return pairs;
@@ -138,13 +136,14 @@ bool Candidates::staysFlat(int particle) const {
   return !turned.any();
 }
 
-void Candidates::listMarkedFans() {
+// No distance is proved within a flat fan, so closed fans are looked at however little they have moved.
+void Candidates::listFans() {
   for (int leaf = 0; leaf < surface_.firstObstacleLeaf; ++leaf) {
-    if (tree_.marks(0, leaf) == 0 || !particles_.parts[surface_.leaves[leaf].part].collidesWithItself)
-      continue;
-    forEachBit(tree_.marks(0, leaf), [&](int lane) {
-      for (const int i : surface_.elements[4 * leaf + lane]) fanMarked_[i] = 1;
-    });
+    if (!tree_.isRefitted(leaf) || !particles_.parts[surface_.leaves[leaf].part].collidesWithItself) continue;
+    for (int lane = 0; lane < 4; ++lane) {
+      const auto marked = static_cast<char>(tree_.marks(0, leaf) >> lane & 1);
+      for (const int i : surface_.elements[4 * leaf + lane]) fanListed_[i] |= marked | surface_.closedFan[i];
+    }
   }
 }
 
@@ -193,9 +192,9 @@ bool Candidates::find(const Points& start, const Points& end, Work& work, Work l
     if (work + pendingWork() > limit) return false;
   }
 
-  listMarkedFans();
+  listFans();
   for (int i = 0; i < particles_.firstObstacle; ++i) {
-    if (std::exchange(fanMarked_[i], 0) == 0) continue;
+    if (std::exchange(fanListed_[i], 0) == 0) continue;
     work += cost::kFan;
     if (staysFlat(i)) continue;
     const std::span<const int> fan = surface_.fan(i);

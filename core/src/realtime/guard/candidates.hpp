@@ -18,6 +18,8 @@ class Candidates {
   /// Only pairs with a marked particle are listed, so that a second look at a few repairs is cheap.
   void markParticle(int i);
   void markPart(int part);
+  /// For a part that has moved, even if by too little to mark it.
+  void outdatePart(int part);
   void clearMarks() { tree_.clearMarks(); }
 
   /// Returns false, with the lists incomplete, rather than let `work` pass `limit`.
@@ -36,7 +38,7 @@ class Candidates {
   [[nodiscard]] unsigned unseparated(const TreeWalk::NodePair* pairs, const Points& start,
                                      const Points& end) const;
   [[nodiscard]] bool staysFlat(int particle) const;
-  void listMarkedFans();
+  void listFans();
   void addFeatures(int a, int b);
   [[nodiscard]] Work pendingWork() const {
     return (vertexFace_.size() + edgeEdge_.size()) * cost::kFeaturePair;
@@ -50,7 +52,7 @@ class Candidates {
   /// Per element. Its normal is quadratic in time: lanes 1 to 3 hold that curve's control points, and lane 0
   /// the sum of its two ends.
   std::vector<Lanes> normals_;
-  std::vector<char> fanMarked_;
+  std::vector<char> fanListed_;
   Worklist<Quad> vertexFace_, edgeEdge_;
 };
 

@@ -20,12 +20,12 @@ struct Detector::Query {
   Work limit;
 };
 
-Detector::Detector(const Particles& particles, const Surface& surface, const Obstacles& obstacles,
-                   const ExemptPairs& exempt)
+Detector::Detector(const Particles& particles, const Surface& surface, const Margins& margins,
+                   const Obstacles& obstacles, const ExemptPairs& exempt)
     : particles_(particles),
       obstacles_(obstacles),
       exempt_(exempt),
-      margins_(particles),
+      margins_(margins),
       candidates_(particles, surface, margins_) {}
 
 bool Detector::detect(const Points& start, const Points& end, std::vector<Hit>& hits, std::vector<Pair>& near,
@@ -109,6 +109,7 @@ std::vector<Pair> Detector::touchingPairs(const Points& x) {
   std::vector<Hit> hits;
   std::vector<Pair> near;
   Work work = 0;
+  for (int part = 0; part < countOf(particles_.parts); ++part) markPart(part);
   detect(x, x, hits, near, work, std::numeric_limits<Work>::max());
   std::erase_if(near, [&](const Pair& pair) {
     return distanceOf(pair, x) > margins_.core(pair.particles) + kTouching;

@@ -20,12 +20,13 @@ struct Hit {
 
 class Detector {
  public:
-  Detector(const Particles& particles, const Surface& surface, const Obstacles& obstacles,
-           const ExemptPairs& exempt);
+  Detector(const Particles& particles, const Surface& surface, const Margins& margins,
+           const Obstacles& obstacles, const ExemptPairs& exempt);
 
   /// Only pairs with a marked particle are tested. A `detect` that runs to its end clears the marks.
   void markParticle(int i) { candidates_.markParticle(i); }
   void markPart(int part) { candidates_.markPart(part); }
+  void outdatePart(int part) { candidates_.outdatePart(part); }
 
   /// Appends to `hits`, and to `near` the pairs that should become contacts, hits included. Returns false,
   /// having proved nothing, rather than let `work` pass `limit`.
@@ -51,7 +52,7 @@ class Detector {
   const Particles& particles_;
   const Obstacles& obstacles_;
   const ExemptPairs& exempt_;
-  Margins margins_;
+  const Margins& margins_;
   Candidates candidates_;
 };
 

@@ -25,8 +25,12 @@ Guard::Guard(const Particles& particles, const Surface& surface, Pins& pins, Obs
       pins_(pins),
       obstacles_(obstacles),
       exempt_(exempt),
-      detector_(particles, surface, obstacles, exempt),
-      pushed_(x.size()) {
+      margins_(particles),
+      stillness_(particles, margins_),
+      detector_(particles, surface, margins_, obstacles, exempt),
+      stirred_(x.size()),
+      pushed_(x.size()),
+      troubled_(particles.parts.size()) {
   exempt.add(detector_.touchingPairs(x));
 }
 
@@ -42,13 +46,11 @@ Guard::Verdict Guard::repair(const Motion& start, Motion& end, Work& work, Work 
   moved_.assign(end.x.size(), 0);
   stopped_.assign(end.x.size(), 0);
   partStopped_.assign(particles_.parts.size(), 0);
-  for (int part = 0; part < countOf(particles_.parts); ++part) {
-    if (part < particles_.bodyCount || obstacles_.hasEverMoved(part - particles_.bodyCount))
-      detector_.markPart(part);
-  }
+  markWhatMoved(end.x);
   detect(span);
   verdict_.hits = countOf(hits_);
   repairRounds(span, kRepairRounds);
+  verdict_.crowded = !complete_ && verdict_.rounds == 0;
   return isClear() ? accept(span) : verdict_;
 }
 
@@ -76,10 +78,28 @@ Guard::Verdict Guard::insist(const Motion& start, Motion& end, Work& work, Work 
   return accept(span);
 }
 
+void Guard::markWhatMoved(const Points& end) {
+  for (int body = 0; body < particles_.bodyCount; ++body) detector_.outdatePart(body);
+  for (int i = 0; i < particles_.firstObstacle; ++i) {
+    stirred_[i] = stillness_.allows(i, end[i]) ? 0 : 1;
+    if (stirred_[i] != 0) detector_.markParticle(i);
+  }
+  for (const Pair& pair : nearAtStart_) detector_.markParticle(std::ranges::min(pair.particles));
+  for (int k = 0; particles_.bodyCount + k < countOf(particles_.parts); ++k) {
+    if (obstacles_.hasEverMoved(k)) detector_.outdatePart(particles_.bodyCount + k);
+    if (obstacles_.isMoving(k)) detector_.markPart(particles_.bodyCount + k);
+  }
+}
+
 void Guard::detect(Span& span) {
   firstFresh_ = hits_.size();
   complete_ = detector_.detect(span.start.x, span.end.x, hits_, near_, span.work, span.limit);
-  if (!complete_) hits_.resize(firstFresh_);
+  for (const Hit& hit : freshHits()) {
+    for (const int i : hit.particles) troubled_[particles_.partOf[i]] = 1;
+  }
+  if (complete_) return;
+  hits_.resize(firstFresh_);
+  troubled_[detector_.crowdedPart()] = 1;
 }
 
 void Guard::repairRounds(Span& span, int rounds) {
@@ -89,13 +109,12 @@ void Guard::repairRounds(Span& span, int rounds) {
     for (Hit& hit : freshHits()) {
       // A pair can end apart and still graze on the way. Only asking for more than it has will free it.
       if (verdict_.rounds > 0) hit.target = std::max(hit.target, distanceOf(hit, span.end.x) + hit.step);
-      for (const int i : hit.particles)
-        detector_.markParticle(particles_.isObstacle(i) ? particles_.spare[0] : i);
+      detector_.markParticle(std::ranges::min(hit.particles));
     }
     pushApart(hits_, particles_, verdict_.rounds >= kRoundsWithTrueMasses, span.end.x, pushed_, span.work);
     for (int i = 0; i < particles_.firstObstacle; ++i) {
       if (std::exchange(pushed_[i], 0) == 0) continue;
-      moved_[i] = 1;
+      moved_[i] = stirred_[i] = 1;
       detector_.markParticle(i);
     }
     ++verdict_.rounds;
@@ -146,9 +165,9 @@ void Guard::stopParticle(Span& span, int i) {
   if (stopped_[i] != 0) return;
   stopped_[i] = 2;
   moved_[i] = 1;
+  if ((span.end.x[i] == span.start.x[i]).bits() != kAllLanes) pins_.loosen(i);
   span.end.x[i] = span.start.x[i];
   span.end.v[i] = Point();
-  pins_.loosen(i);
   detector_.markParticle(i);
 }
 
@@ -157,8 +176,7 @@ void Guard::stopPart(Span& span, int part) {
   if (std::exchange(partStopped_[part], 1) != 0) return;
   const Part& stuck = particles_.parts[part];
   for (int i = stuck.first; i < stuck.first + stuck.count; ++i) {
-    if (span.end.x[i][0] != span.start.x[i][0] || length(span.end.x[i] - span.start.x[i]) > 0)
-      pins_.loosen(i);
+    if ((span.end.x[i] == span.start.x[i]).bits() != kAllLanes) pins_.loosen(i);
     if (stopped_[i] == 0) span.end.v[i] = particles_.isObstacle(i) ? Point() : span.start.v[i];
     span.end.x[i] = span.start.x[i];
     stopped_[i] = moved_[i] = 1;
@@ -169,6 +187,12 @@ void Guard::stopPart(Span& span, int part) {
 
 Guard::Verdict Guard::accept(Span& span) {
   stopApproach(hits_, particles_, span.end.v, span.work);
+  nearAtStart_ = near_;
+  if (verdict_.stopped) {
+    stillness_.reset();
+  } else {
+    stillness_.commit(span.end.x, stirred_);
+  }
   verdict_.accepted = true;
   return verdict_;
 }

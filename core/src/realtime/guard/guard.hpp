@@ -6,6 +6,7 @@
 
 #include "realtime/drivers/pins.hpp"
 #include "realtime/guard/detector.hpp"
+#include "realtime/guard/stillness.hpp"
 
 namespace pleat::realtime {
 
@@ -15,6 +16,7 @@ class Guard {
     bool accepted = false;
     int hits = 0;          // Found at first sight.
     int rounds = 0;        // Of repair.
+    bool crowded = false;  // It gave up for the work that it would have taken.
     bool stopped = false;  // Something was put back where it started.
   };
 
@@ -35,6 +37,12 @@ class Guard {
   /// Of the last verdict: the pairs that should become contacts, and a flag for each particle that it moved.
   [[nodiscard]] const std::vector<Pair>& near() const { return near_; }
   [[nodiscard]] const std::vector<char>& moved() const { return moved_; }
+  [[nodiscard]] const Stillness& stillness() const { return stillness_; }
+
+  /// A flag for each part that has had hits, or has crowded the search for them, since the last
+  /// `forgiveParts`.
+  [[nodiscard]] const std::vector<char>& troubledParts() const { return troubled_; }
+  void forgiveParts() { troubled_.assign(particles_.parts.size(), 0); }
 
  private:
   struct Span {
@@ -45,6 +53,7 @@ class Guard {
   };
 
   [[nodiscard]] std::span<Hit> freshHits() { return std::span(hits_).subspan(firstFresh_); }
+  void markWhatMoved(const Points& end);
   void detect(Span& span);
   [[nodiscard]] bool isClear() const { return complete_ && firstFresh_ == hits_.size(); }
   void repairRounds(Span& span, int rounds);
@@ -59,14 +68,17 @@ class Guard {
   Pins& pins_;
   Obstacles& obstacles_;
   ExemptPairs& exempt_;
+  Margins margins_;
+  Stillness stillness_;
   Detector detector_;
 
   Verdict verdict_;
   std::vector<Hit> hits_;
   std::size_t firstFresh_ = 0;  // Where the hits of the last look begin.
   bool complete_ = false;       // Whether that look ran to its end.
-  std::vector<Pair> near_;
-  std::vector<char> pushed_, moved_, stopped_, partStopped_;
+  std::vector<Pair> near_, nearAtStart_;
+  std::vector<char> stirred_, pushed_, moved_, stopped_;  // Per particle.
+  std::vector<char> partStopped_, troubled_;
 };
 
 }  // namespace pleat::realtime

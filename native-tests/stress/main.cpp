@@ -1,0 +1,102 @@
+// Runs seeded random scenes until a number of frames is reached, and says whether the solver's promises held.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdio>
+#include <optional>
+
+#include "support/files.hpp"
+#include "support/random_scene.hpp"
+#include "support/rough_ride.hpp"
+#include "support/scenes.hpp"
+#include "support/trial.hpp"
+
+namespace pleat::test {
+namespace {
+
+/// The mean frame of drape, against which the worst frames are measured.
+struct Yardstick {
+  double work = 0;
+  double ms = 0;
+};
+
+Yardstick measureDrape() {
+  Trial drape(modelFromFile(sourcePath("scenes/drape.json")));
+  const int frames = frameCount(drape.model());
+  double ms = 0;
+  for (int frame = 0; frame < frames; ++frame) {
+    for (const StageTime& stage : drape.step().stages) ms += stage.ms;
+  }
+  return {static_cast<double>(drape.totalWork) / frames, ms / frames};
+}
+
+struct Totals {
+  int scenes = 0, frames = 0, faulty = 0, stretched = 0;
+  int undrivenFrames = 0, undrivenUnresolved = 0, unresolved = 0;
+  double worstStretch = 0, mostMs = 0;
+  long long mostWork = 0;
+
+  void add(const RoughRide& run) {
+    ++scenes;
+    frames += run.frames;
+    faulty += run.faultyFrames;
+    stretched += run.finalStretch >= 0.25 ? 1 : 0;
+    unresolved += run.unresolvedFrames;
+    undrivenFrames += run.driven ? 0 : run.frames;
+    undrivenUnresolved += run.driven ? 0 : run.unresolvedFrames;
+    worstStretch = std::max(worstStretch, run.finalStretch);
+    mostMs = std::max(mostMs, run.mostMs);
+    mostWork = std::max(mostWork, run.mostWork);
+  }
+};
+
+int stress(std::uint32_t seed, int frames, bool everyScene) {
+  const Yardstick drape = measureDrape();
+  Totals all;
+  for (; all.frames < frames; ++seed) {
+    const RoughRide run = ride(seed);
+    all.add(run);
+    if (everyScene || run.faultyFrames > 0 || run.finalStretch >= 0.25) {
+      std::printf(
+          "seed %u: %d vertices, %s, %d frames, %d faulty, %d unresolved, final stretch %.1f%%, "
+          "mean frame %.1f ms and %.1f Mwork, worst %.1f ms and %.1f Mwork\n",
+          seed, run.vertices, run.driven ? "driven" : "undriven", run.frames, run.faultyFrames,
+          run.unresolvedFrames, 100 * run.finalStretch, run.totalMs / run.frames,
+          1e-6 * static_cast<double>(run.totalWork) / run.frames, run.mostMs,
+          1e-6 * static_cast<double>(run.mostWork));
+      std::fflush(stdout);
+    }
+  }
+  const double worstWork = static_cast<double>(all.mostWork) / drape.work;
+  const double undrivenShare = static_cast<double>(all.undrivenUnresolved) / std::max(all.undrivenFrames, 1);
+  std::printf("%d scenes, %d frames\n", all.scenes, all.frames);
+  std::printf("frames with a crossing or a non-finite number: %d\n", all.faulty);
+  std::printf("worst frame, in mean frames of drape: %.1f by work, %.1f by time\n", worstWork,
+              all.mostMs / drape.ms);
+  std::printf("scenes with an edge stretched 25%% after letting go: %d (worst %.1f%%)\n", all.stretched,
+              100 * all.worstStretch);
+  std::printf("unresolved frames: %.2f%% of all, %.2f%% with nothing driven\n",
+              100.0 * all.unresolved / all.frames, 100 * undrivenShare);
+  return all.faulty == 0 && worstWork <= 20 && all.stretched == 0 && undrivenShare <= 0.02 ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace pleat::test
+
+int main(int argc, char** argv) try {
+  CLI::App app("Runs the real-time solver on seeded random scenes.");
+  std::uint32_t seed = 1;
+  int frames = 1'000'000;
+  bool everyScene = false;
+  bool print = false;
+  app.add_option("--seed", seed, "The first scene's seed")->capture_default_str();
+  app.add_option("--frames", frames, "Stop after the scene that reaches this many")->capture_default_str();
+  app.add_flag("--verbose", everyScene, "Report every scene, not only those that fail");
+  app.add_flag("--print", print, "Print the first scene's file, without its grab, and stop");
+  CLI11_PARSE(app, argc, argv);
+  if (!print) return pleat::test::stress(seed, frames, everyScene);
+  std::puts(pleat::test::randomScene(seed).json.c_str());
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}

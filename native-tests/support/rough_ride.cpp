@@ -1,0 +1,32 @@
+#include "support/rough_ride.hpp"
+
+#include <algorithm>
+
+#include "app/scene.hpp"
+#include "support/random_scene.hpp"
+#include "support/scenes.hpp"
+#include "support/trial.hpp"
+
+namespace pleat::test {
+
+RoughRide ride(std::uint32_t seed) {
+  const RandomScene scene = randomScene(seed);
+  Trial trial(modelFrom(scene.json));
+  RoughRide result{static_cast<int>(trial.x().size()), frameCount(trial.model()), scene.driven};
+  for (int frame = 0; frame < result.frames; ++frame) {
+    double ms = 0;
+    for (const StageTime& stage : trial.step(scene.grabAt(trial.model(), trial.time())).stages)
+      ms += stage.ms;
+    result.totalMs += ms;
+    result.mostMs = std::max(result.mostMs, ms);
+    result.faultyFrames += scene.hasFloor && trial.lowest() < 0 ? 1 : 0;
+  }
+  result.faultyFrames += trial.faultyFrames;
+  result.unresolvedFrames = trial.unresolvedFrames;
+  result.finalStretch = trial.stretch(1);
+  result.totalWork = trial.totalWork;
+  result.mostWork = trial.mostWork;
+  return result;
+}
+
+}  // namespace pleat::test

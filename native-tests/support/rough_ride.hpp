@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+namespace pleat::test {
+
+/// What became of one random scene.
+struct RoughRide {
+  int vertices = 0;
+  int frames = 0;
+  bool driven = false;
+  int faultyFrames = 0;  // With a crossing, something behind the floor, or a number that is not finite.
+  int unresolvedFrames = 0;
+  double finalStretch = 0;  // Of the worst edge, 1.5 s after letting go.
+  long long totalWork = 0;
+  long long mostWork = 0;  // In one frame.
+  double totalMs = 0;
+  double mostMs = 0;
+};
+
+RoughRide ride(std::uint32_t seed);
+
+}  // namespace pleat::test
