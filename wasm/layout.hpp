@@ -1,0 +1,19 @@
+// What the page needs in order to draw a run. `web/src/sim/protocol.ts` and `frame.ts` read these.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <span>
+#include <vector>
+
+#include "model/solver.hpp"
+
+namespace pleat {
+
+/// What stays the same while the scene runs.
+nlohmann::json describeLayout(const Model& model);
+
+/// The frame's number, then `positions`, then a column-major 4 × 4 matrix for each obstacle.
+void writeFrame(const Model& model, const State& state, std::span<const double> positions,
+                std::vector<float>& frame);
+
+}  // namespace pleat
