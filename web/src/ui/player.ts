@@ -1,0 +1,143 @@
+import { batch, computed, effect, signal } from "@preact/signals";
+import { Clock } from "../sim/clock.ts";
+import { messageOf, type Source, type Status } from "../sim/protocol.ts";
+import { Run } from "../sim/run.ts";
+import type { Tether } from "../view/hand.ts";
+import { Viewport } from "../view/viewport.ts";
+
+const SLOW_SPEED = 0.25;
+
+/** Plays one run at a time on a canvas, and holds what the panels show of it. */
+export class Player {
+  readonly viewport: Viewport;
+  /** The run on the screen, and the id of its scene or the name of its file. */
+  readonly current = signal<{ id: string; run: Run } | null>(null);
+  /** The id of what is to replace it. */
+  readonly loading = signal<string | null>(null);
+  /** Why the last thing that was asked for did not open. */
+  readonly error = signal<string | null>(null);
+  readonly status = signal<Status | null>(null);
+  readonly frameNumber = signal(0);
+  readonly tether = signal<Tether | null>(null);
+  readonly paused = signal(false);
+  readonly slow = signal(false);
+  readonly contextLost = signal(false);
+
+  readonly #hidden = signal(document.hidden);
+  readonly #advancing = computed(
+    () => !(this.paused.value || this.#hidden.value || this.contextLost.value || this.status.value?.divergence),
+  );
+  readonly #clock = new Clock();
+  #endCurrent = new AbortController();
+  #endLoading = new AbortController();
+  #awake = false;
+
+  /** Throws if the browser gives no WebGL 2 context. */
+  constructor() {
+    this.viewport = new Viewport({
+      changed: () => this.#wake(),
+      command: (command) => {
+        this.#run?.send({ type: "command", command });
+        this.#wake();
+      },
+      contextLost: (lost) => {
+        this.contextLost.value = lost;
+      },
+    });
+    document.addEventListener("visibilitychange", () => {
+      this.#hidden.value = document.hidden;
+    });
+    effect(() => {
+      this.#clock.stop();
+      if (this.#advancing.value) this.#wake();
+      else this.#run?.send({ type: "pause" });
+    });
+  }
+
+  /** Says whether it opened. If not, or until it does, the current run plays on. */
+  async open(id: string, gather: (signal: AbortSignal) => Promise<Source>): Promise<boolean> {
+    this.#endLoading.abort();
+    const end = new AbortController();
+    this.#endLoading = end;
+    this.loading.value = id;
+    try {
+      const run = await Run.load(gather(end.signal), end.signal);
+      this.viewport.begin(run.layout, run.start);
+      this.#endCurrent.abort();
+      this.#endCurrent = end;
+      this.#endLoading = new AbortController();
+      this.#adopt(id, run);
+      return true;
+    } catch (error) {
+      if (end.signal.aborted) return false; // Something else has been asked for since.
+      end.abort();
+      this.error.value = messageOf(error);
+      this.loading.value = null;
+      return false;
+    }
+  }
+
+  togglePause(): void {
+    this.paused.value = !this.paused.value;
+  }
+
+  toggleSlow(): void {
+    this.slow.value = !this.slow.value;
+  }
+
+  step(): void {
+    this.paused.value = true;
+    this.#run?.send({ type: "step" });
+  }
+
+  reset(): void {
+    this.viewport.hand.release();
+    this.#run?.send({ type: "reset" });
+  }
+
+  get #run(): Run | undefined {
+    return this.current.peek()?.run;
+  }
+
+  #adopt(id: string, run: Run): void {
+    run.onStatus = () => {
+      this.status.value = run.status;
+      this.#wake();
+    };
+    this.#clock.stop();
+    batch(() => {
+      this.current.value = { id, run };
+      this.loading.value = null;
+      this.error.value = null;
+      this.frameNumber.value = 0;
+      this.paused.value = false;
+      run.onStatus();
+    });
+  }
+
+  #wake(): void {
+    if (this.#awake) return;
+    this.#awake = true;
+    requestAnimationFrame((nowMs) => {
+      this.#awake = false;
+      this.#tick(nowMs);
+    });
+  }
+
+  #tick(nowMs: number): void {
+    const run = this.#run;
+    if (!run) return;
+    if (this.#advancing.value) {
+      const frames = this.#clock.tick(nowMs, run.layout.fps * (this.slow.value ? SLOW_SPEED : 1));
+      if (frames > 0) run.send({ type: "advance", frames });
+      this.#wake();
+    }
+    const frame = run.takeFrame();
+    if (frame) {
+      this.viewport.show(frame);
+      this.frameNumber.value = frame.number;
+    }
+    this.viewport.draw();
+    this.tether.value = this.viewport.hand.tether;
+  }
+}

@@ -1,0 +1,81 @@
+import type { JSX } from "preact";
+import { Icon } from "./icon.tsx";
+import type { Player } from "./player.ts";
+
+function count(number: number, noun: string): string {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+export function StatusLine({ player }: { player: Player }): JSX.Element | null {
+  const current = player.current.value;
+  const status = player.status.value;
+  if (!current || !status) return null;
+  const { layout, transport, threads } = current.run;
+  return (
+    <p
+      class="status"
+      data-status=""
+      data-view={current.id}
+      data-frame={player.frameNumber}
+      data-transport={transport}
+      data-threads={threads}
+      data-ms={status.ms.toFixed(2)}
+      data-crossings={status.crossings}
+    >
+      <span class="wide-only">{layout.vertexCount.toLocaleString("en")} vertices</span>
+      <span title="Time to simulate one frame, collisions included">{status.ms.toFixed(1)} ms/frame</span>
+      <span>{count(status.contacts, "contact")}</span>
+      <span
+        class={status.crossings === 0 ? "clean" : "crossed"}
+        title="Edges through triangles, counted by an exact test that is separate from the solver"
+      >
+        {count(status.crossings, "crossing")}
+      </span>
+    </p>
+  );
+}
+
+export function Warnings({ player }: { player: Player }): JSX.Element | null {
+  const warnings = player.status.value?.warnings ?? [];
+  if (warnings.length === 0) return null;
+  return (
+    <details class="warnings">
+      <summary>{count(warnings.length, "warning")}</summary>
+      <ul>
+        {warnings.map((warning) => (
+          <li key={warning}>{warning}</li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+/** Whatever has gone wrong. */
+export function Alerts({ player }: { player: Player }): JSX.Element {
+  const divergence = player.status.value?.divergence;
+  const dismiss = (): void => {
+    player.error.value = null;
+  };
+  return (
+    <div class="alerts" role="alert">
+      {player.error.value && (
+        <div>
+          <p>{player.error}</p>
+          <button type="button" aria-label="Dismiss" onClick={dismiss}>
+            <Icon name="close" />
+          </button>
+        </div>
+      )}
+      {divergence && (
+        <div>
+          <p>The simulation has stopped: {divergence}</p>
+        </div>
+      )}
+      {player.contextLost.value && (
+        <div>
+          <p>The browser has taken away the graphics. The scene will go on when they return; if they do not, reload.</p>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import { Color, DoubleSide, MeshPhysicalMaterial, ShaderChunk, type Vector2 } from "three";
+
+/** Each dye is a face and the lining behind it, so that a fold shows which side is out. */
+const DYES = [
+  ["#dc9d26", "#f7ebcf"],
+  ["#2a8c94", "#e6f0e8"],
+  ["#d9653c", "#f8e6d2"],
+  ["#83396e", "#f6d3c4"],
+  ["#23699a", "#e8eff0"],
+  ["#bb342e", "#f6d494"],
+  ["#2b7a5c", "#f0e6c2"],
+  ["#36488a", "#f3d2bc"],
+];
+
+const PATTERN = /* glsl */ `
+  uniform vec3 lining;
+  uniform vec2 fabricSize;
+  varying vec2 vChart;
+
+  // 1 within halfWidth of zero, with its edge smoothed over one pixel.
+  float band(float x, float halfWidth, float pixel) {
+    return clamp((halfWidth - abs(x)) / pixel + 0.5, 0.0, 1.0) - clamp((-halfWidth - abs(x)) / pixel + 0.5, 0.0, 1.0);
+  }
+
+  float noise(vec2 p) {
+    return fract(sin(dot(floor(p), vec2(12.9898, 78.233))) * 43758.5453) - 0.5;
+  }
+
+  vec3 fabricColour(vec3 face) {
+    // Lengths are in shorter sides, so that a napkin and a sail carry the same design.
+    bool isSheet = fabricSize.x > 0.0;
+    vec2 size = isSheet ? fabricSize / min(fabricSize.x, fabricSize.y) : vec2(1.0);
+    vec2 place = vChart * size;
+    vec2 pixel = max(fwidth(place), 1e-6);
+
+    vec3 colour = gl_FrontFacing ? face : lining;
+    vec3 trim = gl_FrontFacing ? lining : face;
+    if (isSheet) {
+      // A check shows stretch and shear; a border shows where the hem has got to.
+      vec2 checks = round(size * 6.0);
+      vec2 toLine = (fract(vChart * checks) - 0.5) * size / checks;
+      vec2 toHem = min(place, size - place);
+      float broad = band(toLine.x, 0.03, pixel.x) + band(toLine.y, 0.03, pixel.y);
+      float fine = max(band(toLine.x, 0.002, pixel.x), band(toLine.y, 0.002, pixel.y));
+      float border = max(band(toHem.x, 0.012, pixel.x), band(toHem.y, 0.012, pixel.y));
+      colour = mix(colour * (1.0 - (gl_FrontFacing ? 0.2 : 0.07) * broad), trim, max(0.4 * fine, 0.9 * border));
+    } else {
+      colour = mix(colour, trim, 0.9 * (band(place.x - 0.022, 0.008, pixel.x) + band(place.x - 0.039, 0.002, pixel.x)));
+    }
+
+    // Uneven threads, faded out before they would shimmer.
+    vec2 thread = place * 420.0;
+    float slub = noise(thread * vec2(1.0, 0.06)) + noise(thread * vec2(0.06, 1.0));
+    return colour * (1.0 + 0.14 * slub * (1.0 - smoothstep(0.6, 1.6, 420.0 * max(pixel.x, pixel.y))));
+  }
+`;
+
+// Three.js avoids shadow acne by looking up shadows a little way along the normal. A sheet has two sides, so
+// the way must be towards the light.
+const TWO_SIDED_SHADOWS = ShaderChunk.shadowmap_vertex.replace(
+  "shadowWorldNormal * directionalLightShadows[ i ].shadowNormalBias",
+  // The depth row of the shadow matrix points away from the light.
+  "faceforward( shadowWorldNormal, shadowWorldNormal, transpose( directionalShadowMatrix[ i ] )[ 2 ].xyz ) * directionalLightShadows[ i ].shadowNormalBias",
+);
+
+/** Woven cloth with a lining. The geometry needs the `chart` attribute that `chartFabric` fills. */
+export function fabricMaterial(dye: number, size: Vector2): MeshPhysicalMaterial {
+  const [face, lining] = DYES[dye % DYES.length].map((hex) => new Color(hex));
+  const material = new MeshPhysicalMaterial({
+    color: face,
+    side: DoubleSide,
+    roughness: 0.75,
+    specularIntensity: 0.3,
+    sheen: 0.6,
+    sheenRoughness: 0.45,
+    sheenColor: face.clone().lerp(new Color("white"), 0.25),
+  });
+  material.onBeforeCompile = (shader) => {
+    shader.uniforms.lining = { value: lining };
+    shader.uniforms.fabricSize = { value: size };
+    shader.vertexShader = shader.vertexShader
+      .replace("void main() {", "attribute vec2 chart;\nvarying vec2 vChart;\nvoid main() {\nvChart = chart;")
+      .replace("#include <shadowmap_vertex>", TWO_SIDED_SHADOWS);
+    shader.fragmentShader = shader.fragmentShader
+      .replace("void main() {", `${PATTERN}\nvoid main() {`)
+      .replace("#include <color_fragment>", "diffuseColor.rgb = fabricColour(diffuseColor.rgb);");
+  };
+  return material;
+}

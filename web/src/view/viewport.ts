@@ -1,0 +1,100 @@
+import { MathUtils, NeutralToneMapping, Scene, Vector2, WebGLRenderer } from "three";
+import type { Frame } from "../sim/frame.ts";
+import type { Command, Layout } from "../sim/protocol.ts";
+import { OrbitCamera } from "./camera.ts";
+import { Hand } from "./hand.ts";
+import { Lights } from "./lights.ts";
+import { Stage } from "./stage.ts";
+
+/** A dense screen is drawn at less than its full density past this many pixels, which a laptop's graphics can shade. */
+const PIXEL_BUDGET = 2.5e6;
+
+export interface ViewportListener {
+  /** The picture is out of date: call `draw` soon. */
+  changed(): void;
+  command(command: Command): void;
+  contextLost(lost: boolean): void;
+}
+
+/** The 3D picture on a canvas. It has no loop of its own, and draws only what has changed. */
+export class Viewport {
+  /** Holds the canvas. The scene is framed in this box, though the canvas may reach beyond it, under text. */
+  readonly element = document.createElement("div");
+  readonly hand: Hand;
+  readonly #renderer: WebGLRenderer;
+  readonly #scene = new Scene();
+  readonly #lights = new Lights();
+  readonly #camera: OrbitCamera;
+  readonly #canvas = document.createElement("canvas");
+  #stage: Stage | null = null;
+  /** Kept until its successor has been drawn, so that their shaders are not compiled again. */
+  #retired: Stage[] = [];
+  #stale = true;
+
+  /** Throws if the browser gives no WebGL 2 context. */
+  constructor(listener: ViewportListener) {
+    const invalidate = (): void => {
+      this.#stale = true;
+      listener.changed();
+    };
+    const canvas = this.#canvas;
+    canvas.tabIndex = 0;
+    canvas.setAttribute("role", "application");
+    canvas.setAttribute("aria-label", "The scene. Arrow keys turn the view; plus and minus zoom.");
+    this.element.append(canvas);
+    this.#renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
+    this.#renderer.toneMapping = NeutralToneMapping;
+    this.#renderer.shadowMap.enabled = true;
+    this.#scene.add(this.#lights);
+    this.#camera = new OrbitCamera(canvas, invalidate);
+    this.hand = new Hand(canvas, this.#camera.lens, listener.command);
+
+    new ResizeObserver(invalidate).observe(this.element);
+    // Three.js asks for the context back and uploads everything again; the simulation never notices.
+    canvas.addEventListener("webglcontextlost", () => listener.contextLost(true));
+    canvas.addEventListener("webglcontextrestored", () => {
+      listener.contextLost(false);
+      invalidate();
+    });
+  }
+
+  begin(layout: Layout, start: Frame): void {
+    const stage = new Stage(layout, start);
+    this.hand.release();
+    this.hand.stage = stage;
+    if (this.#stage) this.#retired.push(this.#stage);
+    this.#stage?.group.removeFromParent();
+    this.#stage = stage;
+    this.#scene.add(stage.group);
+    this.#camera.begin(stage.framing, stage.obstacles.floor() !== null);
+    this.#stale = true;
+  }
+
+  show(frame: Frame): void {
+    this.#stage?.update(frame, this.hand.tether !== null);
+    this.#stale = true;
+  }
+
+  draw(): void {
+    const stage = this.#stage;
+    if (!stage || !this.#stale) return;
+    const canvas = this.#canvas.getBoundingClientRect();
+    const clear = this.element.getBoundingClientRect();
+    if (canvas.width * canvas.height * clear.width * clear.height === 0) return;
+    this.#stale = false;
+    this.#resize(canvas);
+    const { centre, radius } = stage.framing;
+    this.#camera.frame(stage.framing, canvas, clear);
+    this.#lights.centreOn(centre, radius);
+    stage.obstacles.centreOn(centre, radius);
+    this.#renderer.render(this.#scene, this.#camera.lens);
+    for (const old of this.#retired.splice(0)) old.dispose();
+  }
+
+  #resize({ width, height }: DOMRect): void {
+    const affordable = MathUtils.clamp(Math.sqrt(PIXEL_BUDGET / (width * height)), 1, 2);
+    const pixels = new Vector2(width, height).multiplyScalar(Math.min(devicePixelRatio, affordable)).ceil();
+    this.hand.size.set(width, height);
+    if (!pixels.equals(this.#renderer.getSize(new Vector2()))) this.#renderer.setSize(pixels.x, pixels.y, false);
+  }
+}

@@ -1,0 +1,74 @@
+import { expect, onTestFinished } from "vitest";
+import { sheet } from "./scenes.ts";
+
+/** Few pixels and few vertices, since all is drawn in software. The sheet lies in the middle of the picture. */
+const MAT = { version: 1, name: "Mat", bodies: [sheet({ position: [0, 0.01, 0] })], obstacles: [{ type: "plane" }] };
+
+/** Opens `url` in a new 360 px tab, in which `#/scene/mat` is a small scene. An uncaught error fails the test. */
+export async function visit(browser, url, { before, ...options } = {}) {
+  const context = await browser.newContext({
+    viewport: { width: 360, height: 560 },
+    serviceWorkers: "block",
+    ...options,
+  });
+  context.setDefaultTimeout(120_000);
+  await context.route("**/scenes/mat.json", (route) => route.fulfill({ json: MAT }));
+  const page = await context.newPage();
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (message) => message.text().includes("THREE.WebGLProgram") && errors.push(message.text()));
+  onTestFinished(async () => {
+    await context.close();
+    expect(errors).toEqual([]);
+  });
+  await before?.(page);
+  await page.goto(url);
+  return page;
+}
+
+export function status(page) {
+  return page.locator("[data-status]").evaluate((element) => ({ ...element.dataset }));
+}
+
+export async function frameNumber(page) {
+  return Number((await status(page)).frame);
+}
+
+export async function playsOn(page, frames = 5) {
+  const from = await frameNumber(page);
+  await expect.poll(() => frameNumber(page)).toBeGreaterThanOrEqual(from + frames);
+}
+
+export function press(page, name) {
+  return page.getByRole("button", { name, exact: true }).click();
+}
+
+/** Pauses and resets, which leaves a known picture. */
+export async function rewind(page) {
+  await playsOn(page, 1);
+  await press(page, "Pause");
+  await press(page, "Reset");
+  await expect.poll(() => frameNumber(page)).toBe(0);
+}
+
+/** What the canvas shows, without the text that lies over it. */
+export function picture(page) {
+  return page.locator("canvas").screenshot({ style: ".stage > :not(.picture) { visibility: hidden }" });
+}
+
+/** The share of the picture that is dyed, as cloth is and as the floor and the backdrop are not. */
+export async function clothShare(page) {
+  const png = (await picture(page)).toString("base64");
+  return page.evaluate(async (base64) => {
+    const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const { data } = context.getImageData(0, 0, image.width, image.height);
+    let dyed = 0;
+    for (let i = 0; i < data.length; i += 4) {
+      const rgb = data.subarray(i, i + 3);
+      if (Math.min(...rgb) < 0.55 * Math.max(...rgb)) dyed++;
+    }
+    return dyed / (data.length / 4);
+  }, png);
+}

@@ -1,0 +1,97 @@
+import { Box3, PerspectiveCamera, ShaderLib, Vector2, Vector3 } from "three";
+import { expect, test } from "vitest";
+import { Engine } from "../../src/sim/engine.ts";
+import { viewFrame } from "../../src/sim/frame.ts";
+import { fabricMaterial } from "../../src/view/fabric.ts";
+import { Stage } from "../../src/view/stage.ts";
+import { chartFabric } from "../../src/view/weave.ts";
+import { file, sceneSource, sheet, tubeObj } from "../support/scenes.ts";
+
+async function stageOf(scene) {
+  const engine = await Engine.load(sceneSource(scene));
+  const frame = () => viewFrame(engine.frame().slice(), engine.layout);
+  return { engine, frame, stage: new Stage(engine.layout, frame()) };
+}
+
+test.each([
+  ["a handkerchief", { grid: { size: [0.05, 0.05], vertices: [5, 5] } }, 1.6],
+  ["a banner", { grid: { size: [0.3, 2], vertices: [5, 9] }, rotation: [90, 0, 0] }, 1.6],
+  ["a distant sail", { grid: { size: [3, 10], vertices: [9, 9] }, position: [40, 30, 7] }, 0.55],
+])("%s fills the picture without leaving it, beside a huge obstacle and a far floor", async (_, body, aspect) => {
+  const obstacles = [
+    { type: "plane", position: [0, -200, 0] },
+    { type: "box", size: [400, 10, 400], position: [0, -8, 0] },
+  ];
+  const { framing, cloth } = (await stageOf({ bodies: [sheet(body)], obstacles })).stage;
+  const camera = new PerspectiveCamera(26, aspect);
+  camera.position.copy(framing.centre).addScaledVector(framing.direction, framing.distance(camera));
+  camera.lookAt(framing.centre);
+  camera.updateMatrixWorld();
+  const { min, max } = new Box3().setFromPoints(cloth.vertices.map((vertex) => cloth.position(vertex).project(camera)));
+  const furthest = Math.max(-min.x, -min.y, max.x, max.y);
+  expect(furthest).toBeGreaterThan(0.7);
+  expect(furthest).toBeLessThan(1);
+});
+
+test("the framing keeps up with cloth that falls for ever, and returns on a reset", async () => {
+  const { engine, frame, stage } = await stageOf({ bodies: [sheet()] });
+  for (let number = 0; number < 300; number++) {
+    engine.step();
+    stage.update(frame(), false);
+    expect(stage.framing.centre.distanceTo(stage.cloth.position(40))).toBeLessThan(stage.framing.radius + 1e-3);
+  }
+  expect(stage.framing.radius).toBeLessThan(3); // It has fallen over 100 m.
+  engine.reset();
+  stage.update(frame(), false);
+  expect(stage.framing.centre.length()).toBeLessThan(1e-6);
+});
+
+test("each type of obstacle is drawn at its size and place", async () => {
+  const position = [0, -5, 0];
+  const { stage } = await stageOf({
+    bodies: [sheet()],
+    obstacles: [
+      { type: "plane", position, normal: [0, 4, 3] },
+      { type: "sphere", position, radius: 1 },
+      { type: "box", position, size: [2, 4, 6], rotation: [0, 90, 0] },
+      { type: "cylinder", position, radius: 1, length: 4 },
+      { type: "capsule", position, radius: 1, length: 4, rotation: [90, 0, 0] },
+      { type: "mesh", position, scale: 2, mesh: { positions: [0, 0, 0, 1, 0, 0, 0, 1, 0.5], triangles: [0, 1, 2] } },
+    ],
+  });
+  const corners = stage.obstacles.solids
+    .map((solid) => new Box3().setFromObject(solid))
+    .map(({ max }) => max.toArray().map((x) => Number(x.toFixed(3))));
+  expect(corners).toEqual([
+    [1, -4, 1],
+    [3, -3, 1],
+    [1, -3, 1],
+    [1, -4, 3],
+    [2, -3, 1],
+  ]);
+  expect(stage.obstacles.floor().distanceToPoint(new Vector3())).toBeCloseTo(4);
+});
+
+test("the pattern runs with a sheet's sides however the sheet is turned", async () => {
+  const grid = { size: [0.5, 2], vertices: [6, 11] };
+  const { engine, frame } = await stageOf({ bodies: [sheet({ grid, rotation: [20, 30, 40] })] });
+  const size = chartFabric(frame().positions, engine.layout.bodies[0].triangles, new Float32Array(2 * 66));
+  expect(size.distanceTo(new Vector2(0.5, 2))).toBeLessThan(1e-4);
+});
+
+test("this version of Three.js has the places that the fabric's shader edits", () => {
+  const shader = { ...ShaderLib.physical, uniforms: {} };
+  fabricMaterial(0, new Vector2(1, 1)).onBeforeCompile(shader);
+  expect(shader.vertexShader).toContain("faceforward( shadowWorldNormal");
+  expect(shader.fragmentShader).toContain("= fabricColour(");
+});
+
+test("a garment's trim keeps its distance from the hems", async () => {
+  const engine = await Engine.load(
+    sceneSource({ bodies: [{ type: "cloth", mesh: "tube.obj" }] }, file("tube.obj", tubeObj(1))),
+  );
+  const chart = new Float32Array(2 * 48);
+  chartFabric(viewFrame(engine.frame(), engine.layout).positions, engine.layout.bodies[0].triangles, chart);
+  const metresToHem = (ring) => chart[2 * 8 * ring] * Math.hypot(0.6, 1, 0.6);
+  expect([0, 1, 4, 5].map(metresToHem)).toEqual([0, expect.closeTo(0.2), expect.closeTo(0.2), 0]);
+});

@@ -1,0 +1,54 @@
+// Retakes the gallery's thumbnails from the built page: all, or those named. `screenshot` is the README's picture.
+import { join } from "node:path";
+import type { Page } from "playwright-core";
+import { isolatedHost, launchChromium } from "./browser.ts";
+import { sceneIds } from "./scenes-plugin.ts";
+
+/** The frame at which a scene looks most like itself, where that is not the usual one. */
+const FRAMES: Record<string, number> = { curtain: 150, ribbon: 100, twist: 200, wring: 70 };
+const USUAL_FRAME = 120;
+const THUMBNAIL = { width: 320, height: 256 };
+const PICTURE_ALONE = `.app, .stage { display: grid; grid-template: "stage" 100% / 100% }
+  .stage { grid-template-areas: "picture" } .picture { margin: 0 }
+  .stage > :not(.picture), nav, header { display: none !important }`;
+
+const host = await isolatedHost();
+const browser = await launchChromium();
+
+/** Steps in a small window, since every frame on the way is drawn in software. */
+async function pausedAt(id: string, frame: number): Promise<Page> {
+  const page = await browser.newPage({ viewport: THUMBNAIL });
+  page.setDefaultTimeout(300_000);
+  await page.goto(`${host.url}#/scene/${id}`);
+  await page.waitForSelector(`[data-view="${id}"]`, { state: "attached" });
+  await page.evaluate((steps) => {
+    for (const key of ` r${".".repeat(steps)}`) dispatchEvent(new KeyboardEvent("keydown", { key }));
+  }, frame);
+  await page.waitForSelector(`[data-frame="${frame}"]`, { state: "attached" });
+  return page;
+}
+
+async function save(page: Page, path: string): Promise<void> {
+  // The picture is drawn again on the refresh after the one that lays it out.
+  for (let refresh = 0; refresh < 3; refresh++) await page.evaluate(() => new Promise(requestAnimationFrame));
+  await page.screenshot({ path: join(import.meta.dirname, path), quality: 85 });
+  await page.close();
+}
+
+try {
+  const asked = process.argv.slice(2);
+  for (const id of asked.length > 0 ? asked : sceneIds()) {
+    if (id === "screenshot") {
+      const page = await pausedAt(sceneIds()[0], USUAL_FRAME);
+      await page.setViewportSize({ width: 1280, height: 800 });
+      await save(page, "../../docs/screenshot.jpg");
+    } else {
+      const page = await pausedAt(id, FRAMES[id] ?? USUAL_FRAME);
+      await page.addStyleTag({ content: PICTURE_ALONE });
+      await save(page, `../src/ui/thumbnails/${id}.webp`);
+    }
+  }
+} finally {
+  await browser.close();
+  await host.close();
+}
