@@ -7,7 +7,7 @@ function(pleat_library package version target headers url sha256)
   if(TARGET ${target})
     return()
   endif()
-  message(NOTICE "${package} ${version} is not installed; fetching ${url}")
+  message(NOTICE "No suitable ${package} is installed; fetching ${url}")
   # SOURCE_SUBDIR names no folder, so that the library's own build stays out of ours.
   FetchContent_Declare(${package} URL ${url} URL_HASH SHA256=${sha256} SOURCE_SUBDIR headers-only)
   FetchContent_MakeAvailable(${package})
@@ -16,7 +16,8 @@ function(pleat_library package version target headers url sha256)
   target_include_directories(${target} INTERFACE ${source}/${headers})
 endfunction()
 
-pleat_library(Eigen3 3.4...5 Eigen3::Eigen .
+# No version request is met by both Eigen 3.4 and 5, and either will do.
+pleat_library(Eigen3 "" Eigen3::Eigen .
               https://gitlab.com/libeigen/eigen/-/archive/5.0.1/eigen-5.0.1.tar.gz
               e9c326dc8c05cd1e044c71f30f1b2e34a6161a3b6ecf445d56b53ff1669e3dec)
 pleat_library(nlohmann_json 3.11 nlohmann_json::nlohmann_json include
