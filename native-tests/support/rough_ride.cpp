@@ -23,7 +23,7 @@ RoughRide ride(std::uint32_t seed) {
   }
   result.faultyFrames += trial.faultyFrames;
   result.unresolvedFrames = trial.unresolvedFrames;
-  result.finalStretch = trial.stretch(1);
+  result.finalStretch = trial.stretch();
   result.totalWork = trial.totalWork;
   result.mostWork = trial.mostWork;
   return result;

@@ -54,7 +54,7 @@ class Float4 {
   friend Float4 operator+(Float4 a, Float4 b) { return Float4(a.lanes_ + b.lanes_); }
   friend Float4 operator-(Float4 a, Float4 b) { return Float4(a.lanes_ - b.lanes_); }
   friend Float4 operator*(Float4 a, Float4 b) { return Float4(a.lanes_ * b.lanes_); }
-  friend Float4 operator/(Float4 a, Float4 b) { return Float4(a.lanes_ / b.lanes_); }
+  friend Float4 operator/(Float4 a, Float4 b) { return Float4(lanes::divide(a.lanes_, b.lanes_)); }
   friend Float4 operator-(Float4 a) { return Float4(0.0F) - a; }
   Float4& operator+=(Float4 b) { return *this = *this + b; }
   Float4& operator-=(Float4 b) { return *this = *this - b; }
@@ -67,7 +67,7 @@ class Float4 {
   friend Float4 min(Float4 a, Float4 b) { return Float4(lanes::min(a.lanes_, b.lanes_)); }
   friend Float4 max(Float4 a, Float4 b) { return Float4(lanes::max(a.lanes_, b.lanes_)); }
   friend Float4 abs(Float4 a) { return Float4(lanes::abs(a.lanes_)); }
-  friend Float4 sqrt(Float4 a) { return Float4(lanes::sqrt(a.lanes_)); }
+  friend Float4 sqrt(Float4 a) { return Float4(lanes::root(a.lanes_)); }
   friend Float4 select(Mask4 mask, Float4 ifSet, Float4 ifClear);
 
   /// Lane k of result j is lane j of argument k.

@@ -33,7 +33,7 @@ auto each(Operation operation, const Four<T>&... arguments) {
 inline Floats operator+(const Floats& a, const Floats& b) { return each(std::plus{}, a, b); }
 inline Floats operator-(const Floats& a, const Floats& b) { return each(std::minus{}, a, b); }
 inline Floats operator*(const Floats& a, const Floats& b) { return each(std::multiplies{}, a, b); }
-inline Floats operator/(const Floats& a, const Floats& b) { return each(std::divides{}, a, b); }
+inline Floats divide(const Floats& a, const Floats& b) { return each(std::divides{}, a, b); }
 inline Bools operator<(const Floats& a, const Floats& b) { return each(std::less{}, a, b); }
 inline Bools operator<=(const Floats& a, const Floats& b) { return each(std::less_equal{}, a, b); }
 inline Bools operator==(const Floats& a, const Floats& b) { return each(std::equal_to{}, a, b); }
@@ -49,7 +49,7 @@ inline Floats max(const Floats& a, const Floats& b) {
 inline Floats abs(const Floats& a) {
   return each([](float p) { return std::abs(p); }, a);
 }
-inline Floats sqrt(const Floats& a) {
+inline Floats root(const Floats& a) {
   return each([](float p) { return std::sqrt(p); }, a);
 }
 inline Floats select(const Bools& mask, const Floats& a, const Floats& b) {

@@ -39,13 +39,13 @@ class Colouring {
 
   [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
 
-  /// Calls `solve(from, to)` on ranges of batches, colour after colour.
+  /// Calls `solve(from, to)` on ranges of at most kChunkSize independent batches, colour after colour.
   template <class Solve>
   void sweep(const Solve& solve) const {
     for (int colour = 0; colour < kColours && start_[colour] < start_[colour + 1]; ++colour) {
       parallelFor(start_[colour], start_[colour + 1], solve);
     }
-    if (start_[kColours] < start_.back()) solve(start_[kColours], start_.back());
+    for (int batch = start_[kColours]; batch < start_.back(); ++batch) solve(batch, batch + 1);
   }
 
  private:

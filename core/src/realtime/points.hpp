@@ -44,6 +44,20 @@ inline Point inLane(const Lanes& v, int lane) { return {v.x[lane], v.y[lane], v.
 
 inline Lanes gather(const Point* x, const Quad& i) { return toLanes(x[i[0]], x[i[1]], x[i[2]], x[i[3]]); }
 
+/// A particle's number times the size of a Point. In WebAssembly that multiplication is not free, so the
+/// hottest loops keep their particles in this form.
+enum class Address : int {};
+using Addresses = std::array<Address, 4>;
+
+inline Address addressOf(int particle) { return Address{particle * static_cast<int>(sizeof(Point))}; }
+inline int particleAt(Address address) { return static_cast<int>(address) / static_cast<int>(sizeof(Point)); }
+inline const Point& at(const Point* x, Address address) {
+  return *reinterpret_cast<const Point*>(reinterpret_cast<const char*>(x) + static_cast<int>(address));
+}
+inline Point& at(Point* x, Address address) {
+  return *reinterpret_cast<Point*>(reinterpret_cast<char*>(x) + static_cast<int>(address));
+}
+
 /// For each lane's quad, its particles 1 to 3 as seen from its particle 0. Differences of neighbours keep
 /// their precision however far from the origin they are.
 inline std::array<Lanes, 3> gatherOffsets(const Point* x, const Quad* quads) {

@@ -11,8 +11,9 @@ namespace pleat {
 namespace realtime {
 namespace {
 
-constexpr int kCalmRounds = 3;     // After a span with no more rounds of repair,
-constexpr int kCalmHits = 20;      // and no more hits, spans lengthen.
+constexpr int kCalmRounds = 3;  // After a span with no more rounds of repair,
+constexpr int kCalmHits = 20;   // and no more hits, spans lengthen.
+constexpr float kCalmPush = 0.2F;
 constexpr int kBusyHits = 80;      // With more hits than this they shorten.
 constexpr float kFurthest = 1e9F;  // m
 
@@ -21,6 +22,7 @@ Snapshot startOf(const Model& model, const Particles& particles, const Obstacles
   start.motion = {particles.rest, Points(particles.rest.size())};
   start.squeeze.resize(particles.rest.size());
   std::ranges::transform(model.velocities, start.motion.v.begin(), toPoint);
+  start.drift = start.motion.v;
   obstacles.predict(start.motion.x);
   return start;
 }
@@ -33,7 +35,8 @@ bool isFinite(const Points& x) {
 
 Schedule::Load loadOf(const Guard::Verdict& verdict) {
   if (verdict.hits > kBusyHits) return Schedule::Load::Busy;
-  const bool calm = verdict.rounds <= kCalmRounds && verdict.hits <= kCalmHits && !verdict.stopped;
+  const bool calm = verdict.rounds <= kCalmRounds && verdict.hits <= kCalmHits && verdict.push <= kCalmPush &&
+                    !verdict.stopped;
   return calm ? Schedule::Load::Calm : Schedule::Load::Fair;
 }
 

@@ -8,7 +8,8 @@ namespace pleat::realtime {
 namespace {
 
 constexpr int kStepsPerContact = 2;
-constexpr float kRecoveryRate = 10;   // Thicknesses per second.
+constexpr float kRecoveryRate = 10;  // Thicknesses per second.
+constexpr int kDriftSteps = 4;
 constexpr float kLeastImpact = 0.2F;  // m/s
 
 }  // namespace
@@ -42,13 +43,13 @@ bool Stepper::prepare(const Span& span, const Snapshot& now, const Stillness& st
   pins_.update(span.start, x);
   obstacles_.plan(span.start, span.duration());
 
-  integrator_.predict(now.motion, static_cast<float>(span.duration()), expected_);
+  integrator_.predict(x, now.drift, static_cast<float>(span.duration()), expected_);
   pins_.predict(span.end, expected_);
   obstacles_.predict(expected_);
   solids_.findNearby(x, expected_, work);
   solids_.keepOut(expected_);
 
-  markForSearch(span, now.motion, stillness);
+  markForSearch(span, now, stillness);
   const bool complete = search_.find(x, expected_, work, limit);
   const auto most = static_cast<int>(
       std::min(contactAllowance * kStepsPerContact * 4 / (cost::kContactBatch + cost::kLinearisation),
@@ -60,12 +61,12 @@ bool Stepper::prepare(const Span& span, const Snapshot& now, const Stillness& st
 }
 
 // What lies still has its contacts already.
-void Stepper::markForSearch(const Span& span, const Motion& motion, const Stillness& stillness) {
+void Stepper::markForSearch(const Span& span, const Snapshot& now, const Stillness& stillness) {
   for (int body = 0; body < particles_.bodyCount; ++body) search_.outdatePart(body);
   const auto duration = static_cast<float>(span.duration());
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     if (particles_.mass[i] == 0 || particles_.parts[particles_.partOf[i]].waiting) continue;
-    if (stillness.wasStirred(i) || !stillness.allows(i, motion.x[i] + motion.v[i] * duration))
+    if (stillness.wasStirred(i) || !stillness.allows(i, now.motion.x[i] + now.drift[i] * duration))
       search_.markParticle(i);
   }
   for (int k = 0; particles_.bodyCount + k < countOf(particles_.parts); ++k) {
@@ -107,9 +108,14 @@ void Stepper::advance(const Span& span, Snapshot& now, Work& work, Stopwatch& st
   integrator_.begin(motion, seconds);
 
   int lastSteps = 1;  // For how many the latest corrections made up.
+  int driftSteps = 0;
   for (int done = 0; done < span.steps;) {
     const int steps = std::min(kStepsPerContact, span.steps - done);
     before_ = motion.x;
+    if (done == 0 || span.steps - done == kDriftSteps) {
+      now.drift = motion.x;
+      driftSteps = span.steps - done;
+    }
     for (int step = 0; step < steps; ++step) {
       integrator_.coast(motion, step == 0 ? lastSteps : 1);
       pins_.place(span.after(++done), seconds, integrator_, motion);
@@ -124,6 +130,10 @@ void Stepper::advance(const Span& span, Snapshot& now, Work& work, Stopwatch& st
     stopwatch.lap(Stage::Contacts);
   }
   integrator_.absorb(motion, lastSteps);
+  const float perDriftTime = 1 / (seconds * static_cast<float>(driftSteps));
+  for (int i = 0; i < particles_.firstObstacle; ++i) {
+    now.drift[i] = particles_.inverseMass[i] > 0 ? (motion.x[i] - now.drift[i]) * perDriftTime : motion.v[i];
+  }
   work += span.steps * stepCost();
 
   now.squeeze.assign(motion.x.size(), 0);
@@ -152,6 +162,9 @@ void Stepper::solveContacts(float seconds, Points& x, Work& work) {
 
 void Stepper::settle(const Span& span, std::span<const char> moved, Snapshot& now, Work& work) {
   if (std::ranges::find(moved, 1) != moved.end()) forget(moved, now, work);
+  for (int i = 0; i < particles_.firstObstacle; ++i) {
+    if (moved[i] != 0) now.drift[i] = now.motion.v[i];
+  }
   yielding_.update(now.squeeze, static_cast<float>(span.duration()),
                    pins_.anyIsPulling() || obstacles_.anyIsMoving() || hand_.isHolding());
   stretch_.soften(yielding_.firmness());

@@ -21,6 +21,8 @@ namespace pleat::realtime {
 /// What a span changes, and a retry must put back.
 struct Snapshot {
   Motion motion;
+  /// m/s, over the last few steps. Where tension fights contact, velocities swing from step to step.
+  Points drift;
   Stretch::Memory stretchMemory;
   Bending::Memory bendingMemory;
   std::vector<KeptContact> vertexFace, edgeEdge;
@@ -55,13 +57,13 @@ class Stepper {
 
   /// The work of one step without contacts.
   [[nodiscard]] Work stepCost() const;
-  [[nodiscard]] Pace pace(const Snapshot& now) const { return integrator_.pace(now.motion); }
+  [[nodiscard]] Pace pace(const Snapshot& now) const { return integrator_.pace(now.drift); }
   [[nodiscard]] int closedContacts() const { return closedContacts_; }
 
  private:
   void tune(StepSize step, Snapshot& now, Work& work);
   void forget(std::span<const char> moved, Snapshot& now, Work& work) const;
-  void markForSearch(const Span& span, const Motion& motion, const Stillness& stillness);
+  void markForSearch(const Span& span, const Snapshot& now, const Stillness& stillness);
   void limitObstacles(const Snapshot& now, Work& work);
   void solveElasticity(float seconds, Snapshot& now);
   void solveContacts(float seconds, Points& x, Work& work);

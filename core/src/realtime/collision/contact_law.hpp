@@ -11,8 +11,8 @@ struct ContactLaw {
   float leastImpact = 0;  // m per step. A slower approach does not bounce.
 
   /// How far to push a pair that has come from `before` to `now`, along the normal. All are distances.
-  [[nodiscard]] Float4 depth(Float4 before, Float4 now, Float4 gap, Float4 leastGap) const {
-    const Float4 overlap = max(min(gap, max(before + recovery, leastGap)) - now, 0.0F);
+  [[nodiscard]] Float4 depth(Float4 before, Float4 now, Float4 gap) const {
+    const Float4 overlap = max(min(gap, before + recovery) - now, 0.0F);
     if (restitution == 0) return overlap;
     const Float4 approach = before - now;
     return select((overlap > 0.0F) & (approach > leastImpact), max(overlap, approach * (1 + restitution)),

@@ -169,8 +169,9 @@ void ContactSearch::keepVerticesInSlabs(const Points& start, const Points& end) 
     const Float4 from = prisms.face[0].height(inEveryLane(start[vertex]));
     const Float4 to = prisms.face[1].height(inEveryLane(end[vertex]));
     const unsigned inSlab = (max(min(from, to), -max(from, to)) < prisms.reach).bits();
-    const unsigned faces = inSlab & ~surface_.leaves[leaf].touching(static_cast<float>(vertex)).bits();
-    inSlabs_.pushIf(faces != 0, {vertex, leaf, faces});
+    // A vertex is always in the slabs of its own leaves, and all but never in their prisms.
+    const bool own = surface_.leaves[leaf].touching(static_cast<float>(vertex)).any();
+    inSlabs_.pushIf((own ? 0 : inSlab) != 0, {vertex, leaf, inSlab});
   }
 }
 

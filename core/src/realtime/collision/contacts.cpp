@@ -6,7 +6,6 @@ namespace pleat::realtime {
 namespace {
 
 constexpr int kNone = -1;
-constexpr float kLeastGap = 0.125F;  // Of the gap; an overlap deeper than this is undone at once.
 constexpr float kClosed = 1.02F;     // Of the gap.
 constexpr float kKeptWithin = 1.1F;  // Of the gap.
 
@@ -87,7 +86,7 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
       }
       setGaps(batch);
       batch.normal = {};
-      linearise(batch, x.data(), toLanes(strain));
+      linearise(batch, x.data(), toLanes(strain), Mask4());
     }
   });
 }
@@ -113,24 +112,26 @@ void Contacts<Kind>::setGaps(Batch& batch) const {
     gap = select(neighbours > 0.0F, min(gap, allowed), gap);
   }
   batch.gap = core + gap;
-  batch.leastGap = core + gap * kLeastGap;
+  batch.softGap = gap;
   batch.friction = friction;
 }
 
 template <PairKind Kind>
-void Contacts<Kind>::linearise(Batch& batch, const Point* x, const Lanes& strain) const {
+void Contacts<Kind>::linearise(Batch& batch, const Point* x, const Lanes& strain, Mask4 pressedFlat) const {
   const Closest<Float4> closest = closestPoints<Kind>(gatherOffsets(x, batch.particles.data()));
   // A pair that has been pressed through itself remembers which side it came from.
   const Lanes direction = normalized(closest.separation);
-  const Mask4 through = closest.template interior<Kind>() & (dot(direction, batch.normal) < 0.0F);
-  const Mask4 touching = dot(closest.separation, closest.separation) < 1e-12F;
+  const Float4 squared = dot(closest.separation, closest.separation);
+  const Mask4 through = pressedFlat & closest.template interior<Kind>() &
+                        (dot(direction, batch.normal) < 0.0F) & (squared < batch.softGap * batch.softGap);
+  const Mask4 touching = squared < 1e-14F;
   batch.normal = select(touching, batch.normal, select(through, -direction, direction));
   batch.linearisedAt = closest.separation;
   batch.anchor = closest.separation + strain;
 
   std::array<Float4, 4> shares;
   Float4 mobility = kTiny;
-  Float4 lightest;
+  Float4 lightest = 0;
   const std::vector<float>& inverseMass = particles_.inverseMass;
   for (int k = 0; k < 4; ++k) {
     const auto& [a, b, c, d] = batch.particles;
@@ -159,14 +160,15 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Point* x, const Point* befo
   const Lanes slid = separation - batch.linearisedAt;
   const bool stale = (closed & (dot(slid, slid) > slideSquared_)).any();
   if (stale) {
-    linearise(batch, before, batch.anchor - batch.separation(before));
+    const Lanes earlier = batch.separation(before);
+    linearise(batch, before, batch.anchor - earlier, dot(earlier, batch.normal) < batch.softGap * 0.5F);
     separation = batch.separation(x);
     distance = dot(separation, batch.normal);
   }
 
   const Lanes moved = separation - batch.anchor;
   const Float4 parted = dot(moved, batch.normal);
-  const Float4 depth = law.depth(distance - parted, distance, batch.gap, batch.leastGap);
+  const Float4 depth = law.depth(distance - parted, distance, batch.gap);
   const Lanes push = pushWithFriction(batch.normal, depth, moved - batch.normal * parted, batch.friction);
   batch.anchor = separation + push;
   const std::array<Point, 4> pushes = toPoints(push);
@@ -195,7 +197,7 @@ void Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
   for (const Batch& batch : batches_) {
     const Lanes strain = batch.anchor - batch.separation(x.data());
     const Float4 held = dot(batch.anchor, batch.normal);
-    const Float4 softGap = (batch.gap - batch.leastGap) * (1 / (1 - kLeastGap)) + kTiny;
+    const Float4 softGap = batch.softGap + kTiny;
     const Float4 lost = (min(held, batch.gap) - held + dot(strain, batch.normal)) / softGap;
     const Mask4 closed = held < batch.gap + softGap * (kKeptWithin - 1);
     // A strain beyond the gap is a slip that no friction could hold.
@@ -211,7 +213,7 @@ void Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
 template <PairKind Kind>
 void Contacts<Kind>::listTouches(std::vector<Touch>& touches) const {
   for (const Batch& batch : batches_) {
-    const Float4 softGap = (batch.gap - batch.leastGap) * (1 / (1 - kLeastGap));
+    const Float4 softGap = batch.softGap;
     const Mask4 closed = dot(batch.linearisedAt, batch.normal) < batch.gap + softGap * (kClosed - 1);
     forEachBit(closed.bits(), [&](int lane) {
       touches.push_back({batch.particles[lane], inLane(batch.normal, lane), softGap[lane]});

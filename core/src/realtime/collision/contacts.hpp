@@ -49,7 +49,9 @@ class Contacts {
     Lanes normal;
     Lanes linearisedAt;  // The separation for which the above were found.
     Lanes anchor;        // The separation as this contact last left it.
-    Float4 gap, leastGap, friction;
+    Float4 gap;          // m, with any core,
+    Float4 softGap;      // and without.
+    Float4 friction;
 
     [[nodiscard]] Lanes separation(const Point* x) const;
   };
@@ -60,7 +62,7 @@ class Contacts {
 
   void collect(const KeptContact& contact);
   void setGaps(Batch& batch) const;
-  void linearise(Batch& batch, const Point* x, const Lanes& strain) const;
+  void linearise(Batch& batch, const Point* x, const Lanes& strain, Mask4 pressedFlat) const;
   bool solveBatch(Batch& batch, Point* x, const Point* before, const ContactLaw& law) const;
 
   const Particles& particles_;

@@ -126,8 +126,7 @@ void Solids::solve(Points& x, const Points& before, const ContactLaw& law, Work&
           moved -= shift + turn[0] * arm.x + turn[1] * arm.y + turn[2] * arm.z;
         }
         const Float4 parted = dot(moved, normal);
-        const Float4 depth =
-            select(closed, law.depth(distance - parted, distance, radiiFrom(first), distance), 0.0F);
+        const Float4 depth = select(closed, law.depth(distance - parted, distance, radiiFrom(first)), 0.0F);
         storeGroup(p + pushWithFriction(normal, depth, moved - normal * parted, part.friction), x, first);
       }
     });

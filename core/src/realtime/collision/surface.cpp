@@ -28,9 +28,11 @@ Surface::Surface(const Particles& particles) {
   layOut(particles);
   findFans(countOf(particles.rest), particles.spare[0]);
   owned.resize(elements.size());
+  smoothFan.resize(particles.rest.size());
+  arcEnds.resize(particles.rest.size(), kNoArc);
   for (int i = 0; i < countOf(particles.rest); ++i) {
     assignFeatures(i);
-    closedFan.push_back(isRing(i) ? 1 : 0);
+    classifyFan(i);
   }
 }
 
@@ -96,19 +98,31 @@ void Surface::assignFeatures(int particle) {
   }
 }
 
-bool Surface::isRing(int particle) const {
-  const std::span<const int> faces = fan(particle);
-  if (faces.empty() || !std::ranges::all_of(faces, [&](int e) { return isFace(elements[e]); })) return false;
-  int face = faces.front();
-  for (std::size_t visited = 1; visited <= faces.size(); ++visited) {
-    const int shared = cornerAfter(elements[face], particle, 2);
-    const auto next =
-        std::ranges::find_if(faces, [&](int e) { return cornerAfter(elements[e], particle, 1) == shared; });
-    if (next == faces.end()) return false;
-    face = *next;
-    if (face == faces.front()) return visited == faces.size();
+// Each face leads from one neighbour of the particle to the next. Follows them round.
+void Surface::classifyFan(int particle) {
+  std::vector<Edge> links;
+  for (const int e : fan(particle)) {
+    if (!isFace(elements[e])) return;
+    links.push_back({cornerAfter(elements[e], particle, 1), cornerAfter(elements[e], particle, 2)});
   }
-  return false;
+  if (links.empty()) return;
+  std::vector<int> reached;
+  for (const Edge& link : links) reached.push_back(link[1]);
+  std::ranges::sort(links);
+  std::ranges::sort(reached);
+  if (std::ranges::adjacent_find(reached) != reached.end()) return;
+
+  const auto unreached =
+      std::ranges::find_if(links, [&](const Edge& l) { return !std::ranges::binary_search(reached, l[0]); });
+  const int first = (unreached == links.end() ? links.front() : *unreached)[0];
+  int last = first;
+  for (std::size_t followed = 0; followed < links.size(); ++followed) {
+    const auto link = std::ranges::lower_bound(links, Edge{last, 0});
+    if (link == links.end() || (*link)[0] != last || (followed > 0 && last == first)) return;
+    last = (*link)[1];
+  }
+  smoothFan[particle] = 1;
+  if (last != first) arcEnds[particle] = {first, last};
 }
 
 int Surface::across(int element, int side) const {

@@ -37,6 +37,8 @@ class Surface {
     std::array<Edge, 3> edges{};
   };
 
+  static constexpr Edge kNoArc{-1, -1};
+
   explicit Surface(const Particles& particles);
 
   /// The elements that meet at a particle.
@@ -51,14 +53,15 @@ class Surface {
   std::vector<Leaf> leaves;
   std::vector<Edge> leavesOfPart;  // From, to.
   std::vector<Owned> owned;
-  std::vector<char> closedFan;  // Per particle: its faces form one ring, all turning the same way.
+  std::vector<char> smoothFan;  // Per particle: its faces form one ring or one arc, all turning the same way.
+  std::vector<Edge> arcEnds;  // Per particle: the neighbours at which such an arc begins and ends, or kNoArc.
   int firstObstacleLeaf = 0;
 
  private:
   void layOut(const Particles& particles);
   void findFans(int particleCount, int spare);
   void assignFeatures(int particle);
-  [[nodiscard]] bool isRing(int particle) const;
+  void classifyFan(int particle);
 
   std::vector<int> fanStart_, fanElements_;
 };

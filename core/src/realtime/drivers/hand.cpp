@@ -40,7 +40,7 @@ void Hand::tow(float seconds, std::span<const float> firmness, const Integrator&
                Motion& motion) const {
   float mass = 0;
   float weakest = 1;
-  Point momentum;  // kg·m per step.
+  Point momentum = 0;  // kg·m per step.
   for (const int i : patch_) {
     if (particles_.inverseMass[i] == 0) continue;
     mass += particles_.mass[i];

@@ -62,12 +62,11 @@ void Pins::update(double time, const Points& x) {
   }
 }
 
-bool Pins::loosen(int particle) {
+void Pins::loosen(int particle) {
   Held* held = heldAt_[particle];
-  if (held == nullptr || held->loose || particles_.mass[particle] == 0) return false;
+  if (held == nullptr || held->loose || particles_.mass[particle] == 0) return;
   held->loose = true;
   setFree(particle, true);
-  return true;
 }
 
 void Pins::setWaiting(int body, bool waiting) {

@@ -19,8 +19,8 @@ class Pins {
   /// Lets go of the pins whose time is up, and locks the loose particles that are back in place.
   void update(double time, const Points& x);
 
-  /// Returns whether `particle` was locked.
-  bool loosen(int particle);
+  /// Does nothing to a particle that is not pinned.
+  void loosen(int particle);
 
   /// Makes a whole body immovable, or movable again. Those of its pins that go on meanwhile come loose.
   void setWaiting(int body, bool waiting);

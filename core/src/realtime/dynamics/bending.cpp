@@ -3,12 +3,17 @@
 namespace pleat::realtime {
 
 inline Bending::Fold Bending::measure(const Batch& batch, const Point* x) {
-  const auto [edge, leftTip, rightTip] = gatherOffsets(x, batch.particles.data());
-  const Lanes left = leftTip * batch.leftWeight;
-  const Lanes right = rightTip * batch.rightWeight;
-  // The wings' difference lies across the hinge at any angle, so this gives the fold a sign.
-  const Lanes direction = normalized(cross(edge, left - right));
-  return {dot(left + right, direction), direction};
+  const auto offsets = [&](int k) {
+    const auto offsetIn = [&](int lane) {
+      return at(x, batch.particles[lane][k]) - at(x, batch.particles[lane][0]);
+    };
+    return toLanes(offsetIn(0), offsetIn(1), offsetIn(2), offsetIn(3));
+  };
+  const Lanes left = offsets(2) * batch.leftWeight;
+  const Lanes right = offsets(3) * batch.rightWeight;
+  // The tips' difference lies across the hinge at any angle, so this gives the fold a sign.
+  const Lanes bisector = cross(offsets(1), left - right);
+  return {bisector, dot(bisector, bisector), dot(left + right, bisector)};
 }
 
 Bending::Bending(const Particles& particles, std::span<const Hinge> hinges)
@@ -16,14 +21,13 @@ Bending::Bending(const Particles& particles, std::span<const Hinge> hinges)
   colouring_.assign(countOf(hinges), particles.firstObstacle, [&](int k) { return hinges[k].particles; });
   for (const Colouring::Batch& items : colouring_.batches()) {
     Batch& batch = batches_.emplace_back();
-    batch.particles.fill(particles.spare);
-    for (int lane = 0; lane < 4 && items[lane] != Colouring::kEmpty; ++lane) {
-      const Hinge& hinge = hinges[items[lane]];
-      batch.particles[lane] = hinge.particles;
+    for (int lane = 0; lane < 4; ++lane) {
+      const Hinge hinge = items[lane] == Colouring::kEmpty ? Hinge{particles.spare} : hinges[items[lane]];
+      std::ranges::transform(hinge.particles, batch.particles[lane].begin(), addressOf);
       batch.leftWeight.set(lane, static_cast<float>(hinge.weights[2]));
       batch.rightWeight.set(lane, static_cast<float>(hinge.weights[3]));
     }
-    batch.restFold = measure(batch, particles.rest.data()).size;
+    batch.restFold = measure(batch, particles.rest.data()).size();
   }
 }
 
@@ -54,27 +58,37 @@ void Bending::forget(const Points& x, std::span<const char> marked, Memory& memo
     const Batch& batch = batches_[k];
     unsigned lanes = 0;
     for (int lane = 0; lane < 4; ++lane) {
-      for (const int i : batch.particles[lane]) lanes |= marked[i] << lane;
+      for (const Address address : batch.particles[lane]) lanes |= marked[particleAt(address)] << lane;
     }
     if (lanes == 0) continue;
-    const Float4 error = measure(batch, x.data()).size - batch.restFold;
+    const Float4 error = measure(batch, x.data()).size() - batch.restFold;
     const Float4 left = batch.law.leftAtRest(error, error);
     forEachBit(lanes, [&](int lane) { memory[k].set(lane, left[lane]); });
   }
 }
 
-void Bending::solve(Points& x, Memory& memory) const {
-  colouring_.sweep([batches = batches_.data(), x = x.data(), memory = memory.data()](int from, int to) {
-    for (int k = from; k < to; ++k) {
-      const Batch& batch = batches[k];
-      const Fold fold = measure(batch, x);
-      const Float4 error = fold.size - batch.restFold;
-      const auto push = toPoints(fold.direction * batch.law.correction(error, error, memory[k]));
-      for (int lane = 0; lane < 4; ++lane) {
-        for (int j = 0; j < 4; ++j) x[batch.particles[lane][j]] -= push[lane] * batch.share[lane][j];
-      }
+// Short loops, for the reason given in Stretch.
+void Bending::solveRange(int from, int to, Point* x, Float4* memory) const {
+  const Batch* batches = batches_.data();
+  std::array<Fold, kChunkSize> folds;
+  std::array<Float4, kChunkSize> amounts;
+  for (int k = from; k < to; ++k) folds[k - from] = measure(batches[k], x);
+  for (int k = from; k < to; ++k) {
+    const Fold& fold = folds[k - from];
+    const Float4 error = fold.size() - batches[k].restFold;
+    amounts[k - from] = batches[k].law.correction(error, error, memory[k]) * fold.perLength();
+  }
+  for (int k = from; k < to; ++k) {
+    const Batch& batch = batches[k];
+    const std::array<Point, 4> push = toPoints(folds[k - from].bisector * amounts[k - from]);
+    for (int lane = 0; lane < 4; ++lane) {
+      for (int j = 0; j < 4; ++j) at(x, batch.particles[lane][j]) -= push[lane] * batch.share[lane][j];
     }
-  });
+  }
+}
+
+void Bending::solve(Points& x, Memory& memory) const {
+  colouring_.sweep([&](int from, int to) { solveRange(from, to, x.data(), memory.data()); });
 }
 
 }  // namespace pleat::realtime

@@ -27,18 +27,23 @@ class Bending {
 
  private:
   struct Batch {
-    std::array<Quad, 4> particles;
-    Float4 leftWeight, rightWeight;  // Of the tips.
-    std::array<Float4, 4> share;     // Per lane: how far each of its particles moves for a unit correction.
+    std::array<Addresses, 4> particles;  // Per lane.
+    Float4 leftWeight, rightWeight;      // Of the tips.
+    std::array<Float4, 4> share;  // Per lane: how far each of its particles moves for a unit correction.
     Float4 restFold;
     ElasticLaw law;
   };
+  /// A direction along the bisector, and the fold times that direction's length.
   struct Fold {
-    Float4 size;
-    Lanes direction;
+    Lanes bisector;
+    Float4 squaredLength, scaledSize;
+
+    [[nodiscard]] Float4 perLength() const { return 1.0F / sqrt(squaredLength + kTiny); }
+    [[nodiscard]] Float4 size() const { return scaledSize * perLength(); }
   };
 
   static Fold measure(const Batch& batch, const Point* x);
+  void solveRange(int from, int to, Point* x, Float4* memory) const;
 
   const Particles& particles_;
   std::span<const Hinge> hinges_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <span>
 
 namespace pleat::realtime {
@@ -60,7 +61,12 @@ Spring makeSpring(const Model& model, const Material& material, std::span<const 
     area += areaOf(model, wing) * (kDiagonalShare + (1 - kDiagonalShare) * std::clamp(2 * cosine, 0.0, 1.0));
   }
   const double width = kStretchFactor * area / length;
-  return {edge, length, material.stretch * width / length, material.damping, tension * width};
+  return {edge,
+          length,
+          material.stretch * width / length,
+          material.damping,
+          tension * width,
+          material.bend * width * (std::numbers::pi / length) * (std::numbers::pi / length)};
 }
 
 Hinge makeHinge(const Model& model, const Material& material, const Wing& left, const Wing& right) {

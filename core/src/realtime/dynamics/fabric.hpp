@@ -11,10 +11,11 @@ namespace pleat::realtime {
 /// Energy: ½ stiffness (|b - a| - length)².
 struct Spring {
   Edge particles{};
-  double length = 0;     // m
-  double stiffness = 0;  // N/m
-  double damping = 0;    // s
-  double deadLoad = 0;   // N; the most that the body's own weight can put on this spring.
+  double length = 0;        // m
+  double stiffness = 0;     // N/m
+  double damping = 0;       // s
+  double deadLoad = 0;      // N; the most that the body's own weight can put on this spring.
+  double bucklingLoad = 0;  // N; Euler's, for a strip of its length and width.
 };
 
 /// Two triangles on the edge (0, 1), with tips 2 and 3. The sum of weight × position points along the

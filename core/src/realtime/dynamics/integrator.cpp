@@ -61,13 +61,13 @@ void Integrator::absorb(Motion& motion, int lastSteps) {
   }
 }
 
-Pace Integrator::pace(const Motion& motion) const {
+Pace Integrator::pace(const Points& v) const {
   Pace pace;
   for (const Run& run : runs_) {
     double sum = 0;
     float top = 0;
     for (int i = run.first; i < run.end; ++i) {
-      const float squared = dot3(motion.v[i], motion.v[i]);
+      const float squared = dot3(v[i], v[i]);
       sum += squared;
       top = std::max(top, squared);
     }
@@ -77,12 +77,12 @@ Pace Integrator::pace(const Motion& motion) const {
   return pace;
 }
 
-void Integrator::predict(const Motion& motion, float duration, Points& expected) const {
-  expected = motion.x;
+void Integrator::predict(const Points& x, const Points& v, float duration, Points& expected) const {
+  expected = x;
   const Point fall = gravity_ * (0.25F * duration * duration);  // Half of it, because much cloth is held up.
   for (const Run& run : runs_) {
     if (run.part->waiting) continue;
-    for (int i = run.first; i < run.end; ++i) expected[i] += motion.v[i] * duration + fall;
+    for (int i = run.first; i < run.end; ++i) expected[i] += v[i] * duration + fall;
   }
 }
 

@@ -39,9 +39,9 @@ class Integrator {
   }
 
   /// Where the particles are expected after `duration`.
-  void predict(const Motion& motion, float duration, Points& expected) const;
+  void predict(const Points& x, const Points& v, float duration, Points& expected) const;
 
-  [[nodiscard]] Pace pace(const Motion& motion) const;
+  [[nodiscard]] Pace pace(const Points& v) const;
 
  private:
   /// Consecutive particles that have mass and belong to one body.

@@ -1,17 +1,23 @@
 #include "realtime/dynamics/stretch.hpp"
 
 namespace pleat::realtime {
-namespace {
 
-/// The share of an edge that is too much, 1 - rest / length, without a square root. This approximation is
-/// true to second order, and never asks for too much however long the edge is.
-Float4 strainOf(const Lanes& edge, Float4 restSquared) {
+// The share of each edge that is too much, 1 - rest / length, without a square root. The approximation is
+// true to second order, and never asks for too much however long the edge is.
+inline Float4 Stretch::Batch::strain(const Point* x) const {
+  const auto edgeIn = [&](int lane) { return at(x, a[lane]) - at(x, b[lane]); };
+  const Lanes edge = toLanes(edgeIn(0), edgeIn(1), edgeIn(2), edgeIn(3));
   const Float4 squared = dot(edge, edge);
   const Float4 excess = squared - restSquared;
   return excess / (squared + squared - 0.5F * excess);
 }
 
-}  // namespace
+// Real cloth under compression buckles within a cell, which a mesh cannot. Edges that held their length would
+// lock it like folded paper, so each may shorten a little at its buckling load.
+inline Float4 Stretch::Batch::buckled(Float4 strain) const {
+  constexpr float kSlack = 0.03F;
+  return min(max(strain, bucklingStrain), strain + kSlack);
+}
 
 Stretch::Stretch(const Particles& particles, std::span<const Spring> springs)
     : particles_(particles), springs_(springs) {
@@ -20,10 +26,12 @@ Stretch::Stretch(const Particles& particles, std::span<const Spring> springs)
     Batch& batch = batches_.emplace_back();
     for (int lane = 0; lane < 4; ++lane) {
       const bool empty = items[lane] == Colouring::kEmpty;
-      batch.a[lane] = empty ? particles.spare[0] : springs[items[lane]].particles[0];
-      batch.b[lane] = empty ? particles.spare[1] : springs[items[lane]].particles[1];
+      const auto [a, b] =
+          empty ? Edge{particles.spare[0], particles.spare[1]} : springs[items[lane]].particles;
+      batch.a[lane] = addressOf(a);
+      batch.b[lane] = addressOf(b);
       // Measured in floats, so that the start shape is at rest to the last bit.
-      const Point edge = particles.rest[batch.a[lane]] - particles.rest[batch.b[lane]];
+      const Point edge = particles.rest[a] - particles.rest[b];
       batch.restSquared.set(lane, dot3(edge, edge));
     }
   }
@@ -38,12 +46,13 @@ void Stretch::tune(StepSize step) {
       if (item == Colouring::kEmpty) continue;
       const Spring& spring = springs_[item];
       const auto stiffness = static_cast<float>(spring.stiffness);
-      const float a = particles_.inverseMass[batch.a[lane]];
-      const float b = particles_.inverseMass[batch.b[lane]];
+      const float a = particles_.inverseMass[particleAt(batch.a[lane])];
+      const float b = particles_.inverseMass[particleAt(batch.b[lane])];
       const float mobility = a + b + kTiny;
       batch.shareOfA.set(lane, a / mobility);
       batch.law.tune(lane, stiffness * (a + b), static_cast<float>(spring.damping), step, 1);
       const float compliance = std::max(1 / stiffness, mobility * step.base * step.base);
+      batch.bucklingStrain.set(lane, -static_cast<float>(spring.bucklingLoad / spring.length) * compliance);
       yields_[k].limit.set(lane, static_cast<float>(spring.deadLoad / spring.length) * compliance);
     }
   }
@@ -55,8 +64,9 @@ void Stretch::soften(std::span<const float> firmness) {
   for (int k = 0; k < countOf(batches_); ++k) {
     const Batch& batch = batches_[k];
     for (int lane = 0; lane < 4; ++lane) {
-      yields_[k].firmness.set(lane,
-                              yielding_ ? std::min(firmness[batch.a[lane]], firmness[batch.b[lane]]) : 1);
+      yields_[k].firmness.set(
+          lane,
+          yielding_ ? std::min(firmness[particleAt(batch.a[lane])], firmness[particleAt(batch.b[lane])]) : 1);
     }
   }
 }
@@ -66,36 +76,37 @@ void Stretch::forget(const Points& x, std::span<const char> marked, Memory& memo
   for (int k = 0; k < countOf(batches_); ++k) {
     const Batch& batch = batches_[k];
     unsigned lanes = 0;
-    for (int lane = 0; lane < 4; ++lane) lanes |= (marked[batch.a[lane]] | marked[batch.b[lane]]) << lane;
+    for (int lane = 0; lane < 4; ++lane)
+      lanes |= (marked[particleAt(batch.a[lane])] | marked[particleAt(batch.b[lane])]) << lane;
     if (lanes == 0) continue;
-    const Float4 strain = strainOf(gather(x.data(), batch.a) - gather(x.data(), batch.b), batch.restSquared);
-    const Float4 left = batch.law.leftAtRest(strain, yields_[k].elasticPart(strain));
+    const Float4 strain = batch.strain(x.data());
+    const Float4 left = batch.law.leftAtRest(strain, yields_[k].elasticPart(batch.buckled(strain)));
     forEachBit(lanes, [&](int lane) { memory[k].set(lane, left[lane]); });
   }
 }
 
+// Measuring and correcting in two short loops lets the processor overlap several batches.
 template <bool Yielding>
 void Stretch::solveRange(int from, int to, Point* x, Float4* memory) const {
   const Batch* batches = batches_.data();
   const Yield* yields = yields_.data();
+  std::array<Float4, kChunkSize> strains;
+  for (int k = from; k < to; ++k) strains[k - from] = batches[k].strain(x);
   for (int k = from; k < to; ++k) {
     const Batch& batch = batches[k];
-    std::array<Point*, 4> a{};
-    std::array<Point*, 4> b{};
-    std::array<Point, 4> edge;
-    for (int lane = 0; lane < 4; ++lane) {
-      a[lane] = x + batch.a[lane];
-      b[lane] = x + batch.b[lane];
-      edge[lane] = *a[lane] - *b[lane];
-    }
-    const Float4 strain = strainOf(toLanes(edge), batch.restSquared);
-    const Float4 elastic = Yielding ? yields[k].elasticPart(strain) : strain;
-    const Float4 shrink = batch.law.correction(strain, elastic, memory[k]);
+    const Float4 strain = strains[k - from];
+    const Float4 elastic = batch.buckled(strain);
+    const Float4 shrink =
+        batch.law.correction(strain, Yielding ? yields[k].elasticPart(elastic) : elastic, memory[k]);
     const Float4 shrinkA = shrink * batch.shareOfA;
     const Float4 shrinkB = shrink - shrinkA;
     for (int lane = 0; lane < 4; ++lane) {
-      *a[lane] -= edge[lane] * shrinkA[lane];
-      *b[lane] += edge[lane] * shrinkB[lane];
+      Point& a = at(x, batch.a[lane]);
+      Point& b = at(x, batch.b[lane]);
+      const Point edge = a - b;
+      const Point movedB = b + edge * shrinkB[lane];
+      a -= edge * shrinkA[lane];
+      b = movedB;
     }
   }
 }

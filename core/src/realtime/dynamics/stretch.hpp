@@ -35,10 +35,14 @@ class Stretch {
 
  private:
   struct Batch {
-    Quad a, b;
+    Addresses a, b;
     Float4 restSquared;  // m²
+    Float4 bucklingStrain;
     Float4 shareOfA;
     ElasticLaw law;
+
+    [[nodiscard]] Float4 strain(const Point* x) const;
+    [[nodiscard]] Float4 buckled(Float4 strain) const;
   };
   struct Yield {
     Float4 limit;  // The strain that the fabric's own weight explains.

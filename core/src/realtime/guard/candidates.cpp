@@ -26,7 +26,7 @@ Candidates::Candidates(const Particles& particles, const Surface& surface, const
       surface_(surface),
       reach_(surface.leaves.size()),
       tree_(countOf(surface.leaves), BoxTree::heightFor(countOf(surface.leaves))),
-      normals_(surface.elements.size()),
+      flatFans_(surface),
       fanListed_(particles.rest.size()) {
   for (int e = 0; e < countOf(surface.elements); ++e) {
     const bool present = surface.leaves[e / 4].present[e % 4] > 0;
@@ -47,21 +47,10 @@ void Candidates::outdatePart(int part) {
 }
 
 void Candidates::fitLeaf(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes) {
-  std::array<Lanes, 2> sideU;
-  std::array<Lanes, 2> sideV;
-  for (int end = 0; end < 2; ++end) {
-    const std::array<Lanes, 3> p = surface_.leaves[leaf].gatherCorners(*ends[end]);
-    boxes.fit(end, p, {reach_[leaf], reach_[leaf], reach_[leaf]});
-    sideU[end] = p[1] - p[0];
-    sideV[end] = p[2] - p[0];
-  }
-  const Lanes first = cross(sideU[0], sideV[0]);
-  const Lanes middle = (cross(sideU[0], sideV[1]) + cross(sideU[1], sideV[0])) * 0.5F;
-  const Lanes last = cross(sideU[1], sideV[1]);
-  const auto x = transpose(first.x + last.x, first.x, middle.x, last.x);
-  const auto y = transpose(first.y + last.y, first.y, middle.y, last.y);
-  const auto z = transpose(first.z + last.z, first.z, middle.z, last.z);
-  for (int lane = 0; lane < 4; ++lane) normals_[4 * leaf + lane] = {x[lane], y[lane], z[lane]};
+  const std::array corners{surface_.leaves[leaf].gatherCorners(*ends[0]),
+                           surface_.leaves[leaf].gatherCorners(*ends[1])};
+  for (int end = 0; end < 2; ++end) boxes.fit(end, corners[end], {reach_[leaf], reach_[leaf], reach_[leaf]});
+  flatFans_.fit(leaf, corners[0], corners[1]);
 }
 
 inline unsigned Candidates::childPairs(int level, int a, int b) const {
@@ -113,36 +102,22 @@ unsigned Candidates::unseparated(const TreeWalk::NodePair* pairs, const Points& 
     const Lanes axis = normalized(direction) * select(dot(direction, centres) < 0.0F, -1.0F, 1.0F);
     return (min(p.gapAlong(axis), q.gapAlong(axis)) > Float4(reach[0], reach[1], reach[2], reach[3])).bits();
   };
-  unsigned separated = separatedBy(cross(p.a1, p.a2));
+  // Most pairs lie side by side in one sheet, or else face to face in two.
+  const bool oneSheet = surface_.leaves[pairs[0][0] >> 2].part == surface_.leaves[pairs[0][1] >> 2].part;
+  const Lanes normal = cross(p.a1, p.a2);
+  unsigned separated = separatedBy(oneSheet ? centres : normal);
+  if (separated != kAllLanes) separated |= separatedBy(oneSheet ? normal : centres);
   if (separated != kAllLanes) separated |= separatedBy(cross(p.b1 - p.b0, p.b2 - p.b0));
-  if (separated != kAllLanes) separated |= separatedBy(centres);
   return separated ^ kAllLanes;
 }
 
-// A ring of faces cannot cross itself while all their normals stay on one side of a plane (Volino and
-// Magnenat-Thalmann 1994), and while none of them shrinks to nothing.
-bool Candidates::staysFlat(int particle) const {
-  if (surface_.closedFan[particle] == 0) return false;
-  Lanes sum;
-  for (const int e : surface_.fan(particle)) sum += normals_[e];
-  const Lanes total{sum.x[0], sum.y[0], sum.z[0]};
-  const Float4 size = sqrt(dot(total, total) + kTiny);
-  const Lanes axis = total * (1.0F / size);
-  Mask4 turned;
-  for (const int e : surface_.fan(particle)) {
-    const Float4 along = dot(normals_[e], axis);
-    turned = turned | (along <= size * 1e-3F) | (along * along <= dot(normals_[e], normals_[e]) * 0.01F);
-  }
-  return !turned.any();
-}
-
-// No distance is proved within a flat fan, so closed fans are looked at however little they have moved.
+// No distance is proved within a flat fan, so smooth fans are looked at however little they have moved.
 void Candidates::listFans() {
   for (int leaf = 0; leaf < surface_.firstObstacleLeaf; ++leaf) {
     if (!tree_.isRefitted(leaf) || !particles_.parts[surface_.leaves[leaf].part].collidesWithItself) continue;
     for (int lane = 0; lane < 4; ++lane) {
       const auto marked = static_cast<char>(tree_.marks(0, leaf) >> lane & 1);
-      for (const int i : surface_.elements[4 * leaf + lane]) fanListed_[i] |= marked | surface_.closedFan[i];
+      for (const int i : surface_.elements[4 * leaf + lane]) fanListed_[i] |= marked | surface_.smoothFan[i];
     }
   }
 }
@@ -196,7 +171,7 @@ bool Candidates::find(const Points& start, const Points& end, Work& work, Work l
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     if (std::exchange(fanListed_[i], 0) == 0) continue;
     work += cost::kFan;
-    if (staysFlat(i)) continue;
+    if (flatFans_.staysFlat(i, start, end)) continue;
     const std::span<const int> fan = surface_.fan(i);
     for (int a = 0; a < countOf(fan); ++a) {
       for (int b = a + 1; b < countOf(fan); ++b) addFeatures(fan[a], fan[b]);

@@ -7,6 +7,7 @@
 #include "realtime/collision/box_tree.hpp"
 #include "realtime/collision/pair.hpp"
 #include "realtime/collision/surface.hpp"
+#include "realtime/guard/flat_fans.hpp"
 #include "realtime/guard/margins.hpp"
 
 namespace pleat::realtime {
@@ -37,7 +38,6 @@ class Candidates {
   [[nodiscard]] unsigned childPairs(int level, int a, int b) const;
   [[nodiscard]] unsigned unseparated(const TreeWalk::NodePair* pairs, const Points& start,
                                      const Points& end) const;
-  [[nodiscard]] bool staysFlat(int particle) const;
   void listFans();
   void addFeatures(int a, int b);
   [[nodiscard]] Work pendingWork() const {
@@ -49,9 +49,7 @@ class Candidates {
   std::vector<Float4> reach_;  // Per leaf.
   BoxTree tree_;
   TreeWalk walk_;
-  /// Per element. Its normal is quadratic in time: lanes 1 to 3 hold that curve's control points, and lane 0
-  /// the sum of its two ends.
-  std::vector<Lanes> normals_;
+  FlatFans flatFans_;
   std::vector<char> fanListed_;
   Worklist<Quad> vertexFace_, edgeEdge_;
 };

@@ -1,6 +1,7 @@
 #include "realtime/guard/guard.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "realtime/guard/repair.hpp"
@@ -9,6 +10,9 @@ namespace pleat::realtime {
 namespace {
 
 constexpr int kRepairRounds = 10;
+/// In edges. A longer push strains the fabric, which is energy from nowhere; it is better to try a shorter
+/// span.
+constexpr float kMostPush = 0.5F;
 constexpr int kRoundsWithTrueMasses = 2;
 // Stopping a particle can bring its neighbours into collision, so the region grows, faster as the rounds go
 // by.
@@ -49,7 +53,8 @@ Guard::Verdict Guard::repair(const Motion& start, Motion& end, Work& work, Work 
   markWhatMoved(end.x);
   detect(span);
   verdict_.hits = countOf(hits_);
-  repairRounds(span, kRepairRounds);
+  proposed_ = end.x;
+  repairRounds(span, kMostPush);
   verdict_.crowded = !complete_ && verdict_.rounds == 0;
   return isClear() ? accept(span) : verdict_;
 }
@@ -58,7 +63,7 @@ Guard::Verdict Guard::insist(const Motion& start, Motion& end, Work& work, Work 
   Span span{start, end, work, work + (limit - work) / 3};
   if (!complete_) detect(span);
   if (complete_) loosenPins(false);
-  repairRounds(span, kRepairRounds);
+  repairRounds(span, std::numeric_limits<float>::infinity());
 
   // Each round stops something that moved, for good, so this ends: at worst in `start`, which is safe.
   for (int round = 0; !isClear(); ++round) {
@@ -102,8 +107,8 @@ void Guard::detect(Span& span) {
   troubled_[detector_.crowdedPart()] = 1;
 }
 
-void Guard::repairRounds(Span& span, int rounds) {
-  for (int round = 0; round < rounds && complete_ && !isClear(); ++round) {
+void Guard::repairRounds(Span& span, float mostPush) {
+  for (int round = 0; round < kRepairRounds && complete_ && !isClear(); ++round) {
     if (span.work + 16 * cost::kHitProjection * countOf(hits_) > span.limit) return;
     loosenPins(true);
     for (Hit& hit : freshHits()) {
@@ -116,23 +121,25 @@ void Guard::repairRounds(Span& span, int rounds) {
       if (std::exchange(pushed_[i], 0) == 0) continue;
       moved_[i] = stirred_[i] = 1;
       detector_.markParticle(i);
+      verdict_.push = std::max(verdict_.push, length(span.end.x[i] - proposed_[i]) /
+                                                  particles_.parts[particles_.partOf[i]].meanEdge);
     }
     ++verdict_.rounds;
+    complete_ = false;
+    if (verdict_.push > mostPush) return;
     detect(span);
   }
 }
 
-bool Guard::loosenPins(bool onlyWhereNothingElseMoves) {
-  bool any = false;
+void Guard::loosenPins(bool onlyWhereNothingElseMoves) {
   for (const Hit& hit : freshHits()) {
     float freeWeight = 0;
     for (int k = 0; k < 4; ++k) {
       if (particles_.inverseMass[hit.particles[k]] > 0) freeWeight += std::abs(hit.weights[k]);
     }
     if (onlyWhereNothingElseMoves && freeWeight > 0.01F) continue;
-    for (const int i : hit.particles) any |= pins_.loosen(i);
+    for (const int i : hit.particles) pins_.loosen(i);
   }
-  return any;
 }
 
 void Guard::stopFreshHits(Span& span, bool withNeighbours, bool wholeParts) {

@@ -16,6 +16,7 @@ class Guard {
     bool accepted = false;
     int hits = 0;          // Found at first sight.
     int rounds = 0;        // Of repair.
+    float push = 0;        // In edges: the furthest that the repair moved a particle.
     bool crowded = false;  // It gave up for the work that it would have taken.
     bool stopped = false;  // Something was put back where it started.
   };
@@ -56,8 +57,8 @@ class Guard {
   void markWhatMoved(const Points& end);
   void detect(Span& span);
   [[nodiscard]] bool isClear() const { return complete_ && firstFresh_ == hits_.size(); }
-  void repairRounds(Span& span, int rounds);
-  bool loosenPins(bool onlyWhereNothingElseMoves);
+  void repairRounds(Span& span, float mostPush);
+  void loosenPins(bool onlyWhereNothingElseMoves);
   void stopFreshHits(Span& span, bool withNeighbours, bool wholeParts);
   void stopParticle(Span& span, int i);
   void stopPart(Span& span, int part);
@@ -73,6 +74,7 @@ class Guard {
   Detector detector_;
 
   Verdict verdict_;
+  Points proposed_;
   std::vector<Hit> hits_;
   std::size_t firstFresh_ = 0;  // Where the hits of the last look begin.
   bool complete_ = false;       // Whether that look ran to its end.
