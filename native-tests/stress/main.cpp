@@ -72,7 +72,7 @@ int stress(std::uint32_t seed, int frames, bool everyScene) {
   std::printf("frames with a crossing or a non-finite number: %d\n", all.faulty);
   std::printf("worst frame, in mean frames of drape: %.1f by work, %.1f by time\n", worstWork,
               all.mostMs / drape.ms);
-  std::printf("scenes with an edge stretched 25%% after letting go: %d (worst %.1f%%)\n", all.stretched,
+  std::printf("scenes still stretched 25%% after letting go: %d (worst %.1f%%)\n", all.stretched,
               100 * all.worstStretch);
   std::printf("unresolved frames: %.2f%% of all, %.2f%% with nothing driven\n",
               100.0 * all.unresolved / all.frames, 100 * undrivenShare);

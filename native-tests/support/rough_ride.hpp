@@ -11,7 +11,7 @@ struct RoughRide {
   bool driven = false;
   int faultyFrames = 0;  // With a crossing, something behind the floor, or a number that is not finite.
   int unresolvedFrames = 0;
-  double finalStretch = 0;  // Of the worst edge, 1.5 s after letting go.
+  double finalStretch = 0;  // The 99th percentile, 1.5 s after letting go.
   long long totalWork = 0;
   long long mostWork = 0;  // In one frame.
   double totalMs = 0;

@@ -19,7 +19,7 @@ struct Material {
   double density = 0.2;   // kg/m²
   double stretch = 2000;  // N/m
   double bend = 3e-6;     // N·m
-  double damping = 1e-3;  // s; multiplies the stiffnesses
+  double damping = 5e-3;  // s; multiplies the stiffnesses
   double drag = 0;        // 1/s
 };
 

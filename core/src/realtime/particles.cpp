@@ -80,6 +80,7 @@ void Particles::add(const Vec3d& position, double particleMass, double softRadiu
   partOf.push_back(countOf(parts) - 1);
   mass.push_back(static_cast<float>(particleMass));
   inverseMass.push_back(particleMass > 0 ? static_cast<float>(1 / particleMass) : 0);
+  grip.push_back(1);
   radius.push_back(static_cast<float>(softRadius));
   core.push_back(static_cast<float>(hardRadius));
 }

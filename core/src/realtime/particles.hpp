@@ -40,6 +40,7 @@ struct Particles {
   std::vector<int> partOf;
   std::vector<float> mass;
   std::vector<float> inverseMass;  // Zero while pinned or waiting.
+  std::vector<float> grip;         // Times friction: 1, or 0 for a pin that has given way and must slide.
   std::vector<float> radius;       // Soft: contacts keep two surfaces the sum of their radii apart.
   std::vector<float> core;         // Hard: a sphere is a point with a core, and a capsule an edge with one.
 

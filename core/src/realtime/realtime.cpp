@@ -14,7 +14,7 @@ namespace {
 constexpr int kCalmRounds = 3;  // After a span with no more rounds of repair,
 constexpr int kCalmHits = 20;   // and no more hits, spans lengthen.
 constexpr float kCalmPush = 0.2F;
-constexpr int kBusyHits = 80;      // With more hits than this they shorten.
+constexpr int kBusyHits = 200;     // With more hits than this they shorten.
 constexpr float kFurthest = 1e9F;  // m
 
 Snapshot startOf(const Model& model, const Particles& particles, const Obstacles& obstacles) {

@@ -2,35 +2,51 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace pleat::realtime {
 namespace {
 
-constexpr double kLeastStepRate = 2880;  // 1/s
-/// Small scenes take more steps, for stiffer fabric: up to this many particle-steps in a frame or a 60th of a
-/// second, whichever is longer, and up to four times the least rate.
-constexpr double kSpareParticleSteps = 96'000;
+constexpr double kLeastStepRate = 2400;  // 1/s
+/// Small scenes take more steps, for stiffer fabric, at up to four times the least rate. These are the
+/// particle-steps that a frame (or a 60th of a second, if that is longer) may spend on showing all of the
+/// stiffness, and on keeping a very fine mesh from sagging under its own weight.
+constexpr double kStepsForStiffness = 80'000;
+constexpr double kStepsAgainstSag = 300'000;
+constexpr double kMostSag = 0.08;  // Strain.
 /// So does fast cloth, up to twice the least rate. An impact strains it by about its travel per step, in
 /// edges.
-constexpr double kEdgesPerStep = 0.035;
+constexpr double kEdgesPerStep = 0.04;
+constexpr double kFirstFall = 0.25;    // s
+constexpr double kStiffeningRate = 8;  // 1/s
+constexpr double kEasingRate = 6;
 
 constexpr double kLongestSpan = 1.0 / 60;  // s
 constexpr double kGentleTravel = 2;        // Edges per span.
+constexpr int kPatience = 6;               // Calm spans.
 constexpr int kLeastSteps = 8;             // Per span, while steps can be refined.
 
 /// The budget of a frame is this, or as much per so many particles.
 constexpr Work kBudget = 50'000'000;
 constexpr double kParticlesPerBudget = 1500;
 
-/// Bending is solved every fourth step at most, and each frame has a whole number of those.
 int inFours(double steps) { return 4 * static_cast<int>(std::ceil(steps / 4 - 1e-9)); }
 
 int defaultSteps(const Model& model, const Fabric& fabric) {
   const double least = kLeastStepRate / model.fps;
-  const double spare =
-      kSpareParticleSteps / static_cast<double>(model.positions.size()) * std::min(1.0, 60 / model.fps);
-  return inFours(
-      std::max(least, std::min({static_cast<double>(stepsForFabric(fabric, model.fps)), spare, 4 * least})));
+  const double perParticle = std::min(1.0, 60 / model.fps) / static_cast<double>(model.positions.size());
+  const double againstSag =
+      std::min(std::sqrt(fabric.sagPerStepSquared / kMostSag) / model.fps, kStepsAgainstSag * perParticle);
+  const double affordable = std::min(std::max(kStepsForStiffness * perParticle, againstSag), 4 * least);
+  return inFours(std::max(least, std::min<double>(stepsForFabric(fabric, model.fps), affordable)));
+}
+
+/// Soft bending changes slowly, and is solved only every few steps.
+int bendingPeriodFor(const Fabric& fabric, double stepRate) {
+  const double phasePerStep = fabric.hingeFrequency / stepRate;  // rad
+  if (phasePerStep < 0.05) return 8;
+  if (phasePerStep < 0.24) return 4;
+  return phasePerStep < 0.48 ? 2 : 1;
 }
 
 }  // namespace
@@ -46,22 +62,25 @@ Schedule::Schedule(const Model& model, const Fabric& fabric)
       plainSteps_(model.substeps.value_or(defaultSteps(model, fabric))),
       mostSteps_(model.substeps.value_or(std::max(
           plainSteps_, inFours(std::min<double>(2 * kLeastStepRate / fps_, stepsForFabric(fabric, fps_)))))),
-      bendingPeriod_(4),
+      bendingPeriod_(bendingPeriodFor(fabric, fps_ * plainSteps_)),
       finestStep_(model.substeps ? kTicksPerStep : 1),
       shortestSpan_(model.substeps ? kTicksPerStep : 4),
       leastBudget_(static_cast<Work>(
           static_cast<double>(kBudget) *
           std::max(1.0, static_cast<double>(model.positions.size()) / kParticlesPerBudget))),
       baseSteps_(plainSteps_),
-      wanted_(kLongestSpan) {
-  const double phasePerStep = fabric.hingeFrequency / (fps_ * plainSteps_);  // rad
-  while (bendingPeriod_ > 1 && phasePerStep * bendingPeriod_ > 0.95) bendingPeriod_ /= 2;
-}
+      wanted_(kLongestSpan) {}
 
 void Schedule::beginFrame(int frame, Work stepCost, const Pace& pace) {
-  // Stiffening strained fabric adds energy, so steps are added only gradually.
-  const double forPace = std::min(pace.typical / kEdgesPerStep / fps_, frame == 0 ? 1e9 : 1.2 * baseSteps_);
-  baseSteps_ = std::clamp(inFours(std::min<double>(forPace, mostSteps_)), plainSteps_, mostSteps_);
+  // Stiffening strained fabric adds energy, so the steps start high enough for the first fall, and change
+  // slowly.
+  const double forPace = pace.typical / kEdgesPerStep / fps_;
+  const double easing = frame < kFirstFall * fps_ ? 0 : kEasingRate;
+  stepsForPace_ = frame == 0 ? forPace + pace.gravity * kFirstFall / kEdgesPerStep / fps_
+                             : std::clamp(forPace, stepsForPace_ / (1 + easing / fps_),
+                                          stepsForPace_ * (1 + kStiffeningRate / fps_));
+  stepsForPace_ = std::clamp<double>(stepsForPace_, plainSteps_, mostSteps_);
+  baseSteps_ = std::min(inFours(stepsForPace_), mostSteps_);
   frame_ = frame;
   done_ = 0;
   exhausted_ = false;
@@ -139,7 +158,8 @@ bool Schedule::shorten(Work spent, bool crowded) {
   if (exhausted_) return false;
   const int shorter = std::max(current_ / (crowded ? 4 : 2), shortestSpan_);
   wanted_ = std::min(wanted_, shorter / (fps_ * frameTicks()));
-  calmSpans_ = -1;
+  // If the span was an attempt at a longer one, the next attempt can wait.
+  calmSpansNeeded_ = std::exchange(lengthened_, false) ? kPatience : std::max(calmSpansNeeded_, 2);
   if (crowded) trialWork_ = std::min(trialWork_ * 3 / 2, budget_);
   return shorter < current_ && (crowded || current_ > gentle_ || affords(shorter, spent));
 }
@@ -149,9 +169,14 @@ void Schedule::accept(Work stepping, Work overhead, Load load) {
   stepWork_ = stepping / currentSteps_;
   overheadWork_ = overhead;
   trialWork_ = std::max(budget_ / 12, 3 * overhead);
-  calmSpans_ = load == Load::Calm ? calmSpans_ + 1 : std::min(calmSpans_, 0);
-  if (load == Load::Busy) wanted_ = std::max(wanted_ / 2, shortestSpan_ / (fps_ * frameTicks()));
-  if (calmSpans_ > 0) wanted_ = std::min(2 * wanted_, kLongestSpan);
+  if (load == Load::Busy) {
+    wanted_ = std::max(wanted_ / 2, shortestSpan_ / (fps_ * frameTicks()));
+    if (lengthened_) calmSpansNeeded_ = kPatience;
+  }
+  const bool fullLength = 4 * current_ >= 3 * std::min(ticksIn(wanted_), frameTicks());
+  if (load == Load::Calm) calmSpansNeeded_ = std::max(calmSpansNeeded_ - 1, 0);
+  lengthened_ = load == Load::Calm && calmSpansNeeded_ == 0 && fullLength && wanted_ < kLongestSpan;
+  if (lengthened_) wanted_ = std::min(2 * wanted_, kLongestSpan);
 }
 
 }  // namespace pleat::realtime

@@ -77,15 +77,17 @@ class Schedule {
   Work leastBudget_;
 
   int frame_ = 0;
+  double stepsForPace_ = 0;
   int baseSteps_;
   Work budget_ = 0;
   bool exhausted_ = false;
   int done_ = 0;  // Ticks.
 
-  double wanted_;  // s; the length of span that the guard has been coping with.
-  int calmSpans_ = 0;
-  int current_ = 0;  // Ticks.
-  int gentle_ = 0;   // Ticks; the longest span in which stopping a few particles tears nothing.
+  double wanted_;            // s; the length of span that the guard has been coping with.
+  bool lengthened_ = false;  // After the last span.
+  int calmSpansNeeded_ = 0;  // Before it is lengthened.
+  int current_ = 0;          // Ticks.
+  int gentle_ = 0;           // Ticks; the longest span in which stopping a few particles tears nothing.
   int currentSteps_ = 0;
   Work plainStepWork_ = 0, stepWork_ = 0, overheadWork_ = 0;  // The last two as in the last span.
   Work trialWork_ = 0;

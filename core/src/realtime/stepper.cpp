@@ -62,7 +62,6 @@ bool Stepper::prepare(const Span& span, const Snapshot& now, const Stillness& st
 
 // What lies still has its contacts already.
 void Stepper::markForSearch(const Span& span, const Snapshot& now, const Stillness& stillness) {
-  for (int body = 0; body < particles_.bodyCount; ++body) search_.outdatePart(body);
   const auto duration = static_cast<float>(span.duration());
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     if (particles_.mass[i] == 0 || particles_.parts[particles_.partOf[i]].waiting) continue;
@@ -106,18 +105,20 @@ void Stepper::advance(const Span& span, Snapshot& now, Work& work, Stopwatch& st
   Motion& motion = now.motion;
   const float seconds = span.step.seconds();
   integrator_.begin(motion, seconds);
+  before_ = motion.x;
 
   int lastSteps = 1;  // For how many the latest corrections made up.
   int driftSteps = 0;
   for (int done = 0; done < span.steps;) {
     const int steps = std::min(kStepsPerContact, span.steps - done);
-    before_ = motion.x;
+    std::copy(motion.x.begin() + particles_.firstObstacle, motion.x.end(),
+              before_.begin() + particles_.firstObstacle);
     if (done == 0 || span.steps - done == kDriftSteps) {
       now.drift = motion.x;
       driftSteps = span.steps - done;
     }
     for (int step = 0; step < steps; ++step) {
-      integrator_.coast(motion, step == 0 ? lastSteps : 1);
+      integrator_.coast(motion, step == 0 ? lastSteps : 1, step == 0 ? &before_ : nullptr);
       pins_.place(span.after(++done), seconds, integrator_, motion);
       solveElasticity(seconds, now);
     }

@@ -27,7 +27,7 @@ Contacts<Kind>::Contacts(const Particles& particles, const ExemptPairs& exempt)
   float finestEdge = particles.parts.front().meanEdge;
   for (int k = 1; k < particles.bodyCount; ++k)
     finestEdge = std::min(finestEdge, particles.parts[k].meanEdge);
-  slideSquared_ = 0.01F * finestEdge * finestEdge;
+  flatSlide_ = 0.1F * finestEdge;
 }
 
 template <PairKind Kind>
@@ -44,16 +44,18 @@ inline Lanes Contacts<Kind>::Batch::separation(const Point* x) const {
 template <PairKind Kind>
 void Contacts<Kind>::collect(const KeptContact& contact) {
   const Quad& q = contact.particles;
-  int& first = firstEntry_[std::min(q[0], q[1])];  // A body's particle, whose chain is short.
-  for (int k = first; k != kNone; k = entries_[k].next) {
-    const Quad& other = entries_[k].contact.particles;
-    if (((other[0] ^ q[0]) | (other[1] ^ q[1]) | (other[2] ^ q[2]) | (other[3] ^ q[3])) == 0) return;
-  }
+  // The key is a body's particle, whose chain is short. Chains are sorted, so that the same contacts are
+  // solved in the same order in every span: each change of order shifts their loads, and that makes stacks
+  // creep.
+  int previous = kNone;
+  int next = firstEntry_[std::min(q[0], q[1])];
+  for (; next != kNone && entries_[next].contact.particles < q; next = entries_[next].next) previous = next;
+  if (next != kNone && entries_[next].contact.particles == q) return;
   const std::vector<float>& inverse = particles_.inverseMass;
   if (inverse[q[0]] + inverse[q[1]] + inverse[q[2]] + inverse[q[3]] == 0 || exempt_.contains({Kind, q}))
     return;
-  entries_.push_back({contact, first});
-  first = countOf(entries_) - 1;
+  (previous == kNone ? firstEntry_[std::min(q[0], q[1])] : entries_[previous].next) = countOf(entries_);
+  entries_.push_back({contact, next});
 }
 
 template <PairKind Kind>
@@ -103,7 +105,8 @@ void Contacts<Kind>::setGaps(Batch& batch) const {
     const float within = gap + 2 * part.longestEdge;
     const bool neighbours =
         particles_.partOf[a] == particles_.partOf[b] && dot3(apart, apart) < within * within;
-    perLane[lane] = {gap, particles_.core[a] + particles_.core[b], part.friction, neighbours ? 1.0F : 0.0F};
+    perLane[lane] = {gap, particles_.core[a] + particles_.core[b], part.friction * particles_.grip[a],
+                     neighbours ? 1.0F : 0.0F};
   }
   auto [gap, core, friction, neighbours] = transpose(perLane[0], perLane[1], perLane[2], perLane[3]);
   if ((neighbours > 0.0F).any()) {
@@ -127,6 +130,10 @@ void Contacts<Kind>::linearise(Batch& batch, const Point* x, const Lanes& strain
   const Mask4 touching = squared < 1e-14F;
   batch.normal = select(touching, batch.normal, select(through, -direction, direction));
   batch.linearisedAt = closest.separation;
+  // Round a border the true surface curves away from the plane, which would act as a bump.
+  const Float4 slide =
+      select(closest.template interior<Kind>(), flatSlide_, min(0.2F * batch.softGap, flatSlide_));
+  batch.slideSquared = slide * slide;
   batch.anchor = closest.separation + strain;
 
   std::array<Float4, 4> shares;
@@ -158,7 +165,7 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Point* x, const Point* befo
     return false;
   }
   const Lanes slid = separation - batch.linearisedAt;
-  const bool stale = (closed & (dot(slid, slid) > slideSquared_)).any();
+  const bool stale = (closed & (dot(slid, slid) > batch.slideSquared)).any();
   if (stale) {
     const Lanes earlier = batch.separation(before);
     linearise(batch, before, batch.anchor - earlier, dot(earlier, batch.normal) < batch.softGap * 0.5F);

@@ -52,6 +52,7 @@ class Contacts {
     Float4 gap;          // m, with any core,
     Float4 softGap;      // and without.
     Float4 friction;
+    Float4 slideSquared;  // m²; once it has slid further, it is linearised again.
 
     [[nodiscard]] Lanes separation(const Point* x) const;
   };
@@ -67,7 +68,7 @@ class Contacts {
 
   const Particles& particles_;
   const ExemptPairs& exempt_;
-  float slideSquared_ = 0;  // m²; a contact that has slid further is linearised again.
+  float flatSlide_ = 0;  // m
   std::vector<int> firstEntry_;
   std::vector<Entry> entries_;
   std::vector<int> order_;

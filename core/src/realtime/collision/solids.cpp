@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "realtime/collision/pair.hpp"
+#include "realtime/scratch.hpp"
 
 namespace pleat::realtime {
 namespace {
@@ -14,8 +15,13 @@ Lanes loadGroup(const Points& x, int first) {
   return toLanes(x[first], x[first + 1], x[first + 2], x[first + 3]);
 }
 
+Float4 loadFour(const std::vector<float>& values, int first) {
+  return {values[first], values[first + 1], values[first + 2], values[first + 3]};
+}
+
 void storeGroup(const Lanes& group, Points& x, int first) {
-  std::ranges::copy(toPoints(group), x.begin() + first);
+  const std::array<Point, 4> points = toPoints(group);
+  for (int lane = 0; lane < 4; ++lane) x[first + lane] = points[lane];
 }
 
 }  // namespace
@@ -71,29 +77,20 @@ Solids::Field Solids::fieldOf(const Solid& solid, const Points& x) const {
           toPoint(obstacles_.planeNormal(solid.obstacle))};
 }
 
-Float4 Solids::radiiFrom(int first) const {
-  const float* radius = &particles_.radius[first];
-  return {radius[0], radius[1], radius[2], radius[3]};
-}
-
-Mask4 Solids::freeFrom(int first) const {
-  const float* inverseMass = &particles_.inverseMass[first];
-  return Float4(inverseMass[0], inverseMass[1], inverseMass[2], inverseMass[3]) > 0.0F;
-}
-
 void Solids::findNearby(const Points& x, const Points& expected, Work& work) {
   // Cloth can pass its fastest particle's speed on to any other.
   float furthest = 0;
   for (int i = 0; i < countOf(x); ++i)
     furthest = std::max(furthest, dot3(expected[i] - x[i], expected[i] - x[i]));
-  const float reach = 2 * (std::sqrt(furthest) + particles_.thickness);
+  const float reach = 2 * std::sqrt(furthest) + particles_.thickness;
 
   for (Solid& solid : solids_) {
     const Field field = fieldOf(solid, x);
     const bool turningPlane = solid.isPlane && obstacles_.isMoving(solid.obstacle);
     solid.nearby.clear();
     for (int first = 0; first < particles_.firstObstacle; first += 4) {
-      if (turningPlane || (field.at(loadGroup(x, first)).distance < radiiFrom(first) + reach).any()) {
+      if (turningPlane ||
+          (field.at(loadGroup(x, first)).distance < loadFour(particles_.radius, first) + reach).any()) {
         solid.nearby.push_back(first);
       }
     }
@@ -114,20 +111,26 @@ void Solids::solve(Points& x, const Points& before, const ContactLaw& law, Work&
     std::ranges::transform(obstacles_.lastTurn(solid.obstacle), turn.begin(), inEveryLane);
 
     parallelFor(0, countOf(solid.nearby), [&](int from, int to) {
+      Scratch<Field::Sample> samples(from);
+      for (int k = from; k < to; ++k) samples.set(k, field.at(loadGroup(x, solid.nearby[k])));
       for (int k = from; k < to; ++k) {
         const int first = solid.nearby[k];
-        const Lanes p = loadGroup(x, first);
-        const auto [distance, normal] = field.at(p);
-        const Mask4 closed = (distance < radiiFrom(first)) & freeFrom(first);
+        const auto& [distance, normal] = samples[k];
+        const Mask4 closed = (distance < loadFour(particles_.radius, first)) &
+                             (loadFour(particles_.inverseMass, first) > 0.0F);
         if (!closed.any()) continue;
+        const Lanes p = loadGroup(x, first);
         Lanes moved = p - loadGroup(before, first);
         if (moving) {
           const Lanes arm = p - pivot;
           moved -= shift + turn[0] * arm.x + turn[1] * arm.y + turn[2] * arm.z;
         }
         const Float4 parted = dot(moved, normal);
-        const Float4 depth = select(closed, law.depth(distance - parted, distance, radiiFrom(first)), 0.0F);
-        storeGroup(p + pushWithFriction(normal, depth, moved - normal * parted, part.friction), x, first);
+        const Float4 depth =
+            select(closed, law.depth(distance - parted, distance, loadFour(particles_.radius, first)), 0.0F);
+        storeGroup(p + pushWithFriction(normal, depth, moved - normal * parted,
+                                        loadFour(particles_.grip, first) * part.friction),
+                   x, first);
       }
     });
     work += countOf(solid.nearby) * cost::kSolidGroup;
@@ -143,7 +146,7 @@ void Solids::keepOut(Points& x) const {
   for (const Solid& solid : solids_) {
     const Field field = fieldOf(solid, x);
     for (const int first : solid.nearby)
-      storeGroup(field.keptOut(loadGroup(x, first), radiiFrom(first)), x, first);
+      storeGroup(field.keptOut(loadGroup(x, first), loadFour(particles_.radius, first)), x, first);
   }
 }
 
@@ -152,11 +155,13 @@ int Solids::finish(const Points& x, std::vector<float>& squeeze) const {
   for (const Solid& solid : solids_) {
     const Field field = fieldOf(solid, x);
     for (const int first : solid.nearby) {
-      const Float4 share = field.at(loadGroup(x, first)).distance / (radiiFrom(first) + kTiny);
-      forEachBit(((share < kClosed) & freeFrom(first)).bits(), [&](int lane) {
-        squeeze[first + lane] = std::max(squeeze[first + lane], 1 - share[lane]);
-        ++count;
-      });
+      const Float4 share =
+          field.at(loadGroup(x, first)).distance / (loadFour(particles_.radius, first) + kTiny);
+      forEachBit(((share < kClosed) & (loadFour(particles_.inverseMass, first) > 0.0F)).bits(),
+                 [&](int lane) {
+                   squeeze[first + lane] = std::max(squeeze[first + lane], 1 - share[lane]);
+                   ++count;
+                 });
     }
   }
   return count;
@@ -168,7 +173,7 @@ void Solids::listTouches(const Points& x, std::vector<Touch>& touches) const {
     const int own = particles_.obstacle(solid.obstacle).first;
     for (const int first : solid.nearby) {
       const Field::Sample sample = field.at(loadGroup(x, first));
-      forEachBit((sample.distance < radiiFrom(first) * kClosed).bits(), [&](int lane) {
+      forEachBit((sample.distance < loadFour(particles_.radius, first) * kClosed).bits(), [&](int lane) {
         touches.push_back(
             {{first + lane, own, own, own}, inLane(sample.normal, lane), particles_.radius[first + lane]});
       });

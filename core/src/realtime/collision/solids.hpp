@@ -41,8 +41,6 @@ class Solids {
   class Field;
 
   [[nodiscard]] Field fieldOf(const Solid& solid, const Points& x) const;
-  [[nodiscard]] Float4 radiiFrom(int first) const;
-  [[nodiscard]] Mask4 freeFrom(int first) const;
 
   const Particles& particles_;
   const Obstacles& obstacles_;

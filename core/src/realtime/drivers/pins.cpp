@@ -8,6 +8,10 @@ namespace pleat::realtime {
 namespace {
 
 constexpr float kInPlace = 0.02F;  // Of the thickness.
+/// Taut cloth pulls on its pins with many times its weight, so over the last bit of the way a pin pulls
+/// harder.
+constexpr float kHomeStretch = 0.05F;  // Of the body's size.
+constexpr float kHomeStrength = 20;
 
 Transform transformAt(const Pin& pin, double time) { return pin.keyframes.transform(pin.keyframes.at(time)); }
 
@@ -24,7 +28,10 @@ Pins::Pins(const Model& model, Particles& particles)
   for (const Pin& pin : model.pins) {
     Group& group = groups_.emplace_back(Group{&pin, {}});
     for (const int i : pin.particles) {
-      group.held.push_back({i, false, bodyMass[particles.partOf[i]] / pinCount[particles.partOf[i]], {}, {}});
+      const int body = particles.partOf[i];
+      const float size =
+          particles.parts[body].meanEdge * std::sqrt(static_cast<float>(particles.parts[body].count));
+      group.held.push_back({i, false, bodyMass[body] / pinCount[body], kHomeStretch * size, {}, {}});
       setFree(i, false);
     }
   }
@@ -41,6 +48,7 @@ void Pins::setFree(int particle, bool free) {
   const float mass = particles_.mass[particle];
   const bool waiting = particles_.parts[particles_.partOf[particle]].waiting;
   particles_.inverseMass[particle] = free && !waiting && mass > 0 ? 1 / mass : 0;
+  particles_.grip[particle] = free && heldAt_[particle] != nullptr ? 0 : 1;
   changed_ = true;
 }
 
@@ -95,7 +103,8 @@ void Pins::towLoose(float seconds, std::span<const float> firmness, const Integr
     for (const Held& held : group.held) {
       if (!held.loose) continue;
       const int i = held.particle;
-      const float force = kTowAcceleration * held.towedMass * (firmness.empty() ? 1 : firmness[i]);
+      const float grip = length(held.target - motion.x[i]) < held.homeStretch ? kHomeStrength : 1;
+      const float force = grip * kTowAcceleration * held.towedMass * (firmness.empty() ? 1 : firmness[i]);
       const Tow tow{held.target, held.targetMove, force * seconds * seconds * particles_.inverseMass[i]};
       motion.x[i] += tow.shift(motion.x[i], integrator.moveOf(i, motion), seconds);
     }

@@ -46,7 +46,8 @@ class Pins {
   struct Held {
     int particle = 0;
     bool loose = false;
-    float towedMass = 0;  // kg; its share of the body.
+    float towedMass = 0;    // kg; its share of the body.
+    float homeStretch = 0;  // m
     Point target, targetMove;
   };
   struct Group {

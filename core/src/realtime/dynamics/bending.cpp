@@ -1,5 +1,7 @@
 #include "realtime/dynamics/bending.hpp"
 
+#include "realtime/scratch.hpp"
+
 namespace pleat::realtime {
 
 inline Bending::Fold Bending::measure(const Batch& batch, const Point* x) {
@@ -70,17 +72,17 @@ void Bending::forget(const Points& x, std::span<const char> marked, Memory& memo
 // Short loops, for the reason given in Stretch.
 void Bending::solveRange(int from, int to, Point* x, Float4* memory) const {
   const Batch* batches = batches_.data();
-  std::array<Fold, kChunkSize> folds;
-  std::array<Float4, kChunkSize> amounts;
-  for (int k = from; k < to; ++k) folds[k - from] = measure(batches[k], x);
+  Scratch<Fold> folds(from);
+  Scratch<Float4> amounts(from);
+  for (int k = from; k < to; ++k) folds.set(k, measure(batches[k], x));
   for (int k = from; k < to; ++k) {
-    const Fold& fold = folds[k - from];
+    const Fold& fold = folds[k];
     const Float4 error = fold.size() - batches[k].restFold;
-    amounts[k - from] = batches[k].law.correction(error, error, memory[k]) * fold.perLength();
+    amounts.set(k, batches[k].law.correction(error, error, memory[k]) * fold.perLength());
   }
   for (int k = from; k < to; ++k) {
     const Batch& batch = batches[k];
-    const std::array<Point, 4> push = toPoints(folds[k - from].bisector * amounts[k - from]);
+    const std::array<Point, 4> push = toPoints(folds[k].bisector * amounts[k]);
     for (int lane = 0; lane < 4; ++lane) {
       for (int j = 0; j < 4; ++j) at(x, batch.particles[lane][j]) -= push[lane] * batch.share[lane][j];
     }

@@ -128,7 +128,9 @@ Fabric::Fabric(const Model& model) {
       }
       from = to;
     }
-    springFrequency = std::max(springFrequency, highFrequency(model, springs, firstSpring));
+    const double frequency = highFrequency(model, springs, firstSpring);
+    springFrequency = std::max(springFrequency, frequency);
+    sagPerStepSquared = std::max(sagPerStepSquared, tension / body.material.stretch * frequency * frequency);
     hingeFrequency = std::max(hingeFrequency, highFrequency(model, hinges, firstHinge));
   }
 }

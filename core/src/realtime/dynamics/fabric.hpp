@@ -38,6 +38,8 @@ struct Fabric {
   /// left out, so that a few slivers do not set the step for all.
   double springFrequency = 0;
   double hingeFrequency = 0;
+  /// 1/s²: times the step squared, the strain at the top of a hanging body whose stiffness the step caps.
+  double sagPerStepSquared = 0;
 };
 
 }  // namespace pleat::realtime

@@ -22,20 +22,23 @@ void Integrator::begin(const Motion& motion, float seconds) {
   uncorrected_ = motion.x;
 }
 
-void Integrator::coast(Motion& motion, int lastSteps) {
+void Integrator::coast(Motion& motion, int lastSteps, Points* left) {
   for (const Run& run : runs_) {
     if (run.part->waiting) continue;
     parallelFor(run.first, run.end, [&](int from, int to) {
       Point* x = motion.x.data();
       Point* v = motion.v.data();
       Point* uncorrected = uncorrected_.data();
+      Point* record = left != nullptr ? left->data() : nullptr;
       const Float4 step = seconds_;
       const Float4 perTime = 1 / (seconds_ * static_cast<float>(lastSteps));
       const Float4 kept = 1 / (1 + run.drag * seconds_);
       const Point fall = gravity_ * step;
       for (int i = from; i < to; ++i) {
-        const Point velocity = (v[i] + (x[i] - uncorrected[i]) * perTime) * kept + fall;
-        const Point position = x[i] + velocity * step;
+        const Point start = x[i];
+        const Point velocity = (v[i] + (start - uncorrected[i]) * perTime) * kept + fall;
+        const Point position = start + velocity * step;
+        if (record != nullptr) record[i] = start;
         v[i] = velocity;
         x[i] = position;
         uncorrected[i] = position;
@@ -72,6 +75,7 @@ Pace Integrator::pace(const Points& v) const {
       top = std::max(top, squared);
     }
     pace.typical = std::max(pace.typical, std::sqrt(sum / (run.end - run.first)) / run.part->meanEdge);
+    pace.gravity = std::max<double>(pace.gravity, length(gravity_) / run.part->meanEdge);
     pace.top = std::max<double>(pace.top, std::sqrt(top) / run.part->meanEdge);
   }
   return pace;

@@ -12,6 +12,7 @@ namespace pleat::realtime {
 struct Pace {
   double typical = 0;  // The root mean square, in the fastest body.
   double top = 0;
+  double gravity = 0;  // What a second of free fall would add, in the finest body.
 };
 
 class Integrator {
@@ -22,7 +23,8 @@ class Integrator {
   void begin(const Motion& motion, float seconds);
 
   /// Moves the particles on by one step. The corrections since the last call made up for `lastSteps` steps.
-  void coast(Motion& motion, int lastSteps);
+  /// `left`, if given, receives the positions that they leave.
+  void coast(Motion& motion, int lastSteps, Points* left);
 
   /// Takes the corrections so far into the velocities, without moving on.
   void absorb(Motion& motion, int lastSteps);

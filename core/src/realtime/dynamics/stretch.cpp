@@ -1,5 +1,7 @@
 #include "realtime/dynamics/stretch.hpp"
 
+#include "realtime/scratch.hpp"
+
 namespace pleat::realtime {
 
 // The share of each edge that is too much, 1 - rest / length, without a square root. The approximation is
@@ -90,11 +92,11 @@ template <bool Yielding>
 void Stretch::solveRange(int from, int to, Point* x, Float4* memory) const {
   const Batch* batches = batches_.data();
   const Yield* yields = yields_.data();
-  std::array<Float4, kChunkSize> strains;
-  for (int k = from; k < to; ++k) strains[k - from] = batches[k].strain(x);
+  Scratch<Float4> strains(from);
+  for (int k = from; k < to; ++k) strains.set(k, batches[k].strain(x));
   for (int k = from; k < to; ++k) {
     const Batch& batch = batches[k];
-    const Float4 strain = strains[k - from];
+    const Float4 strain = strains[k];
     const Float4 elastic = batch.buckled(strain);
     const Float4 shrink =
         batch.law.correction(strain, Yielding ? yields[k].elasticPart(elastic) : elastic, memory[k]);

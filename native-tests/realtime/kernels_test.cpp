@@ -1,0 +1,132 @@
+#include <catch2/catch.hpp>
+#include <random>
+#include <set>
+
+#include "realtime/colouring.hpp"
+#include "realtime/guard/advancement.hpp"
+#include "realtime/guard/candidates.hpp"
+#include "realtime/scene_text.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+class Noise {
+ public:
+  explicit Noise(unsigned seed) : engine_(seed) {}
+  double next() { return static_cast<double>(engine_() % 200001) / 100000 - 1; }
+  Vec3d vector() { return {next(), next(), next()}; }
+  Offsets<double> offsets() { return {vector(), vector(), vector()}; }
+
+ private:
+  std::mt19937 engine_;
+};
+
+TEST_CASE("each lane rounds as a float does") {
+  Noise noise(1);
+  for (int round = 0; round < 500; ++round) {
+    const Float4 a = toPoint(noise.vector()) + 2.0F;
+    const Float4 b = toPoint(noise.vector()) + 1.5F;
+    const int lane = round % 4;
+    CHECK((a / b)[lane] == a[lane] / b[lane]);
+    CHECK(sqrt(a)[lane] == std::sqrt(a[lane]));
+    CHECK(select(a < b, a, b)[lane] == min(a, b)[lane]);
+    CHECK(transpose(a, b, a * b, a - b)[lane][2] == a[lane] * b[lane]);
+  }
+}
+
+TEST_CASE("a colouring runs every item once, and never two that share a particle together") {
+  std::vector<Edge> edges;
+  for (int k = 1; k < 100; ++k) edges.push_back({0, k});  // More than there are colours.
+  for (int k = 1; k < 900; ++k) edges.push_back({k, k + 1 + k % 7});
+  Colouring colouring;
+  colouring.assign(countOf(edges), 1000, [&](int k) { return edges[k]; });
+  std::multiset<int> seen;
+  colouring.sweep([&](int from, int to) {
+    std::set<int> used;
+    for (const Colouring::Batch& batch : colouring.batches().subspan(from, to - from)) {
+      for (const int item : batch) {
+        if (item == Colouring::kEmpty) continue;
+        seen.insert(item);
+        for (const int i : edges[item]) CHECK(used.insert(i).second);
+      }
+    }
+  });
+  CHECK(seen.size() == edges.size());
+  CHECK(std::set(seen.begin(), seen.end()).size() == edges.size());
+}
+
+TEMPLATE_TEST_CASE_SIG("closest points are closest", "", ((PairKind Kind), Kind), PairKind::VertexFace,
+                       PairKind::EdgeEdge) {
+  Noise noise(2);
+  for (int round = 0; round < 2000; ++round) {
+    const Offsets<double> p = noise.offsets();
+    const auto [separation, w] = closestPoints<Kind>(p);
+    CHECK(norm(p[0] * w[1] + p[1] * w[2] + p[2] * w[3] - separation) < 1e-12);
+    // Only the true closest direction has an empty slab as wide as the distance.
+    CHECK(gapAlong<Kind>(p, separation / norm(separation)) == Approx(norm(separation)).margin(1e-9));
+  }
+}
+
+TEMPLATE_TEST_CASE_SIG("advancement misses no touch, and clears wide passes", "", ((PairKind Kind), Kind),
+                       PairKind::VertexFace, PairKind::EdgeEdge) {
+  Noise noise(3);
+  int cleared = 0;
+  for (int round = 0; round < 2000; ++round) {
+    // A motion built to pass through a touch, which then happens at `time`.
+    Offsets<double> touch = noise.offsets();
+    if (round % 4 == 0) touch[2].y = touch[1].y = touch[0].y = 0;
+    const Vec3d separation = closestPoints<Kind>(touch).separation;
+    for (int k = Kind == PairKind::EdgeEdge ? 1 : 0; k < 3; ++k) touch[k] += separation;
+    const Offsets<double> velocity = noise.offsets();
+    const double time = 0.55 + 0.45 * noise.next();
+    const auto at = [&](double t) {
+      return Offsets<double>{touch[0] + velocity[0] * (t - time), touch[1] + velocity[1] * (t - time),
+                             touch[2] + velocity[2] * (t - time)};
+    };
+    Work work = 0;
+    CHECK(advance<Kind>(at(0), at(1), 0, 1e-5, work));
+    CHECK(work <= 25 * cost::kAdvancement);
+    cleared += advance<Kind>(at(0), at(time / 2), 0, 1e-5, work) ? 0 : 1;
+  }
+  CHECK(cleared > 1800);
+}
+
+TEST_CASE("the guard's candidates hold every pair that touches") {
+  const unsigned seed = GENERATE(range(0U, 12U));
+  const Particles particles(
+      test::modelOf({test::sheet(0.5, 0.5, 6, 6, 0), test::sheet(0.3, 0.3, 4, 4, 0.03)}, {}));
+  const Surface surface(particles);
+  const Margins margins(particles);
+  Noise noise(seed);
+  Points end = particles.rest;
+  for (int i = 0; i < particles.firstObstacle; ++i) end[i] += toPoint(noise.vector() * (0.04 + 0.01 * seed));
+
+  Candidates candidates(particles, surface, margins);
+  for (int part = 0; part < 2; ++part) candidates.markPart(part);
+  Work work = 0;
+  REQUIRE(candidates.find(particles.rest, end, work, 1'000'000'000));
+
+  int touches = 0;
+  const auto check = [&]<PairKind Kind>(const Quad& q) {
+    if (std::set(q.begin(), q.end()).size() < 4) return;
+    if (!advance<Kind>(offsetsOf(particles.rest, q), offsetsOf(end, q), 0, 1e-9, work)) return;
+    ++touches;
+    CHECK(std::ranges::count(candidates.pairs(Kind), q) > 0);
+  };
+  std::set<Edge> edges;
+  for (const Triangle& t : surface.elements) {
+    if (!isFace(t)) continue;
+    for (int k = 0; k < 3; ++k)
+      edges.insert({std::min(t[k], t[(k + 1) % 3]), std::max(t[k], t[(k + 1) % 3])});
+    for (int v = 0; v < 52; ++v) check.operator()<PairKind::VertexFace>({v, t[0], t[1], t[2]});
+  }
+  for (const Edge& a : edges) {
+    for (const Edge& b : edges) {
+      if (a < b) check.operator()<PairKind::EdgeEdge>({a[0], a[1], b[0], b[1]});
+    }
+  }
+  CHECK(touches > 0);
+}
+
+}  // namespace
+}  // namespace pleat::realtime

@@ -1,0 +1,127 @@
+#include <catch2/catch.hpp>
+
+#include "base/trig.hpp"
+#include "realtime/scene_text.hpp"
+
+namespace pleat::test {
+namespace {
+
+constexpr double kG = 9.81;
+
+/// A slope of `degrees` is a level floor under tilted gravity.
+std::string slope(double degrees) {
+  const auto [sin, cos] = sinCosDegrees(degrees);
+  return setting("gravity", {kG * sin, -kG * cos, 0});
+}
+
+TEST_CASE("a sheet falls freely at any frame rate") {
+  const int fps = GENERATE(24, 60, 240);
+  Trial trial(modelOf({sheet(1, 1, 11, 11, 10)}, {}, {setting("fps", fps)}));
+  trial.runUntil(1);
+  CHECK(10 - trial.centreOfMass().y == Approx(kG / 2).epsilon(0.002));
+}
+
+TEST_CASE("drag gives a terminal speed of gravity over drag") {
+  Trial trial(modelOf({sheet(1, 1, 5, 5, 0, {{"material", {{"drag", 5}}}})}, {}));
+  trial.runUntil(2);
+  CHECK(trial.topSpeed() == Approx(kG / 5).epsilon(0.01));
+}
+
+TEST_CASE("a patch slides down a slope as Coulomb's law says") {
+  const auto [friction, degrees] =
+      GENERATE(table<double, double>({{0.5, 30}, {0.5, 28}, {0.2, 30}, {0, 30}}));
+  const Json ground =
+      GENERATE(floorPlane(), Json{{"type", "box"}, {"size", {8, 1, 8}}, {"position", {0, -0.5, 0}}});
+  CAPTURE(friction, degrees, ground);
+  Trial trial(modelOf({sheet(0.2, 0.2, 6, 6, 0.002)}, {ground},
+                      {slope(degrees), setting("contact.friction", friction)}));
+  trial.runUntil(1);
+  const auto [sin, cos] = sinCosDegrees(degrees);
+  CHECK(trial.centreOfMass().x == Approx(kG * (sin - friction * cos) / 2).epsilon(0.05));
+}
+
+TEST_CASE("an obstacle's own friction replaces the scene's") {
+  Trial trial(modelOf({sheet(0.2, 0.2, 4, 4, 0.002)}, {{{"type", "plane"}, {"friction", 0}}}, {slope(10)}));
+  trial.runUntil(1);
+  CHECK(trial.centreOfMass().x == Approx(kG * sinCosDegrees(10).sin / 2).epsilon(0.05));
+}
+
+TEST_CASE("a stack on a slope below the friction angle does not creep") {
+  std::vector<Json> stack;
+  for (int k = 0; k < 5; ++k) {
+    stack.push_back(
+        sheet(0.3 - 0.02 * k, 0.3 - 0.02 * k, 10, 10, 0.002 + 0.004 * k, {{"rotation", {0, 4 * k, 0}}}));
+  }
+  Trial trial(
+      modelOf(stack, {floorPlane()}, {slope(24), "contact.friction=0.5"}));  // It would slip at 26.6°.
+  trial.runUntil(1);
+  const Vec3d settled = trial.centreOfMass(4);
+  trial.runUntil(6);
+  REQUIRE(trial.mostContacts > 400);
+  CHECK(trial.clean());
+  CHECK(norm(trial.centreOfMass(4) - settled) < 2e-5);
+}
+
+TEST_CASE("a moving floor carries a sheet along") {
+  const Json keyframes = {{{"time", 2}, {"translation", {0.4, 0, 0}}}};
+  const Json belt =
+      GENERATE(floorPlane(), Json{{"type", "box"}, {"size", {2, 1, 2}}, {"position", {0, -0.5, 0}}});
+  Json moving = belt;
+  moving["keyframes"] = keyframes;
+  Trial trial(modelOf({sheet(0.2, 0.2, 5, 5, 0.002)}, {moving}));
+  trial.runUntil(2);
+  const double slip = 0.2 * 0.2 / (2 * 0.4 * kG);  // v² / 2μg, while it gets up to speed.
+  CHECK(trial.centreOfMass().x == Approx(0.4 - slip).margin(0.001));
+  CHECK(trial.warnings.empty());
+}
+
+TEST_CASE("a dropped sheet comes to rest") {
+  const double tilt = GENERATE(0, 25, 50);
+  Trial trial(modelOf({sheet(0.5, 0.5, 21, 21, 0.4, {{"rotation", {tilt, 0, 10}}})}, {floorPlane()}));
+  trial.runUntil(6);
+  CHECK(trial.clean());
+  CHECK(trial.topSpeed() < 1e-3);
+}
+
+TEST_CASE("a sheet dropped on its edge crumples, and settles") {
+  Trial trial(modelOf({sheet(0.5, 0.5, 21, 21, 0.4, {{"rotation", {80, 0, 10}}})}, {floorPlane()}));
+  trial.runUntil(6);
+  const std::vector<Vec3d> before = trial.x();
+  trial.runUntil(7);
+  double travel = 0;
+  for (std::size_t i = 0; i < before.size(); ++i) travel += norm(trial.x()[i] - before[i]) / 441;
+  CHECK(trial.clean());
+  CHECK(travel < 5e-4);
+}
+
+TEST_CASE("free sheets that collide keep their momentum") {
+  const double speed = GENERATE(1, 8);
+  const Json light =
+      sheet(0.4, 0.4, 15, 15, 0.1, {{"velocity", {0.3, -speed, 0}}, {"rotation", {20, 30, 0}}});
+  const Json heavy = sheet(0.5, 0.5, 12, 12, 0, {{"material", {{"density", 0.6}}}});
+  Trial trial(modelOf({light, heavy}, {}, {"gravity=[0,0,0]"}));
+  const Vec3d before = trial.momentum();
+  trial.runUntil(0.5);
+  REQUIRE(trial.centreOfMass(1).y < -0.02);  // A miss would prove nothing.
+  CHECK(trial.clean());
+  // Pushes are equal and opposite; what is lost is corrections smaller than a float's last bit.
+  CHECK(norm(trial.momentum() - before) < 0.01 * norm(before));
+}
+
+TEST_CASE("a sheet bounces by the restitution") {
+  const double restitution = GENERATE(0.0, 0.5);
+  Trial trial(modelOf({sheet(0.2, 0.2, 4, 4, 0.01, {{"velocity", {0, -2, 0}}})}, {floorPlane()},
+                      {"gravity=[0,0,0]", setting("contact.restitution", restitution)}));
+  trial.runUntil(0.1);
+  CHECK(trial.state().velocities[0].y == Approx(2 * restitution).margin(0.01));
+}
+
+TEST_CASE("a sheet that starts on the floor rises to its gap without hopping") {
+  Trial trial(modelOf({sheet(0.2, 0.2, 4, 4, 0)}, {floorPlane()}));
+  trial.runUntil(0.5, [&] { CHECK(trial.centreOfMass().y < 0.0022); });
+  CHECK(trial.lowest() == Approx(0.002).epsilon(0.01));
+  CHECK(trial.unresolvedFrames == 0);
+}
+
+}  // namespace
+}  // namespace pleat::test

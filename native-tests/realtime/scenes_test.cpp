@@ -1,0 +1,51 @@
+#include <catch2/catch.hpp>
+
+#include "realtime/scene_text.hpp"
+#include "support/files.hpp"
+
+namespace pleat::test {
+namespace {
+
+TEST_CASE("the benchmark scenes never cross, and keep their pins and their stretch") {
+  const auto [name, mostStretch] = GENERATE(table<std::string, double>(
+      {{"drape", 0.05}, {"ribbon", 0.05}, {"pile", 0.05}, {"twist", 0.12}, {"wring", 2.0}}));
+  CAPTURE(name);
+  Trial trial(modelFromFile(sourcePath("scenes/" + name + ".json")));
+  double stretch = 0;
+  double pinError = 0;
+  trial.run([&] {
+    stretch = std::max(stretch, trial.stretch());
+    pinError = std::max(pinError, trial.pinError());
+  });
+  CHECK(trial.mostContacts > 100);
+  CHECK(trial.clean());
+  CHECK(trial.unresolvedFrames == 0);
+  CHECK(trial.warnings.empty());
+  CHECK(stretch <= mostStretch);
+  CHECK(pinError < 1e-6);
+}
+
+TEST_CASE("in the gallery's other scenes nothing crosses or gives way") {
+  const std::string name = GENERATE("skirt", "curtain", "tablecloth", "laundry");
+  CAPTURE(name);
+  Trial trial(modelFromFile(sourcePath("scenes/" + name + ".json")));
+  trial.runUntil(4);
+  CHECK(trial.clean());
+  CHECK(trial.unresolvedFrames == 0);
+  CHECK(trial.warnings.empty());
+}
+
+TEST_CASE("a garment crumples on the floor without crossing or stretching") {
+  const auto mesh = sharedPath("data/meshes/male_casualsuit04.obj");
+  if (!mesh) return;
+  const Json suit = {{"type", "cloth"}, {"mesh", mesh->string()}, {"scale", 0.1}, {"position", {0, 1, 0}}};
+  Trial trial(modelOf({suit}, {floorPlane()}));
+  double stretch = 0;
+  trial.runUntil(3, [&] { stretch = std::max(stretch, trial.stretch()); });
+  CHECK(trial.clean());
+  CHECK(stretch <= 0.1);
+  CHECK(trial.centreOfMass().y < 0.1);
+}
+
+}  // namespace
+}  // namespace pleat::test
