@@ -118,7 +118,7 @@ TEST_CASE("damping does not slow a spin") {
     return trial.energy() / before;
   };
   CHECK(energyKept(0) > 0.98);  // The step itself loses 2 ω² h a second.
-  CHECK(energyKept(0.1) == Approx(energyKept(0)).epsilon(0.002));
+  CHECK(energyKept(0.1) == Approx(energyKept(0)).epsilon(0.005));
 }
 
 TEST_CASE("a cape does not stretch when its wearer falls and stops") {

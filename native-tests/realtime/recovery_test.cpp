@@ -98,6 +98,15 @@ TEST_CASE("when a frame's budget runs out, only the cloth that spent it waits") 
   CHECK_FALSE(trial.step().unresolved);
 }
 
+TEST_CASE("with far too few steps, cloth is rubbery but neither crosses nor freezes") {
+  const Json ball = {{"type", "sphere"}, {"radius", 0.25}, {"position", {0, 0.4, 0}}};
+  Trial trial(modelOf({sheet(1, 1, 40, 40, 0.8)}, {floorPlane(), ball}, {"solver.substeps=1"}));
+  trial.runUntil(2);
+  CHECK(trial.clean());
+  CHECK(trial.topSpeed() > 0);
+  CHECK(trial.step().substeps == 1);
+}
+
 TEST_CASE("random scenes never cross, stay within the budget, and recover") {
   int undrivenFrames = 0;
   int undrivenUnresolved = 0;

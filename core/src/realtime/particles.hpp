@@ -25,6 +25,8 @@ struct Particles {
   explicit Particles(const Model& model);
 
   [[nodiscard]] bool isObstacle(int i) const { return i >= firstObstacle; }
+  [[nodiscard]] int obstacleOf(int i) const { return partOf[i] - bodyCount; }
+  [[nodiscard]] int obstacleCount() const { return countOf(parts) - bodyCount; }
   [[nodiscard]] const Part& obstacle(int k) const { return parts[bodyCount + k]; }
   [[nodiscard]] Point fromWorld(const Vec3d& p) const { return toPoint(p - origin); }
 

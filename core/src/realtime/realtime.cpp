@@ -5,16 +5,20 @@
 #include <cmath>
 
 #include "realtime/guard/guard.hpp"
+#include "realtime/step_count.hpp"
 #include "realtime/stepper.hpp"
 
 namespace pleat {
 namespace realtime {
 namespace {
 
-constexpr int kCalmRounds = 3;  // After a span with no more rounds of repair,
-constexpr int kCalmHits = 20;   // and no more hits, spans lengthen.
-constexpr float kCalmPush = 0.2F;
-constexpr int kBusyHits = 200;     // With more hits than this they shorten.
+// Spans lengthen after one that needed no more repair than this,
+constexpr int kCalmRounds = 3;
+constexpr int kCalmHits = 20;
+constexpr float kCalmPush = 0.2F;  // Edges.
+// and shorten after one with more hits than this.
+constexpr int kBusyHits = 200;
+
 constexpr float kFurthest = 1e9F;  // m
 
 Snapshot startOf(const Model& model, const Particles& particles, const Obstacles& obstacles) {
@@ -47,11 +51,13 @@ class Realtime final : public Solver {
         particles_(model),
         surface_(particles_),
         fabric_(model),
-        schedule_(model, fabric_),
+        stepCount_(model, fabric_),
+        schedule_(model),
         pins_(model, particles_),
         obstacles_(model, particles_),
         now_(startOf(model, particles_, obstacles_)),
-        stepper_(model, particles_, surface_, fabric_, exempt_, pins_, obstacles_, schedule_.bendingPeriod()),
+        stepper_(model, particles_, surface_, fabric_, exempt_, pins_, obstacles_,
+                 stepCount_.bendingPeriod()),
         guard_(particles_, surface_, pins_, obstacles_, exempt_, now_.motion.x),
         state_{0, model.positions, model.velocities, {}} {
     for (int k = 0; k < countOf(model.obstacles); ++k) state_.obstaclePoses.push_back(obstacles_.pose(k));
@@ -63,7 +69,8 @@ class Realtime final : public Solver {
     guard_.reviewExemptions(now_.motion.x);
     stepper_.setGrab(grab, now_.motion.x);
     guard_.forgiveParts();
-    schedule_.beginFrame(state_.frame, stepper_.stepCost(), stepper_.pace(now_));
+    schedule_.beginFrame(state_.frame, stepCount_.forFrame(state_.frame, stepper_.pace(now_)),
+                         stepper_.stepCost());
     while (!schedule_.frameIsDone() && report.divergence.empty()) {
       if (schedule_.isExhausted(report.work)) report.unresolved |= makeTroubledBodiesWait();
       trySpan(report, stopwatch);
@@ -114,8 +121,9 @@ class Realtime final : public Solver {
       stopwatch.lap(Stage::Guard);
       return;
     }
-    if (!verdict.accepted)
+    if (!verdict.accepted) {
       verdict = guard_.insist(safe_.motion, now_.motion, work, schedule_.finalLimit(work));
+    }
 
     now_.learn(guard_.near());
     stepper_.settle(span, guard_.moved(), now_, work);
@@ -142,6 +150,7 @@ class Realtime final : public Solver {
   Particles particles_;
   Surface surface_;
   Fabric fabric_;
+  StepCount stepCount_;
   Schedule schedule_;
   ExemptPairs exempt_;
   Pins pins_;

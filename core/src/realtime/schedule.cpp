@@ -7,20 +7,6 @@
 namespace pleat::realtime {
 namespace {
 
-constexpr double kLeastStepRate = 2400;  // 1/s
-/// Small scenes take more steps, for stiffer fabric, at up to four times the least rate. These are the
-/// particle-steps that a frame (or a 60th of a second, if that is longer) may spend on showing all of the
-/// stiffness, and on keeping a very fine mesh from sagging under its own weight.
-constexpr double kStepsForStiffness = 80'000;
-constexpr double kStepsAgainstSag = 300'000;
-constexpr double kMostSag = 0.08;  // Strain.
-/// So does fast cloth, up to twice the least rate. An impact strains it by about its travel per step, in
-/// edges.
-constexpr double kEdgesPerStep = 0.04;
-constexpr double kFirstFall = 0.25;    // s
-constexpr double kStiffeningRate = 8;  // 1/s
-constexpr double kEasingRate = 6;
-
 constexpr double kLongestSpan = 1.0 / 60;  // s
 constexpr double kGentleTravel = 2;        // Edges per span.
 constexpr int kPatience = 6;               // Calm spans.
@@ -30,57 +16,19 @@ constexpr int kLeastSteps = 8;             // Per span, while steps can be refin
 constexpr Work kBudget = 50'000'000;
 constexpr double kParticlesPerBudget = 1500;
 
-int inFours(double steps) { return 4 * static_cast<int>(std::ceil(steps / 4 - 1e-9)); }
-
-int defaultSteps(const Model& model, const Fabric& fabric) {
-  const double least = kLeastStepRate / model.fps;
-  const double perParticle = std::min(1.0, 60 / model.fps) / static_cast<double>(model.positions.size());
-  const double againstSag =
-      std::min(std::sqrt(fabric.sagPerStepSquared / kMostSag) / model.fps, kStepsAgainstSag * perParticle);
-  const double affordable = std::min(std::max(kStepsForStiffness * perParticle, againstSag), 4 * least);
-  return inFours(std::max(least, std::min<double>(stepsForFabric(fabric, model.fps), affordable)));
-}
-
-/// Soft bending changes slowly, and is solved only every few steps.
-int bendingPeriodFor(const Fabric& fabric, double stepRate) {
-  const double phasePerStep = fabric.hingeFrequency / stepRate;  // rad
-  if (phasePerStep < 0.05) return 8;
-  if (phasePerStep < 0.24) return 4;
-  return phasePerStep < 0.48 ? 2 : 1;
-}
-
 }  // namespace
 
-int stepsForFabric(const Fabric& fabric, double fps) {
-  // ElasticLaw is true while the compliance, 1 / (frequency × step)², is at least ½.
-  const double rate = std::max(fabric.springFrequency, fabric.hingeFrequency) / std::sqrt(2.0);
-  return static_cast<int>(std::clamp(std::ceil(rate / fps), 1.0, 1e9));
-}
-
-Schedule::Schedule(const Model& model, const Fabric& fabric)
+Schedule::Schedule(const Model& model)
     : fps_(model.fps),
-      plainSteps_(model.substeps.value_or(defaultSteps(model, fabric))),
-      mostSteps_(model.substeps.value_or(std::max(
-          plainSteps_, inFours(std::min<double>(2 * kLeastStepRate / fps_, stepsForFabric(fabric, fps_)))))),
-      bendingPeriod_(bendingPeriodFor(fabric, fps_ * plainSteps_)),
       finestStep_(model.substeps ? kTicksPerStep : 1),
       shortestSpan_(model.substeps ? kTicksPerStep : 4),
       leastBudget_(static_cast<Work>(
           static_cast<double>(kBudget) *
           std::max(1.0, static_cast<double>(model.positions.size()) / kParticlesPerBudget))),
-      baseSteps_(plainSteps_),
       wanted_(kLongestSpan) {}
 
-void Schedule::beginFrame(int frame, Work stepCost, const Pace& pace) {
-  // Stiffening strained fabric adds energy, so the steps start high enough for the first fall, and change
-  // slowly.
-  const double forPace = pace.typical / kEdgesPerStep / fps_;
-  const double easing = frame < kFirstFall * fps_ ? 0 : kEasingRate;
-  stepsForPace_ = frame == 0 ? forPace + pace.gravity * kFirstFall / kEdgesPerStep / fps_
-                             : std::clamp(forPace, stepsForPace_ / (1 + easing / fps_),
-                                          stepsForPace_ * (1 + kStiffeningRate / fps_));
-  stepsForPace_ = std::clamp<double>(stepsForPace_, plainSteps_, mostSteps_);
-  baseSteps_ = std::min(inFours(stepsForPace_), mostSteps_);
+void Schedule::beginFrame(int frame, int steps, Work stepCost) {
+  baseSteps_ = steps;
   frame_ = frame;
   done_ = 0;
   exhausted_ = false;
@@ -130,8 +78,9 @@ Span Schedule::nextSpan(Work spent, const Pace& pace) {
   const int whole = step * std::clamp(ticks / step, 1, 2);
   current_ = std::max(ticks / whole * whole, step);
   // Coarser steps can start only on a whole step.
-  if (done_ % kTicksPerStep != 0 && ticks >= 2 * kLeastSteps * step)
+  if (done_ % kTicksPerStep != 0 && ticks >= 2 * kLeastSteps * step) {
     current_ = kTicksPerStep - done_ % kTicksPerStep;
+  }
   if (current_ + current_ / 4 >= left) current_ = left;
   currentSteps_ = current_ / step;
 

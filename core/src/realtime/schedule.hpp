@@ -9,14 +9,10 @@
 
 #include "model/model.hpp"
 #include "realtime/dynamics/elastic_law.hpp"
-#include "realtime/dynamics/fabric.hpp"
 #include "realtime/dynamics/integrator.hpp"
 #include "realtime/work.hpp"
 
 namespace pleat::realtime {
-
-/// The least steps per frame that show all of the fabric's stiffness.
-int stepsForFabric(const Fabric& fabric, double fps);
 
 struct Span {
   double start = 0;  // s
@@ -36,10 +32,10 @@ class Schedule {
   /// How much repair an accepted span needed.
   enum class Load : std::uint8_t { Calm, Fair, Busy };
 
-  Schedule(const Model& model, const Fabric& fabric);
+  explicit Schedule(const Model& model);
 
-  /// `stepCost` is the work of one step without contacts.
-  void beginFrame(int frame, Work stepCost, const Pace& pace);
+  /// `stepCost` is the work of one of the frame's `steps`, without contacts.
+  void beginFrame(int frame, int steps, Work stepCost);
   [[nodiscard]] bool frameIsDone() const { return done_ == frameTicks(); }
 
   /// Ask before each span. Once true, it stays so for the frame.
@@ -58,8 +54,6 @@ class Schedule {
   /// `stepping` and `overhead` are the work of the span's steps, and of the rest.
   void accept(Work stepping, Work overhead, Load load);
 
-  [[nodiscard]] int bendingPeriod() const { return bendingPeriod_; }
-
  private:
   // Time within a frame is counted in ticks: the finest steps.
   static constexpr int kTicksPerStep = 16;
@@ -71,14 +65,11 @@ class Schedule {
   [[nodiscard]] bool affords(int ticks, Work spent) const;
 
   double fps_;
-  int plainSteps_, mostSteps_;  // Per frame.
-  int bendingPeriod_;
   int finestStep_, shortestSpan_;  // Ticks.
   Work leastBudget_;
 
   int frame_ = 0;
-  double stepsForPace_ = 0;
-  int baseSteps_;
+  int baseSteps_ = 0;
   Work budget_ = 0;
   bool exhausted_ = false;
   int done_ = 0;  // Ticks.

@@ -68,7 +68,7 @@ void Stepper::markForSearch(const Span& span, const Snapshot& now, const Stillne
     if (stillness.wasStirred(i) || !stillness.allows(i, now.motion.x[i] + now.drift[i] * duration))
       search_.markParticle(i);
   }
-  for (int k = 0; particles_.bodyCount + k < countOf(particles_.parts); ++k) {
+  for (int k = 0; k < particles_.obstacleCount(); ++k) {
     if (obstacles_.hasEverMoved(k)) search_.outdatePart(particles_.bodyCount + k);
     if (obstacles_.isMoving(k)) search_.markPart(particles_.bodyCount + k);
   }
@@ -111,8 +111,6 @@ void Stepper::advance(const Span& span, Snapshot& now, Work& work, Stopwatch& st
   int driftSteps = 0;
   for (int done = 0; done < span.steps;) {
     const int steps = std::min(kStepsPerContact, span.steps - done);
-    std::copy(motion.x.begin() + particles_.firstObstacle, motion.x.end(),
-              before_.begin() + particles_.firstObstacle);
     if (done == 0 || span.steps - done == kDriftSteps) {
       now.drift = motion.x;
       driftSteps = span.steps - done;
@@ -125,7 +123,7 @@ void Stepper::advance(const Span& span, Snapshot& now, Work& work, Stopwatch& st
     integrator_.absorb(motion, 1);
     stopwatch.lap(Stage::Elasticity);
 
-    obstacles_.place(span.after(done), motion.x);
+    obstacles_.place(span.after(done), motion.x, before_, work);
     solveContacts(seconds * static_cast<float>(steps), motion.x, work);
     lastSteps = steps;
     stopwatch.lap(Stage::Contacts);

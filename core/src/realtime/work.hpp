@@ -14,6 +14,7 @@ constexpr Work kContactBatch = 30;   // Solving four contacts.
 constexpr Work kLinearisation = 60;  // Finding four contacts' closest points.
 constexpr Work kContactSetUp = 50;   // Recalling, colouring and remembering one contact.
 constexpr Work kSolidGroup = 10;     // Keeping four particles out of a solid.
+constexpr Work kObstacleVertex = 4;  // Placing one.
 constexpr Work kLeafFit = 120;       // Bounding four elements.
 constexpr Work kNodePair = 40;       // Sixteen box tests.
 constexpr Work kPrismTest = 12;      // One vertex against four prisms.

@@ -5,6 +5,9 @@
 
 namespace pleat::realtime {
 
+/// Of its gap. A contact that is nearer than this is closed.
+constexpr float kClosed = 1.02F;
+
 struct ContactLaw {
   float recovery = 0;  // m per step. Overlap is undone no faster, so it is not turned into speed.
   float restitution = 0;

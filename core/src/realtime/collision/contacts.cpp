@@ -2,12 +2,13 @@
 
 #include <atomic>
 
+#include "realtime/scratch.hpp"
+
 namespace pleat::realtime {
 namespace {
 
 constexpr int kNone = -1;
-constexpr float kClosed = 1.02F;     // Of the gap.
-constexpr float kKeptWithin = 1.1F;  // Of the gap.
+constexpr float kLingering = 1.1F;  // Of the gap.
 
 /// The gap that a pair of one body may keep, given how it lies at rest. Layers keep their distance.
 /// Neighbours within one layer keep half of theirs, or a thick sheet with small cells could not bend.
@@ -155,9 +156,8 @@ void Contacts<Kind>::linearise(Batch& batch, const Point* x, const Lanes& strain
 
 // Returns whether it had to linearise the batch again.
 template <PairKind Kind>
-inline bool Contacts<Kind>::solveBatch(Batch& batch, Point* x, const Point* before,
+inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x, const Point* before,
                                        const ContactLaw& law) const {
-  Lanes separation = batch.separation(x);
   Float4 distance = dot(separation, batch.normal);
   const Mask4 closed = distance < batch.gap;
   if (!closed.any()) {
@@ -190,9 +190,12 @@ void Contacts<Kind>::solve(Points& x, const Points& before, const ContactLaw& la
   std::atomic<int> linearisations = 0;
   colouring_.sweep(
       [&, x = x.data(), before = before.data(), batches = batches_.data(), law](int from, int to) {
+        Scratch<Lanes> separations(from);
+        for (int k = from; k < to; ++k) separations.set(k, batches[k].separation(x));
         int stale = 0;
-        for (int k = from; k < to; ++k) stale += solveBatch(batches[k], x, before, law) ? 1 : 0;
-        linearisations += stale;
+        for (int k = from; k < to; ++k)
+          stale += solveBatch(batches[k], separations[k], x, before, law) ? 1 : 0;
+        if (stale > 0) linearisations += stale;
       });
   work += sweepCost() + linearisations * cost::kLinearisation;
 }
@@ -206,7 +209,10 @@ void Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
     const Float4 held = dot(batch.anchor, batch.normal);
     const Float4 softGap = batch.softGap + kTiny;
     const Float4 lost = (min(held, batch.gap) - held + dot(strain, batch.normal)) / softGap;
-    const Mask4 closed = held < batch.gap + softGap * (kKeptWithin - 1);
+    // The search would not find a pair of edges or a round obstacle again, so those are let go later.
+    const Float4 openWithin =
+        Kind == PairKind::EdgeEdge ? kLingering : select(batch.softGap < batch.gap, kLingering, kClosed);
+    const Mask4 closed = held < batch.gap + softGap * (openWithin - 1.0F);
     // A strain beyond the gap is a slip that no friction could hold.
     const std::array<Point, 4> strains =
         toPoints(select(dot(strain, strain) < softGap * softGap, strain, Lanes{}));

@@ -64,7 +64,7 @@ class Contacts {
   void collect(const KeptContact& contact);
   void setGaps(Batch& batch) const;
   void linearise(Batch& batch, const Point* x, const Lanes& strain, Mask4 pressedFlat) const;
-  bool solveBatch(Batch& batch, Point* x, const Point* before, const ContactLaw& law) const;
+  bool solveBatch(Batch& batch, Lanes separation, Point* x, const Point* before, const ContactLaw& law) const;
 
   const Particles& particles_;
   const ExemptPairs& exempt_;

@@ -9,8 +9,6 @@
 namespace pleat::realtime {
 namespace {
 
-constexpr float kClosed = 1.02F;  // Of the gap.
-
 Lanes loadGroup(const Points& x, int first) {
   return toLanes(x[first], x[first + 1], x[first + 2], x[first + 3]);
 }

@@ -125,7 +125,7 @@ void Obstacles::placeVertices(int k, const Transform& transform, Points& x) cons
   }
 }
 
-void Obstacles::place(double time, Points& x) {
+void Obstacles::place(double time, Points& x, Points& left, Work& work) {
   for (int k = 0; k < countOf(items_); ++k) {
     Item& item = items_[k];
     if (!item.moving) continue;
@@ -138,7 +138,10 @@ void Obstacles::place(double time, Points& x) {
       unit[axis] = 1;
       item.lastTurn[axis] = toPoint(unit - last.turn(item.placed.turnBack(unit)));
     }
+    const Part& part = particles_.obstacle(k);
+    std::copy_n(x.begin() + part.first, part.count, left.begin() + part.first);
     placeVertices(k, item.placed, x);
+    work += part.count * cost::kObstacleVertex;
   }
 }
 

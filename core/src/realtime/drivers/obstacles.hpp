@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "realtime/particles.hpp"
+#include "realtime/work.hpp"
 
 namespace pleat::realtime {
 
@@ -27,8 +28,8 @@ class Obstacles {
   /// Cuts the planned moves down to what `stops` allow.
   void restrict(std::span<const Stop> stops);
 
-  /// Puts the vertices where the plan has them at `time`.
-  void place(double time, Points& x);
+  /// Puts the vertices where the plan has them at `time`, and records in `left` where they were.
+  void place(double time, Points& x, Points& left, Work& work);
   /// The same for the end of the span, without changing what `planeNormal` and `lastTurn` say.
   void predict(Points& x) const;
   /// Gives the vertices their mean velocity over the span.

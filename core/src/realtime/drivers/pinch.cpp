@@ -40,8 +40,7 @@ std::optional<Press> pressOf(const Touch& touch, std::span<const float> squeeze,
   for (const int i : touch.particles) worst = std::max(worst, particles.isObstacle(i) ? 0 : squeeze[i]);
   const Point normal = particles.isObstacle(touch.particles[0]) ? -touch.normal : touch.normal;
   const float allowance = (kBearableSqueeze - worst) * touch.gap / 2;
-  return Press{
-      clumps.find(own), {particles.partOf[other] - particles.bodyCount, x[own], normal, allowance}, worst};
+  return Press{clumps.find(own), {particles.obstacleOf(other), x[own], normal, allowance}, worst};
 }
 
 }  // namespace

@@ -27,8 +27,9 @@ class ElasticLaw {
       damped_.set(lane, 0);
       return 0;
     }
-    // The neighbours of such a constraint see only a part of its correction, so it must hold back.
-    const float restraint = period == 1 ? 1 : 1.25F * static_cast<float>(period);
+    // Its neighbours see only a part of such a correction before they make theirs, so they all overshoot
+    // together, by up to seven times on a regular mesh. Holding back this much keeps that stable.
+    const float restraint = period == 1 ? 1 : 2.25F * static_cast<float>(period);
     const float interval = step.base * static_cast<float>(period);
 
     // XPBD divides by compliance + 1. But in a single sweep each constraint meets an error that already holds
@@ -37,10 +38,7 @@ class ElasticLaw {
     const float compliance =
         std::max(1 / (frequencySquared * step.base * interval + 1e-12F), restraint - 0.5F);
     const float divisor = (compliance * step.refinement * step.refinement + 0.5F) / restraint;
-    float lead = damping * step.refinement / interval;
-    // Against the fastest shaking the gain is (1 + 2 lead) / (divisor + 2 lead), and that must hold back too.
-    constexpr float kMostGain = 0.5F;
-    if (period > 1) lead = std::clamp((kMostGain * divisor - 1) / (2 - 2 * kMostGain), 0.0F, lead);
+    const float lead = damping * step.refinement / interval;
     steady_.set(lane, 1 / divisor);
     damped_.set(lane, lead / (divisor + lead));
     return 1 / restraint;

@@ -173,7 +173,7 @@ bool Candidates::find(const Points& start, const Points& end, Work& work, Work l
     work += cost::kFan;
     if (flatFans_.staysFlat(i, start, end)) continue;
     const std::span<const int> fan = surface_.fan(i);
-    for (int a = 0; a < countOf(fan); ++a) {
+    for (int a = 0; a < countOf(fan) && work + pendingWork() <= limit; ++a) {
       for (int b = a + 1; b < countOf(fan); ++b) addFeatures(fan[a], fan[b]);
     }
   }

@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "realtime/guard/fail_safe.hpp"
 #include "realtime/guard/repair.hpp"
 
 namespace pleat::realtime {
@@ -14,11 +15,8 @@ constexpr int kRepairRounds = 10;
 /// span.
 constexpr float kMostPush = 0.5F;
 constexpr int kRoundsWithTrueMasses = 2;
-// Stopping a particle can bring its neighbours into collision, so the region grows, faster as the rounds go
-// by.
-constexpr int kRoundsBeforeNeighbours = 2;
-constexpr int kRoundsBeforeParts = 12;
-constexpr float kTearingDistance = 3;  // In edges. A particle is not put back further without its whole part.
+constexpr float kNoWeight = 0.01F;  // A hit's four weights are 2 in all.
+constexpr float kAnyWeight = 3;
 
 }  // namespace
 
@@ -43,44 +41,39 @@ void Guard::reviewExemptions(const Points& x) {
 }
 
 Guard::Verdict Guard::repair(const Motion& start, Motion& end, Work& work, Work limit) {
-  Span span{start, end, work, limit};
+  Attempt attempt{start, end, work, limit};
   verdict_ = {};
   hits_.clear();
   near_.clear();
   moved_.assign(end.x.size(), 0);
-  stopped_.assign(end.x.size(), 0);
-  partStopped_.assign(particles_.parts.size(), 0);
   markWhatMoved(end.x);
-  detect(span);
+  detect(attempt);
   verdict_.hits = countOf(hits_);
   proposed_ = end.x;
-  repairRounds(span, kMostPush);
+  repairRounds(attempt, kMostPush);
   verdict_.crowded = !complete_ && verdict_.rounds == 0;
-  return isClear() ? accept(span) : verdict_;
+  return isClear() ? accept(attempt) : verdict_;
 }
 
 Guard::Verdict Guard::insist(const Motion& start, Motion& end, Work& work, Work limit) {
-  Span span{start, end, work, work + (limit - work) / 3};
-  if (!complete_) detect(span);
-  if (complete_) loosenPins(false);
-  repairRounds(span, std::numeric_limits<float>::infinity());
+  Attempt attempt{start, end, work, work + (limit - work) / 3};
+  if (!complete_) detect(attempt);
+  if (complete_) loosenPins(kAnyWeight);
+  repairRounds(attempt, std::numeric_limits<float>::infinity());
 
-  // Each round stops something that moved, for good, so this ends: at worst in `start`, which is safe.
-  for (int round = 0; !isClear(); ++round) {
+  FailSafe failSafe(particles_, surface_, pins_, obstacles_, detector_, start, end, moved_);
+  while (!isClear()) {
     verdict_.stopped = true;
-    span.limit = work + (limit - work) / 2;
-    const int crowded = complete_ ? 0 : detector_.crowdedPart();
     if (complete_) {
-      stopFreshHits(span, round >= kRoundsBeforeNeighbours, round >= kRoundsBeforeParts);
-    } else if (partStopped_[crowded] == 0) {
-      stopPart(span, crowded);
+      failSafe.stopHits(freshHits(), stoppedBefore_);  // A body that stopped whole again might never move.
     } else {
-      for (int part = 0; part < countOf(particles_.parts); ++part) stopPart(span, part);
+      failSafe.stopCrowd(detector_.crowdedPart());
     }
-    if (std::ranges::count(partStopped_, 0) == 0) break;
-    detect(span);
+    if (failSafe.everythingHasStopped()) break;
+    attempt.limit = work + (limit - work) / 2;
+    detect(attempt);
   }
-  return accept(span);
+  return accept(attempt);
 }
 
 void Guard::markWhatMoved(const Points& end) {
@@ -90,15 +83,15 @@ void Guard::markWhatMoved(const Points& end) {
     if (stirred_[i] != 0) detector_.markParticle(i);
   }
   for (const Pair& pair : nearAtStart_) detector_.markParticle(std::ranges::min(pair.particles));
-  for (int k = 0; particles_.bodyCount + k < countOf(particles_.parts); ++k) {
+  for (int k = 0; k < particles_.obstacleCount(); ++k) {
     if (obstacles_.hasEverMoved(k)) detector_.outdatePart(particles_.bodyCount + k);
     if (obstacles_.isMoving(k)) detector_.markPart(particles_.bodyCount + k);
   }
 }
 
-void Guard::detect(Span& span) {
+void Guard::detect(Attempt& attempt) {
   firstFresh_ = hits_.size();
-  complete_ = detector_.detect(span.start.x, span.end.x, hits_, near_, span.work, span.limit);
+  complete_ = detector_.detect(attempt.start.x, attempt.end.x, hits_, near_, attempt.work, attempt.limit);
   for (const Hit& hit : freshHits()) {
     for (const int i : hit.particles) troubled_[particles_.partOf[i]] = 1;
   }
@@ -107,98 +100,51 @@ void Guard::detect(Span& span) {
   troubled_[detector_.crowdedPart()] = 1;
 }
 
-void Guard::repairRounds(Span& span, float mostPush) {
+void Guard::repairRounds(Attempt& attempt, float mostPush) {
   for (int round = 0; round < kRepairRounds && complete_ && !isClear(); ++round) {
-    if (span.work + 16 * cost::kHitProjection * countOf(hits_) > span.limit) return;
-    loosenPins(true);
+    if (attempt.work + 16 * cost::kHitProjection * countOf(hits_) > attempt.limit) return;
+    loosenPins(kNoWeight);
     for (Hit& hit : freshHits()) {
       // A pair can end apart and still graze on the way. Only asking for more than it has will free it.
-      if (verdict_.rounds > 0) hit.target = std::max(hit.target, distanceOf(hit, span.end.x) + hit.step);
+      if (verdict_.rounds > 0) hit.target = std::max(hit.target, distanceOf(hit, attempt.end.x) + hit.step);
       detector_.markParticle(std::ranges::min(hit.particles));
     }
-    pushApart(hits_, particles_, verdict_.rounds >= kRoundsWithTrueMasses, span.end.x, pushed_, span.work);
+    pushApart(hits_, particles_, verdict_.rounds >= kRoundsWithTrueMasses, attempt.end.x, pushed_,
+              attempt.work);
     for (int i = 0; i < particles_.firstObstacle; ++i) {
       if (std::exchange(pushed_[i], 0) == 0) continue;
       moved_[i] = stirred_[i] = 1;
       detector_.markParticle(i);
-      verdict_.push = std::max(verdict_.push, length(span.end.x[i] - proposed_[i]) /
+      verdict_.push = std::max(verdict_.push, length(attempt.end.x[i] - proposed_[i]) /
                                                   particles_.parts[particles_.partOf[i]].meanEdge);
     }
     ++verdict_.rounds;
     complete_ = false;
     if (verdict_.push > mostPush) return;
-    detect(span);
+    detect(attempt);
   }
 }
 
-void Guard::loosenPins(bool onlyWhereNothingElseMoves) {
+// Loosens the pins of the fresh hits in which free particles have no more than this weight.
+void Guard::loosenPins(float mostFreeWeight) {
   for (const Hit& hit : freshHits()) {
     float freeWeight = 0;
     for (int k = 0; k < 4; ++k) {
       if (particles_.inverseMass[hit.particles[k]] > 0) freeWeight += std::abs(hit.weights[k]);
     }
-    if (onlyWhereNothingElseMoves && freeWeight > 0.01F) continue;
+    if (freeWeight > mostFreeWeight) continue;
     for (const int i : hit.particles) pins_.loosen(i);
   }
 }
 
-void Guard::stopFreshHits(Span& span, bool withNeighbours, bool wholeParts) {
-  for (const Hit& hit : freshHits()) {
-    // An obstacle gives way only to what has stopped already, or else every snag would hold it up.
-    const bool stuck = std::ranges::all_of(
-        hit.particles, [&](int i) { return particles_.isObstacle(i) || stopped_[i] == 1; });
-    for (const int i : hit.particles) {
-      const int part = particles_.partOf[i];
-      if (particles_.isObstacle(i)) {
-        if (!stuck && !wholeParts) continue;
-        obstacles_.noteStop(part - particles_.bodyCount, span.start.x[i],
-                            i == hit.particles[0] ? -hit.normal : hit.normal);
-        stopPart(span, part);
-      } else if (wholeParts || length(span.end.x[i] - span.start.x[i]) >
-                                   kTearingDistance * particles_.parts[part].meanEdge) {
-        stopPart(span, part);
-      } else {
-        stopParticle(span, i);
-        for (const int element : withNeighbours ? surface_.fan(i) : std::span<const int>()) {
-          for (const int neighbour : surface_.elements[element]) stopParticle(span, neighbour);
-        }
-      }
-    }
-  }
-  for (char& flag : stopped_) flag = flag != 0 ? 1 : 0;
-}
-
-void Guard::stopParticle(Span& span, int i) {
-  if (stopped_[i] != 0) return;
-  stopped_[i] = 2;
-  moved_[i] = 1;
-  if ((span.end.x[i] == span.start.x[i]).bits() != kAllLanes) pins_.loosen(i);
-  span.end.x[i] = span.start.x[i];
-  span.end.v[i] = Point();
-  detector_.markParticle(i);
-}
-
-// A whole body keeps its speed: it only falls behind the clock.
-void Guard::stopPart(Span& span, int part) {
-  if (std::exchange(partStopped_[part], 1) != 0) return;
-  const Part& stuck = particles_.parts[part];
-  for (int i = stuck.first; i < stuck.first + stuck.count; ++i) {
-    if ((span.end.x[i] == span.start.x[i]).bits() != kAllLanes) pins_.loosen(i);
-    if (stopped_[i] == 0) span.end.v[i] = particles_.isObstacle(i) ? Point() : span.start.v[i];
-    span.end.x[i] = span.start.x[i];
-    stopped_[i] = moved_[i] = 1;
-  }
-  if (part >= particles_.bodyCount) obstacles_.holdBack(part - particles_.bodyCount);
-  detector_.markPart(part);
-}
-
-Guard::Verdict Guard::accept(Span& span) {
-  stopApproach(hits_, particles_, span.end.v, span.work);
+Guard::Verdict Guard::accept(Attempt& attempt) {
+  stopApproach(hits_, particles_, attempt.end.v, attempt.work);
   nearAtStart_ = near_;
+  stoppedBefore_ = verdict_.stopped;
   if (verdict_.stopped) {
     stillness_.reset();
   } else {
-    stillness_.commit(span.end.x, stirred_);
+    stillness_.commit(attempt.end.x, stirred_);
   }
   verdict_.accepted = true;
   return verdict_;

@@ -46,7 +46,7 @@ class Guard {
   void forgiveParts() { troubled_.assign(particles_.parts.size(), 0); }
 
  private:
-  struct Span {
+  struct Attempt {
     const Motion& start;
     Motion& end;
     Work& work;
@@ -55,14 +55,11 @@ class Guard {
 
   [[nodiscard]] std::span<Hit> freshHits() { return std::span(hits_).subspan(firstFresh_); }
   void markWhatMoved(const Points& end);
-  void detect(Span& span);
+  void detect(Attempt& attempt);
   [[nodiscard]] bool isClear() const { return complete_ && firstFresh_ == hits_.size(); }
-  void repairRounds(Span& span, float mostPush);
-  void loosenPins(bool onlyWhereNothingElseMoves);
-  void stopFreshHits(Span& span, bool withNeighbours, bool wholeParts);
-  void stopParticle(Span& span, int i);
-  void stopPart(Span& span, int part);
-  Verdict accept(Span& span);
+  void repairRounds(Attempt& attempt, float mostPush);
+  void loosenPins(float mostFreeWeight);
+  Verdict accept(Attempt& attempt);
 
   const Particles& particles_;
   const Surface& surface_;
@@ -74,13 +71,14 @@ class Guard {
   Detector detector_;
 
   Verdict verdict_;
+  bool stoppedBefore_ = false;  // In the last span that was accepted.
   Points proposed_;
   std::vector<Hit> hits_;
   std::size_t firstFresh_ = 0;  // Where the hits of the last look begin.
   bool complete_ = false;       // Whether that look ran to its end.
   std::vector<Pair> near_, nearAtStart_;
-  std::vector<char> stirred_, pushed_, moved_, stopped_;  // Per particle.
-  std::vector<char> partStopped_, troubled_;
+  std::vector<char> stirred_, pushed_, moved_;  // Per particle.
+  std::vector<char> troubled_;                  // Per part.
 };
 
 }  // namespace pleat::realtime
