@@ -7,7 +7,7 @@
 namespace pleat::test {
 namespace {
 
-constexpr long long kFrameBudget = 50'000'000;
+constexpr long long kFrameBudget = 40'000'000;
 
 void hold(Trial& trial, int particle, const Vec3d& target, int frames) {
   for (; frames > 0; --frames) trial.step(Grab{particle, target});

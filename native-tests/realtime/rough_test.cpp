@@ -9,7 +9,7 @@
 namespace pleat::test {
 namespace {
 
-constexpr long long kFrameBudget = 50'000'000;
+constexpr long long kFrameBudget = 40'000'000;
 
 std::optional<Trial> rough(const std::string& name, const std::vector<std::string>& overrides = {}) {
   const auto path = sharedPath("realtime/rough/" + name + ".json");

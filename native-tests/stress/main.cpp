@@ -30,7 +30,7 @@ Yardstick measureDrape() {
 }
 
 struct Totals {
-  int scenes = 0, frames = 0, faulty = 0, stretched = 0;
+  int scenes = 0, frames = 0, faulty = 0, stretched = 0, stretchedButHeld = 0;
   int undrivenFrames = 0, undrivenUnresolved = 0, unresolved = 0;
   double worstStretch = 0, mostMs = 0;
   long long mostWork = 0;
@@ -39,11 +39,11 @@ struct Totals {
     ++scenes;
     frames += run.frames;
     faulty += run.faultyFrames;
-    stretched += run.finalStretch >= 0.25 ? 1 : 0;
+    (run.stillHeld ? stretchedButHeld : stretched) += run.finalStretch >= 0.25 ? 1 : 0;
     unresolved += run.unresolvedFrames;
     undrivenFrames += run.driven ? 0 : run.frames;
     undrivenUnresolved += run.driven ? 0 : run.unresolvedFrames;
-    worstStretch = std::max(worstStretch, run.finalStretch);
+    if (!run.stillHeld) worstStretch = std::max(worstStretch, run.finalStretch);
     mostMs = std::max(mostMs, run.mostMs);
     mostWork = std::max(mostWork, run.mostWork);
   }
@@ -57,11 +57,11 @@ int stress(std::uint32_t seed, int frames, bool everyScene) {
     all.add(run);
     if (everyScene || run.faultyFrames > 0 || run.finalStretch >= 0.25) {
       std::printf(
-          "seed %u: %d vertices, %s, %d frames, %d faulty, %d unresolved, final stretch %.1f%%, "
+          "seed %u: %d vertices, %s, %d frames, %d faulty, %d unresolved, final stretch %.1f%%%s, "
           "mean frame %.1f ms and %.1f Mwork, worst %.1f ms and %.1f Mwork\n",
           seed, run.vertices, run.driven ? "driven" : "undriven", run.frames, run.faultyFrames,
-          run.unresolvedFrames, 100 * run.finalStretch, run.totalMs / run.frames,
-          1e-6 * static_cast<double>(run.totalWork) / run.frames, run.mostMs,
+          run.unresolvedFrames, 100 * run.finalStretch, run.stillHeld ? " (still held)" : "",
+          run.totalMs / run.frames, 1e-6 * static_cast<double>(run.totalWork) / run.frames, run.mostMs,
           1e-6 * static_cast<double>(run.mostWork));
       std::fflush(stdout);
     }
@@ -74,6 +74,8 @@ int stress(std::uint32_t seed, int frames, bool everyScene) {
               all.mostMs / drape.ms);
   std::printf("scenes still stretched 25%% after letting go: %d (worst %.1f%%)\n", all.stretched,
               100 * all.worstStretch);
+  std::printf("scenes stretched that much by a pin or obstacle that has not let go: %d\n",
+              all.stretchedButHeld);
   std::printf("unresolved frames: %.2f%% of all, %.2f%% with nothing driven\n",
               100.0 * all.unresolved / all.frames, 100 * undrivenShare);
   return all.faulty == 0 && worstWork <= 20 && all.stretched == 0 && undrivenShare <= 0.02 ? 0 : 1;

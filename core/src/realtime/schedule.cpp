@@ -13,7 +13,7 @@ constexpr int kPatience = 6;               // Calm spans.
 constexpr int kLeastSteps = 8;             // Per span, while steps can be refined.
 
 /// The budget of a frame is this, or as much per so many particles.
-constexpr Work kBudget = 50'000'000;
+constexpr Work kBudget = 40'000'000;
 constexpr double kParticlesPerBudget = 1500;
 
 }  // namespace
