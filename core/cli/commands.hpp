@@ -33,6 +33,15 @@ int run(const RunOptions& options, const Console& console);
 
 int check(const std::vector<std::string>& files, const Console& console);
 
+int list(bool asJson, const Console& console);
+
+struct CcdOptions {
+  std::string features;  // "vertex-face" or "edge-edge".
+  std::string file;
+  std::string method = "conservative";
+};
+int ccd(const CcdOptions& options, const Console& console);
+
 /// With no `scenes`, the built-in benchmarks.
 int bench(const std::vector<std::string>& scenes, const std::vector<std::string>& overrides,
           const Console& console);

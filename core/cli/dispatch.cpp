@@ -52,6 +52,23 @@ int parseAndRun(std::vector<std::string> arguments, const Console& console) {
   checkCommand.add_option("FILE", files, "Scene files and OBJ files")->type_name("")->required();
   checkCommand.callback([&] { exitCode = check(files, console); });
 
+  bool asJson = false;
+  CLI::App& listCommand = *app.add_subcommand("list", "List every method, with its source and parameters");
+  listCommand.add_flag("--json", asJson, "Print one JSON array");
+  listCommand.callback([&] { exitCode = list(asJson, console); });
+
+  CcdOptions queries;
+  CLI::App& ccdCommand = *app.add_subcommand("ccd", "Answer continuous collision queries, one to a line");
+  ccdCommand.add_option("FEATURES", queries.features, "What each query's four points are")
+      ->type_name("")
+      ->check(CLI::IsMember({"vertex-face", "edge-edge"}))
+      ->required();
+  ccdCommand.add_option("FILE", queries.file, "24 numbers a line: four points at the start, then at the end")
+      ->type_name("")
+      ->required();
+  ccdCommand.add_option("--method", queries.method, "A narrow phase")->type_name("ID")->capture_default_str();
+  ccdCommand.callback([&] { exitCode = ccd(queries, console); });
+
   CLI::App& benchCommand = *app.add_subcommand("bench", "Time the benchmark scenes, stage by stage");
   benchCommand.add_option("SCENE", files, "Scene files to time instead")->type_name("");
   addOverrides(benchCommand, options.overrides);

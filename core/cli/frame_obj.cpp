@@ -1,18 +1,13 @@
 #include "cli/frame_obj.hpp"
 
-#include <array>
-#include <charconv>
+#include "app/text.hpp"
 
 namespace pleat::cli {
 namespace {
 
 void addNumbers(std::string& text, const char* keyword, std::span<const double> numbers) {
   text += keyword;
-  for (const double number : numbers) {
-    std::array<char, 32> digits{};
-    text += ' ';
-    text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
-  }
+  for (const double number : numbers) text += ' ' + exactDigits(number);
   text += '\n';
 }
 
@@ -43,6 +38,10 @@ std::string frameAsObj(const Model& model, std::span<const double> positions) {
         if (!body.uvs.empty()) text += '/' + std::to_string(uvsBefore + corner + 1);
       }
       text += '\n';
+    }
+    for (const auto& [a, b] : body.lines) {
+      text +=
+          "l " + std::to_string(verticesBefore + a + 1) + ' ' + std::to_string(verticesBefore + b + 1) + '\n';
     }
     verticesBefore += vertexCount;
     uvsBefore += body.uvs.size();

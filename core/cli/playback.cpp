@@ -83,6 +83,7 @@ Playback play(Runner& runner, const std::string& label, const Console& console,
     playback.ms.push_back(ms);
     playback.substepSum += report.substeps;
     playback.unresolvedFrames += report.unresolved;
+    playback.counts = report.counts;
     afterFrame(report, ms);
   }
   return playback;

@@ -14,6 +14,7 @@ struct Playback {
   std::vector<double> ms;  // Wall time of each frame's step.
   double substepSum = 0;
   int unresolvedFrames = 0;
+  std::vector<Count> counts;  // After the last frame.
   bool diverged = false;
 
   /// The mean over the frames of something summed over them.

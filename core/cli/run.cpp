@@ -6,6 +6,7 @@
 #include <optional>
 #include <sstream>
 
+#include "app/registry.hpp"
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
 #include "cli/frame_obj.hpp"
@@ -32,6 +33,13 @@ std::string hashOf(std::span<const double> numbers) {
 
 Json summary(const Runner& runner, const Playback& playback) {
   const auto rounded = [](double ms) { return std::round(ms * 1e4) / 1e4; };
+  const Model& model = runner.model();
+  Json methods;
+  for (const char* role : {"integrator", "broadPhase", "narrowPhase", "response", "untangle"})
+    methods[role] = Json::array();
+  for (const Method* method : runningMethods(model.solver)) methods[roleOf(*method)].push_back(method->id);
+  Json counts = Json::object();
+  for (const auto& [name, total] : playback.counts) counts[name] = total;
   return {{"frames", playback.ms.size()},
           {"vertices", runner.positions().size() / 3},
           {"threads", 1},
@@ -39,13 +47,9 @@ Json summary(const Runner& runner, const Playback& playback) {
           {"msPerFrameP95", rounded(percentile(playback.ms, 95))},
           {"msPerFrameMax", rounded(percentile(playback.ms, 100))},
           {"substeps", playback.perFrame(playback.substepSum)},
-          {"substepsForMaterial", substepsForMaterial(runner.model())},
-          {"methods",
-           {{"integrator", Json::array()},
-            {"broadPhase", Json::array()},
-            {"narrowPhase", Json::array()},
-            {"response", Json::array({"realtime"})},
-            {"untangle", Json::array()}}},
+          {"substepsForMaterial", isRealtime(model.solver) ? Json(substepsForMaterial(model)) : Json()},
+          {"methods", methods},
+          {"counts", counts},
           {"warnings", runner.warnings()},
           {"unresolvedFrames", playback.unresolvedFrames},
           {"hash", hashOf(runner.positions())}};

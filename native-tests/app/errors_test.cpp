@@ -72,9 +72,7 @@ TEST_CASE("a misspelt method gets the nearest id") {
 }
 
 TEST_CASE("a part of the format that nothing reads is refused, not ignored") {
-  const std::string change =
-      GENERATE("wind={}", "joins=[]", "events=[]", "bodies.0.type=soft", "solver.untangle=contour",
-               "bodies.0.material.preset=silk", "bodies.0.pins.0.line=[1,0,0]");
+  const std::string change = GENERATE("bodies.0.type=soft", "bodies.0.type=rigid", "solver.untangle=contour");
   CHECK_THAT(errorOf(test::kSmallScene, {change}),
              StartsWith("s.json: " + change.substr(0, change.find('='))) && Contains("not supported"));
 }

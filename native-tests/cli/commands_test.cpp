@@ -203,5 +203,75 @@ TEST_CASE("a percentile is the least value that so many do not exceed") {
   CHECK(percentile({}, 95) == 0);
 }
 
+constexpr std::string_view kSpring =
+    R"({"version": 1, "duration": 1, "solver": {"response": "bridson", "integrator": "rk4"},
+  "bodies": [{"type": "springs", "particles": [{"position": [0, 0, 0]}, {"position": [1, 0, 0]}],
+              "springs": [{"ends": [1, 0], "length": 0.5}]}, {"type": "cable", "path": [[0, 5, 0], [9, 5, 0]]}]})";
+
+TEST_CASE("run names the textbook methods that ran, counts their tests, and writes lines") {
+  const Scratch scratch;
+  const Outcome outcome = pleat({"run", scratch.file("s.json", kSpring), "--out", scratch.path("frames")});
+  REQUIRE(outcome.exitCode == kDone);
+  const json summary = json::parse(outcome.out);
+  CHECK(summary["methods"] == json::parse(R"({"integrator": ["rk4"], "broadPhase": ["bvh"],
+    "narrowPhase": ["conservative"], "response": ["bridson"], "untangle": []})"));
+  CHECK(summary["counts"]["broadPhaseTests"] > 0);
+  CHECK(summary["substepsForMaterial"].is_null());
+  CHECK(readFile(scratch.path("frames/frame_0000.obj")) ==
+        "o body-0\nv 0 0 0\nv 1 0 0\nl 2 1\no body-1\nv 0 5 0\nv 9 5 0\nl 3 4\n");
+}
+
+TEST_CASE("a run that diverges fails, and says why") {
+  const Scratch scratch;
+  const Outcome outcome = pleat({"run", scratch.file("s.json", kSpring), "--set", "solver.substeps=1",
+                                 "--set", "bodies.0.springs.0.stiffness=1e6"});
+  CHECK(outcome.exitCode == kFailed);
+  CHECK_THAT(outcome.err, Contains("may diverge") && Contains("diverged in frame") && Contains("body-0"));
+  CHECK(json::parse(outcome.out)["frames"] < 60);
+}
+
+TEST_CASE("list shows every method, and each listed default is a value that scenes accept") {
+  const Scratch scratch;
+  const std::string scene = scratch.file("s.json", kSpring);
+  const std::string text = pleat({"list"}).out;
+  std::set<std::string> roles;
+  for (const json& method : json::parse(pleat({"list", "--json"}).out)) {
+    const std::string id = method.at("id");
+    roles.insert(method.at("role").get<std::string>());
+    CHECK_THAT(text, Contains("  " + id + " ") && Contains(method.at("source")));
+    json options = json::object();
+    for (const json& parameter : method.at("parameters"))
+      options[parameter.at("name")] = parameter.at("default");
+    CHECK(pleat({"run", scene, "--set", "duration=0", "--set", "solver.options." + id + "=" + options.dump()})
+              .exitCode == kDone);
+  }
+  CHECK(roles == std::set<std::string>{"integrator", "broadPhase", "narrowPhase", "response"});
+}
+
+TEST_CASE("ccd answers each line, however the file was saved") {
+  const Scratch scratch;
+  const std::string triangle = " 0 0 0 1 0 0 0 0 1 ";
+  const std::string through = "0.25 1 0.25" + triangle + "0.25 -3 0.25" + triangle;
+  const std::string beside = "2,1,2," + triangle + "\t+2 -3e0 2" + triangle;
+  const std::string file = scratch.file("q.txt", "\xEF\xBB\xBF" + through + "\r\n\r\n# A miss\r\n" + beside);
+  CHECK(pleat({"ccd", "vertex-face", file, "--method", "cubic"}).out == "hit 0.25\nmiss\n");
+  CHECK(pleat({"ccd", "vertex-face", file, "--method", "discrete"}).out == "miss\nmiss\n");
+  CHECK_THAT(pleat({"ccd", "vertex-face", file}).out, Catch::Matches("hit 0\\.2499999\\d+\nmiss\n"));
+  const std::string edges = scratch.file("e.txt", "-1 1 0 1 1 0 0 0 -1 0 0 1  -1 -1 0 1 -1 0 0 0 -1 0 0 1\n");
+  CHECK_THAT(pleat({"ccd", "edge-edge", edges}).out, Catch::StartsWith("hit 0.4999999"));
+
+  const auto refusal = [&](const std::string& text, const std::string& method = "conservative") {
+    const Outcome outcome = pleat({"ccd", "vertex-face", scratch.file("bad.txt", text), "--method", method});
+    CHECK(outcome.exitCode == kBadInput);
+    CHECK(outcome.out.empty());
+    return outcome.err;
+  };
+  CHECK_THAT(refusal(through + "\n1 2 3"), Contains("bad.txt: line 2: has 3 numbers"));
+  CHECK_THAT(refusal("nan" + through.substr(4)), Contains(R"(line 1: "nan" is not a number)"));
+  CHECK_THAT(refusal(through, "cubik"), Contains(R"(did you mean "cubic")"));
+  CHECK_THAT(refusal(through, "bvh"), Contains("not a narrow phase"));
+  CHECK(pleat({"ccd", "face-face", file}).exitCode == kBadInput);
+}
+
 }  // namespace
 }  // namespace pleat::cli

@@ -60,6 +60,9 @@ struct StepReport {
   std::string divergence;   // Why the run cannot go on; empty if it can.
 };
 
+/// Every method with its role, source and parameters, as `pleat list --json` prints it.
+std::string catalogueJson();
+
 /// One running scene. Call from one thread at a time.
 class Simulation {
  public:

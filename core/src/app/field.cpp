@@ -63,6 +63,14 @@ void Field::allowOnly(const Names& known, const Names& reserved) const {
   if (count > 0) throw Fault(faults);
 }
 
+std::vector<std::string> Field::keys() const {
+  std::vector<std::string> keys;
+  if (!value_) return keys;
+  if (!value_->is_object()) mustBe("an object");
+  for (const auto& member : value_->items()) keys.push_back(member.key());
+  return keys;
+}
+
 size_t Field::size() const {
   if (value_ && !value_->is_array()) mustBe("a list");
   return value_ ? value_->size() : 0;

@@ -29,6 +29,7 @@ struct Range {
 };
 constexpr Range kNotNegative{0};
 constexpr Range kLength{1e-6};
+constexpr Range kStiffness{1e-6, 1e12};
 
 using Names = std::vector<std::string_view>;
 
@@ -49,6 +50,9 @@ class Field {
 
   /// Refuses keys outside `known`. Those in `reserved` belong to the format, but nothing here reads them.
   void allowOnly(const Names& known, const Names& reserved = {}) const;
+
+  /// In alphabetical order. An absent object has none.
+  [[nodiscard]] std::vector<std::string> keys() const;
 
   /// An absent list is empty.
   [[nodiscard]] size_t size() const;

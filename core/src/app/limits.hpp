@@ -13,6 +13,7 @@ constexpr int kTriangles = 4'000'000;  // Likewise.
 constexpr int kPolygonCorners = 1'000;
 constexpr int kBodies = 1'000;  // And as many obstacles.
 constexpr int kPins = 10'000;   // Of one body.
+constexpr int kEvents = 1'000;
 constexpr int kFrames = 1'000'000;
 constexpr int kSubsteps = 100'000;
 constexpr int kFaults = 20;              // Reported at once.

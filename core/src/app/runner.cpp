@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "app/limits.hpp"
+#include "app/registry.hpp"
 #include "app/scene.hpp"
 #include "app/text.hpp"
-#include "realtime/realtime.hpp"
 
 namespace pleat {
 
@@ -24,7 +24,7 @@ Result<Runner> Runner::load(std::string_view sceneJson, const LoadOptions& optio
 
 Runner::Runner(Model model, std::vector<std::string> warnings)
     : model_(std::make_unique<const Model>(std::move(model))),
-      solver_(makeRealtimeSolver(*model_)),
+      solver_(makeSolver(*model_)),
       warnings_(std::move(warnings)) {
   for (const Body& body : model_->bodies) {
     particleOfVertex_.insert(particleOfVertex_.end(), body.particleOfVertex.begin(),

@@ -1,13 +1,16 @@
 #include "app/scene.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <new>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "app/json_text.hpp"
+#include "app/registry.hpp"
 #include "app/scene_parts.hpp"
 #include "app/text.hpp"
+#include "app/validate.hpp"
 #include "geometry/bounds.hpp"
 #include "model/crossings.hpp"
 
@@ -56,23 +59,19 @@ void readContact(const Field& field, Model& model) {
   model.restitution = field["restitution"].numberOr(model.restitution, {0, 1});
 }
 
-void readSolver(const Field& field, Model& model) {
-  field.allowOnly({"response", "substeps"},
-                  {"integrator", "broadPhase", "narrowPhase", "untangle", "options"});
-  const Field response = field["response"];
-  if (response.isList()) response.requireList(1, R"("realtime" alone)");
-  if (response) {
-    const Field id = response.isList() ? response.item(0) : response;
-    const Names known{"realtime"};
-    if (id.text() != known[0]) id.fail(quote(id.text()) + " is not supported; " + suggest(id.text(), known));
-  }
-  if (field["substeps"]) model.substeps = field["substeps"].integer(1, limits::kSubsteps);
+BodyKind readKind(const Field& body) {
+  return static_cast<BodyKind>(body.type().choice({"cloth", "cable", "springs"}, {"soft", "rigid"}));
+}
+
+void addBody(const Field& field, Loading& loading) {
+  constexpr std::array kReaders{addCloth, addCable, addSprings};
+  kReaders[static_cast<size_t>(readKind(field))](field, loading);
 }
 
 /// A few bytes of grid can ask for gigabytes, so all grids are counted before the first is built.
 void inspectBody(const Field& field, MeshBudget& budget) {
-  static_cast<void>(field.type().choice({"cloth"}, {"cable", "soft", "rigid", "springs"}));
-  if (field["grid"]) budget.spend(field["grid"], readGrid(field["grid"]).vertexCount(), 0);
+  if (readKind(field) == BodyKind::Cloth && field["grid"])
+    budget.spend(field["grid"], readGrid(field["grid"]).vertexCount(), 0);
 }
 
 void checkResolution(const Field& thickness, const Model& model) {
@@ -114,8 +113,7 @@ Scene readScene(const Field& root, const LoadOptions& options) {
   Faults faults;
   faults.attempt([&] {
     root.allowOnly({"version", "name", "description", "duration", "fps", "gravity", "solver", "contact",
-                    "bodies", "obstacles"},
-                   {"joins", "wind", "events"});
+                    "bodies", "obstacles", "joins", "wind", "events"});
   });
   faults.attempt([&] { static_cast<void>(root["version"].integer(1, 1)); });
   faults.attempt([&] { readWorld(root, model); });
@@ -130,11 +128,18 @@ Scene readScene(const Field& root, const LoadOptions& options) {
     const std::vector<Field> bodies = root["bodies"].items(limits::kBodies);
     if (bodies.empty()) root["bodies"].fail("must list at least one body");
     for (const Field& body : bodies) inspectBody(body, loading.bodyBudget);
-    for (const Field& body : bodies) faults.attempt([&] { addCloth(body, loading); });
+    for (const Field& body : bodies) faults.attempt([&] { addBody(body, loading); });
+  });
+  faults.attempt([&] {
+    if (root["wind"]) model.wind = readWind(root["wind"]);
   });
   faults.throwIfAny();
 
-  checkResolution(root["contact"]["thickness"], model);
+  // These refer to what was read above.
+  for (const Field& join : root["joins"].items()) addJoins(join, model);
+  readEvents(root["events"], model);
+  std::ranges::move(validate(model), std::back_inserter(loading.scene.warnings));
+  if (isRealtime(model.solver)) checkResolution(root["contact"]["thickness"], model);
   warnOfUncleanStart(loading.scene);
   return std::move(loading.scene);
 }

@@ -4,18 +4,6 @@
 namespace pleat {
 namespace {
 
-Material readMaterial(const Field& field) {
-  field.allowOnly({"density", "stretch", "bend", "damping", "drag"},
-                  {"preset", "strainLimit", "springStiffness"});
-  Material material;
-  material.density = field["density"].numberOr(material.density, {1e-6, 1e6});
-  material.stretch = field["stretch"].numberOr(material.stretch, {1e-6, 1e12});
-  material.bend = field["bend"].numberOr(material.bend, kNotNegative);
-  material.damping = field["damping"].numberOr(material.damping, kNotNegative);
-  material.drag = field["drag"].numberOr(material.drag, kNotNegative);
-  return material;
-}
-
 std::vector<std::array<double, 2>> readUvs(const Field& field, size_t vertexCount) {
   if (!field) return {};
   field.requireList(2 * vertexCount, "one flat list with two numbers for each vertex");
@@ -45,8 +33,7 @@ std::vector<double> lumpedMasses(const Mesh& mesh, double density) {
 
 void addParticles(const Welded& welded, const Vec3d& velocity, Body& body, Scene& scene) {
   Model& model = scene.model;
-  const int first = static_cast<int>(model.positions.size());
-  body.firstParticle = first;
+  const int first = body.firstParticle;
   body.particleCount = static_cast<int>(welded.mesh.positions.size());
   for (const auto& [a, b, c] : welded.mesh.triangles)
     body.triangles.push_back({first + a, first + b, first + c});
@@ -70,14 +57,8 @@ void addParticles(const Welded& welded, const Vec3d& velocity, Body& body, Scene
 }  // namespace
 
 void addCloth(const Field& field, Loading& loading) {
-  field.allowOnly({"type", "name", "grid", "mesh", "position", "rotation", "scale", "velocity", "material",
-                   "pins", "selfCollision"},
-                  {"points"});
   Scene& scene = loading.scene;
-  Body body;
-  body.name = field["name"].textOr("body-" + std::to_string(scene.model.bodies.size()));
-  body.material = readMaterial(field["material"]);
-  body.selfCollision = !field["selfCollision"] || field["selfCollision"].boolean();
+  Body body = beginBody(field, BodyKind::Cloth, {"grid", "mesh", "material"}, scene.model);
   const Vec3d velocity = field["velocity"].vectorOr({});
   const Vec3d scale = readScale(field["scale"]);
   const Transform placement = readPlacement(field);
@@ -87,8 +68,7 @@ void addCloth(const Field& field, Loading& loading) {
   const Welded welded = placeAndWeld(mesh, scale, placement, field, body.name, scene.warnings);
   for (const int face : welded.keptFaces) body.faces.push_back(mesh.triangles[face]);
   addParticles(welded, velocity, body, scene);
-  addPins(field["pins"], body, scene);
-  scene.model.bodies.push_back(std::move(body));
+  finishBody(field, std::move(body), scene);
 }
 
 }  // namespace pleat

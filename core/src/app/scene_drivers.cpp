@@ -49,20 +49,6 @@ std::vector<int> particlesInBox(const Field& field, const Body& body, const Mode
   return particles;
 }
 
-std::vector<int> listedParticles(const Field& field, const Body& body, const Model& model) {
-  if (field.size() == 0) field.fail("must list at least one vertex");
-  std::vector<int> particles;
-  for (size_t i = 0; i < field.size(); ++i) {
-    const int vertex = field.item(i).integer(0, static_cast<int>(body.particleOfVertex.size()) - 1);
-    const int particle = body.particleOfVertex[vertex];
-    if (model.masses[particle] > 0) particles.push_back(particle);
-  }
-  if (particles.empty()) field.fail("holds nothing, since no face uses these vertices");
-  std::sort(particles.begin(), particles.end());
-  particles.erase(std::unique(particles.begin(), particles.end()), particles.end());
-  return particles;
-}
-
 std::vector<int> askedParticles(const Field& pin, const Body& body, const Model& model) {
   if (pin["vertices"] && pin["box"]) pin.fail(R"(has both "vertices" and "box"; keep one)");
   if (!pin["vertices"] && !pin["box"]) pin.fail(R"(needs "vertices" or a "box")");
@@ -95,10 +81,25 @@ Mesh readObstacleMesh(const Field& field, const std::string& name, Loading& load
 
 }  // namespace
 
+std::vector<int> listedParticles(const Field& field, const Body& body, const Model& model) {
+  if (field.size() == 0) field.fail("must list at least one vertex");
+  std::vector<int> particles;
+  for (size_t i = 0; i < field.size(); ++i) {
+    const int vertex = field.item(i).integer(0, static_cast<int>(body.particleOfVertex.size()) - 1);
+    const int particle = body.particleOfVertex[vertex];
+    if (model.masses[particle] > 0) particles.push_back(particle);
+  }
+  if (particles.empty()) field.fail("holds nothing, since no face uses these vertices");
+  std::sort(particles.begin(), particles.end());
+  particles.erase(std::unique(particles.begin(), particles.end()), particles.end());
+  return particles;
+}
+
 void addPins(const Field& list, const Body& body, Scene& scene) {
   std::vector<bool> held(body.particleCount);
   for (const Field& field : list.items(limits::kPins)) {
-    field.allowOnly({"name", "vertices", "box", "until", "keyframes", "pivot"}, {"line", "plane"});
+    field.allowOnly({"name", "vertices", "box", "until", "keyframes", "pivot", "line", "plane"});
+    if (field["line"] && field["plane"]) field.fail(R"(has both "line" and "plane"; keep one)");
     Pin pin{.name = field["name"].textOr(field.path())};
     const std::vector<int> asked = askedParticles(field, body, scene.model);
     for (const int particle : asked) {
@@ -106,6 +107,8 @@ void addPins(const Field& list, const Body& body, Scene& scene) {
       held[particle - body.firstParticle] = true;
     }
     pin.until = field["until"].numberOr(pin.until, kNotNegative);
+    if (field["line"]) pin.line = readNormal(field["line"]);
+    if (field["plane"]) pin.plane = readNormal(field["plane"]);
     pin.keyframes = readKeyframes(field, centroid(asked, scene.model));
     if (pin.particles.empty()) {
       scene.warnings.push_back(pin.name + ": has no effect, since earlier pins hold all its vertices");

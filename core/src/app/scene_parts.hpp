@@ -51,11 +51,30 @@ Vec3d readScale(const Field& field);
 Welded placeAndWeld(Mesh mesh, const Vec3d& scale, const Transform& placement, const Field& owner,
                     const std::string& name, std::vector<std::string>& warnings);
 
-// scene_cloth.cpp
+// scene_bodies.cpp
+
+/// Reads what every kind of body has. `ownKeys` are the further keys that this kind allows.
+Body beginBody(const Field& field, BodyKind kind, Names ownKeys, const Model& model);
+/// Reads the `points` and pins of a body whose particles are in the model, and adds it.
+void finishBody(const Field& field, Body body, Scene& scene);
+
+// scene_cloth.cpp and scene_lines.cpp
 
 void addCloth(const Field& field, Loading& loading);
+void addCable(const Field& field, Loading& loading);
+void addSprings(const Field& field, Loading& loading);
+
+// scene_solver.cpp, scene_joins.cpp and scene_events.cpp
+
+void readSolver(const Field& field, Model& model);
+void addJoins(const Field& field, Model& model);
+Wind readWind(const Field& field);
+void readEvents(const Field& list, Model& model);
 
 // scene_drivers.cpp
+
+/// The particles of a list of vertices, without those that nothing uses.
+std::vector<int> listedParticles(const Field& field, const Body& body, const Model& model);
 
 /// The pins of `body`, whose particles are already in the model.
 void addPins(const Field& list, const Body& body, Scene& scene);

@@ -1,6 +1,8 @@
 #include "app/text.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cstdio>
 #include <nlohmann/json.hpp>
 #include <vector>
@@ -43,6 +45,11 @@ std::string brief(double number) {
   std::string text(32, '\0');
   text.resize(std::snprintf(text.data(), text.size(), "%g", number));
   return text;
+}
+
+std::string exactDigits(double number) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
 }
 
 std::string counted(long long count, std::string_view one, std::string_view many) {

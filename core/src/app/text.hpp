@@ -14,6 +14,9 @@ std::string quote(std::string_view text);
 /// Six significant digits.
 std::string brief(double number);
 
+/// The fewest digits that read back as the same bits.
+std::string exactDigits(double number);
+
 /// "1 face", "2 faces".
 std::string counted(long long count, std::string_view one, std::string_view many);
 

@@ -30,7 +30,7 @@ int Crossings::total() const {
   return static_cast<int>(std::min<long long>(sum, std::numeric_limits<int>::max()));
 }
 
-CrossingTest::CrossingTest(const Model& model) : model_(&model) {
+CrossingTest::CrossingTest(const Model& model) : model_(&model), joined_(joinedParticles(model)) {
   for (const Body& body : model.bodies) {
     bodies_.emplace_back(model.positions, body.triangles, body.looseEdges);
     std::vector<Edge> edges = body.looseEdges;
@@ -72,7 +72,7 @@ Crossings CrossingTest::count(const State& state) {
   for (exact::Surface& body : bodies_) body.moveTo(state.positions);
   for (int a = 0; a < bodyCount; ++a) {
     for (int b = model_->bodies[a].selfCollision ? a : a + 1; b < bodyCount; ++b) {
-      note({a, b, false, bodies_[a].meetings(bodies_[b])});
+      note({a, b, false, bodies_[a].meetings(bodies_[b], joined_)});
     }
   }
   for (int o = 0; o < static_cast<int>(meshes_.size()); ++o) {

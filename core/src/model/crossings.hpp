@@ -47,6 +47,7 @@ class CrossingTest {
   [[nodiscard]] exact::Tally againstMesh(int body, const MeshObstacle& mesh, const State& state) const;
 
   const Model* model_;
+  std::vector<Edge> joined_;
   std::vector<exact::Surface> bodies_;
   std::vector<std::vector<int>> pieces_;             // Per body, one particle of each connected piece.
   std::vector<std::optional<MeshObstacle>> meshes_;  // Per obstacle.

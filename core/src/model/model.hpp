@@ -5,35 +5,80 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "geometry/mesh.hpp"
+#include "model/conditions.hpp"
 #include "model/keyframes.hpp"
+#include "model/solver_choice.hpp"
 
 namespace pleat {
 
+/// The units are for cloth. A cable has kg/m, N and N·m², and a soft body kg/m³.
 struct Material {
-  double density = 0.2;   // kg/m²
-  double stretch = 2000;  // N/m
-  double bend = 3e-6;     // N·m
-  double damping = 5e-3;  // s; multiplies the stiffnesses
-  double drag = 0;        // 1/s
+  double density = 0.2;                   // kg/m²
+  double stretch = 2000;                  // N/m
+  double bend = 3e-6;                     // N·m
+  double young = 1e5;                     // Pa; soft bodies only.
+  double damping = 5e-3;                  // s; multiplies the stiffnesses
+  double drag = 0;                        // 1/s
+  std::optional<double> strainLimit;      // The most that an edge may lengthen, as a share of it.
+  std::optional<double> springStiffness;  // N/m of a spring on each edge, in place of `stretch`.
+};
+
+enum class BodyKind : std::uint8_t { Cloth, Cable, Springs, Soft, Rigid };
+
+struct Spring {
+  Edge ends{};           // Particles.
+  double stiffness = 0;  // N/m
+  double damping = 0;    // N·s/m
+  double length = 0;     // m, at rest.
+};
+
+struct Tetrahedron {
+  std::array<int, 4> particles{};  // In the order that makes the volume positive.
+  double fill = 1;  // The share of it that lies inside the body, and so has mass and stiffness.
+};
+
+/// A particle of a soft body's surface that has no mass, and follows the tetrahedron round it.
+struct SkinPoint {
+  int particle = 0;
+  std::array<int, 4> nodes{};
+  std::array<double, 4> weights{};  // Barycentric.
+};
+
+/// A rigid body as it starts. Its particles are its surface, and share its mass equally.
+struct RigidMass {
+  double mass = 0;               // kg
+  Vec3d centre;                  // Of mass.
+  std::array<Vec3d, 3> inertia;  // kg·m², about the centre.
+  Vec3d velocity;
+  Vec3d spin;                          // rad/s
+  std::optional<double> sphereRadius;  // If it is a ball, on which its particles lie.
 };
 
 struct Body {
   std::string name;
+  BodyKind kind = BodyKind::Cloth;
   Material material;
   bool selfCollision = true;
+  bool hasPoints = false;  // Some masses or start velocities are not those of the material.
   int firstParticle = 0;
   int particleCount = 0;
   std::vector<Triangle> triangles;  // Of particles; none is repeated or without area.
-  std::vector<Edge> looseEdges;     // Of particles; edges that collide but belong to no triangle.
+  std::vector<Edge> looseEdges;     // Of particles; in no triangle, but they collide. A cable's are in order.
+  std::vector<Spring> springs;
+  std::vector<Tetrahedron> tetrahedra;
+  std::vector<SkinPoint> skin;  // Empty where the surface's particles are corners of tetrahedra themselves.
+  std::optional<RigidMass> rigid;
 
   std::vector<int> particleOfVertex;
   std::vector<Triangle> faces;             // `triangles` again, in the body's own vertex numbers.
+  std::vector<Edge> lines;                 // `looseEdges` likewise.
   std::vector<std::array<double, 2>> uvs;  // Per vertex, or empty. Only for output.
 };
 
@@ -42,6 +87,19 @@ struct Pin {
   std::vector<int> particles;  // No particle is in two pins.
   Keyframes keyframes;
   double until = std::numeric_limits<double>::infinity();  // s
+  std::optional<Vec3d> line;   // A unit direction along which the particles may slide.
+  std::optional<Vec3d> plane;  // Or the unit normal of a plane in which they may.
+};
+
+/// A point in a triangle. A vertex has the weights (1, 0, 0).
+struct SurfacePoint {
+  Triangle particles{};
+  std::array<double, 3> weights{};
+};
+
+struct Join {
+  std::array<SurfacePoint, 2> ends;
+  std::optional<double> stiffness;  // N/m of an elastic without length; rigid if absent.
 };
 
 enum class Shape { Plane, Sphere, Box, Cylinder, Capsule, Mesh };
@@ -69,6 +127,9 @@ struct Model {
   double friction = 0.4;
   double restitution = 0;
   std::optional<int> substeps;  // Per frame; the solver chooses when absent.
+  SolverChoice solver;
+  std::optional<Wind> wind;
+  std::vector<Event> events;  // In order of time.
 
   // One item per particle. The start shape is the rest shape.
   std::vector<Vec3d> positions;
@@ -79,6 +140,13 @@ struct Model {
   std::vector<Body> bodies;
   std::vector<Pin> pins;
   std::vector<Obstacle> obstacles;
+  std::vector<Join> joins;
 };
+
+/// Gravity, friction and wind during the frame that starts after `frame` others.
+Conditions conditionsAt(const Model& model, int frame);
+
+/// The particles whose elements ignore each other because a join holds them together: sorted, in both orders.
+std::vector<Edge> joinedParticles(const Model& model);
 
 }  // namespace pleat

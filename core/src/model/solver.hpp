@@ -29,6 +29,11 @@ struct StageTime {
   double ms = 0;
 };
 
+struct Count {
+  std::string_view name;
+  long long total = 0;
+};
+
 struct FrameReport {
   double substeps = 0;
   int contacts = 0;
@@ -37,6 +42,7 @@ struct FrameReport {
   std::string divergence;             // Why the run cannot go on; empty if it can.
   std::vector<std::string> warnings;  // What gave way in this frame. Equal causes give equal text.
   std::vector<StageTime> stages;      // Wall time, for benchmarks only.
+  std::vector<Count> counts;          // Tests and iterations of the textbook methods, since the run began.
 };
 
 class Solver {

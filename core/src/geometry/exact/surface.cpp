@@ -51,15 +51,14 @@ void Surface::moveTo(std::span<const Vec3d> positions) {
 }
 
 void Surface::tallyEdges(const Element& owner, const Surface& other, const Element& face,
-                         Tally& tally) const {
+                         std::span<const Edge> joined, Tally& tally) const {
   const auto [a, b, c] = face.corners;
   if (b == c) return;
   std::array<bool, 3> shared{};
-  if (&other == this) {
-    for (int k = 0; k < 3; ++k) {
-      const int corner = owner.corners[k];
-      shared[k] = corner == a || corner == b || corner == c;
-    }
+  for (int k = 0; k < 3; ++k) {
+    shared[k] = std::ranges::any_of(face.corners, [&, corner = owner.corners[k]](int vertex) {
+      return (&other == this && corner == vertex) || std::ranges::binary_search(joined, Edge{corner, vertex});
+    });
   }
   const std::span<const Vec3d> x = other.positions_;
   for (int k = 0; k < 3; ++k) {
@@ -72,11 +71,11 @@ void Surface::tallyEdges(const Element& owner, const Surface& other, const Eleme
   }
 }
 
-Tally Surface::meetings(const Surface& other) const {
+Tally Surface::meetings(const Surface& other, std::span<const Edge> joined) const {
   Tally tally;
   tree_.forPairs(other.tree_, [&](int ours, int theirs) {
-    tallyEdges(elements_[ours], other, other.elements_[theirs], tally);
-    other.tallyEdges(other.elements_[theirs], *this, elements_[ours], tally);
+    tallyEdges(elements_[ours], other, other.elements_[theirs], joined, tally);
+    other.tallyEdges(other.elements_[theirs], *this, elements_[ours], joined, tally);
   });
   return tally;
 }

@@ -25,8 +25,9 @@ class Surface {
   /// `positions` must outlive the queries that follow.
   void moveTo(std::span<const Vec3d> positions);
 
-  /// Each one's edges against the other's triangles. `other` may be this surface.
-  [[nodiscard]] Tally meetings(const Surface& other) const;
+  /// Each one's edges against the other's triangles. `other` may be this surface. `joined` holds sorted pairs
+  /// of vertices, in both orders, that count as one.
+  [[nodiscard]] Tally meetings(const Surface& other, std::span<const Edge> joined = {}) const;
 
   /// How many times a closed surface wraps round `point`: 1 inside one that faces outwards, 0 outside.
   [[nodiscard]] int windingNumber(const Vec3d& point) const;
@@ -47,7 +48,8 @@ class Surface {
   };
 
   void giveEachEdgeAnOwner();
-  void tallyEdges(const Element& owner, const Surface& other, const Element& face, Tally& tally) const;
+  void tallyEdges(const Element& owner, const Surface& other, const Element& face,
+                  std::span<const Edge> joined, Tally& tally) const;
 
   std::span<const Vec3d> positions_;
   std::vector<Element> elements_;

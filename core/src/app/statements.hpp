@@ -1,0 +1,84 @@
+// Text files of words and numbers, one statement to a line.
+#pragma once
+
+#include <fast_float/fast_float.h>
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/limits.hpp"
+
+namespace pleat {
+
+using Words = std::vector<std::string_view>;
+
+struct LineFault : std::runtime_error {
+  LineFault(int line, const std::string& cause)
+      : std::runtime_error("line " + std::to_string(line) + ": " + cause) {}
+};
+
+/// Splits a file into statements, leaving out comments and joining lines that end in a backslash.
+class Statements {
+ public:
+  explicit Statements(std::string_view text) : rest_(text) {}
+
+  /// The line on which the latest statement starts.
+  [[nodiscard]] int line() const { return start_; }
+
+  bool next(Words& words) {
+    words.clear();
+    if (rest_.empty()) return false;
+    start_ = linesRead_ + 1;
+    for (bool continues = true; continues && !rest_.empty();) {
+      std::string_view line = takeLine();
+      // The mark opens a file, and so also each part of files that were joined.
+      if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+      line = line.substr(0, line.find('#'));
+      line = line.substr(0, line.find_last_not_of(kBlanks) + 1);
+      continues = line.ends_with('\\');
+      if (continues) line.remove_suffix(1);
+      split(line, words);
+    }
+    return true;
+  }
+
+ private:
+  static constexpr std::string_view kBlanks = " \t\f\v\x1a";
+  static constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+  std::string_view takeLine() {
+    const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
+    rest_.remove_prefix(line.size());
+    if (!rest_.empty()) rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
+    ++linesRead_;
+    return line;
+  }
+
+  /// Stops one word past the longest statement allowed.
+  static void split(std::string_view line, Words& words) {
+    size_t start = line.find_first_not_of(kBlanks);
+    while (start != std::string_view::npos && words.size() < limits::kPolygonCorners + 2) {
+      const size_t end = line.find_first_of(kBlanks, start);
+      words.push_back(line.substr(start, end - start));
+      start = line.find_first_not_of(kBlanks, end);
+    }
+  }
+
+  std::string_view rest_;
+  int linesRead_ = 0;
+  int start_ = 0;
+};
+
+template <class T>
+std::optional<T> parse(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  T value{};
+  const auto [end, error] = fast_float::from_chars(word.data(), word.data() + word.size(), value);
+  if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
+  return value;
+}
+
+}  // namespace pleat

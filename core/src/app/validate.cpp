@@ -1,0 +1,74 @@
+#include "app/validate.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/field.hpp"
+#include "app/registry.hpp"
+#include "app/text.hpp"
+
+namespace pleat {
+namespace {
+
+/// The other methods of its role that can run the model, as "a", "b" or "c".
+std::string alternativesTo(const Method& refused, const Model& model) {
+  std::vector<std::string> ids;
+  for (const Method& method : allMethods()) {
+    if (&method != &refused && roleOf(method) == roleOf(refused) &&
+        !(method.refuses && method.refuses(model))) {
+      ids.push_back(quote(method.id));
+    }
+  }
+  std::string text;
+  for (size_t i = 0; i < ids.size(); ++i) text += (i == 0 ? "" : i + 1 < ids.size() ? ", " : " or ") + ids[i];
+  return text;
+}
+
+void checkStep(const Model& model, const Method& integrator, std::vector<std::string>& warnings) {
+  const StepPlan plan = planSteps(model, integrator);
+  const double needed = std::ceil(1 / (model.fps * plan.longestStable));
+  if (plan.substeps >= needed) return;
+  warnings.push_back("solver.substeps: " + quote(integrator.id) + " may diverge at " +
+                     counted(plan.substeps, "step", "steps") +
+                     " a frame; this stiffness and damping need about " + brief(needed));
+}
+
+}  // namespace
+
+std::vector<std::string> validate(const Model& model) {
+  const SolverChoice& choice = model.solver;
+  const std::vector<const Method*> running = runningMethods(choice);
+  const auto runs = [&](const std::string& id) { return std::ranges::count(running, id, &Method::id) > 0; };
+
+  if (isRealtime(choice) && choice.responses.size() > 1) {
+    throw Fault("solver.response",
+                R"("realtime" is a whole solver, and cannot be listed with other responses)");
+  }
+  std::vector<std::string> warnings;
+  for (const auto& [role, id] : {std::pair{"integrator", choice.integrator},
+                                 {"broadPhase", choice.broadPhase},
+                                 {"narrowPhase", choice.narrowPhase}}) {
+    if (!id || runs(*id)) continue;
+    const std::string place = std::string("solver.") + role;
+    if (isRealtime(choice)) {
+      throw Fault(place, R"(the response "realtime" brings its own, and cannot run )" + quote(*id) +
+                             "; remove this field, or set solver.response to " +
+                             alternativesTo(*running.back(), model));
+    }
+    warnings.push_back(place + ": has no effect, since no response looks for collisions");
+  }
+  for (const Method* method : running) {
+    const std::optional<std::string> reason = method->refuses ? method->refuses(model) : std::nullopt;
+    if (!reason) continue;
+    throw Fault(joinPath("solver", roleOf(*method)), quote(method->id) + " cannot run this scene: " +
+                                                         *reason + "; use " + alternativesTo(*method, model));
+  }
+  for (const auto& [id, values] : choice.options) {
+    if (!runs(id))
+      warnings.push_back("solver.options." + id + ": has no effect, since that method does not run");
+  }
+  if (const Method* integrator = methodsOf(choice).integrator) checkStep(model, *integrator, warnings);
+  return warnings;
+}
+
+}  // namespace pleat

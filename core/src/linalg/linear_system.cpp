@@ -1,0 +1,25 @@
+#include "linalg/linear_system.hpp"
+
+#include <algorithm>
+
+namespace pleat {
+
+void LinearSystem::reset(int size) {
+  rows.resize(size);
+  for (std::vector<Block>& row : rows) {
+    row.clear();
+  }
+  rightSide.assign(size, {});
+}
+
+void LinearSystem::add(int row, int column, const Mat3& value) {
+  std::vector<Block>& blocks = rows[row];
+  const auto place = std::ranges::find_if(blocks, [&](const Block& block) { return block.column >= column; });
+  if (place != blocks.end() && place->column == column) {
+    place->value += value;
+  } else {
+    blocks.insert(place, {column, value});
+  }
+}
+
+}  // namespace pleat

@@ -1,0 +1,51 @@
+// A sparse system of 3 × 3 blocks, and two ways to solve it.
+#pragma once
+
+#include <vector>
+
+#include "linalg/mat3.hpp"
+
+namespace pleat {
+
+struct LinearSystem {
+  struct Block {
+    int column = 0;
+    Mat3 value;
+  };
+  std::vector<std::vector<Block>> rows;  // Columns rise within a row.
+  Vectors rightSide;
+
+  /// Makes `size` rows of zeros. It keeps the blocks' storage, since the next step fills the same ones.
+  void reset(int size);
+  void add(int row, int column, const Mat3& value);
+};
+
+/// How an iteration ended.
+struct Convergence {
+  int iterations = 0;
+  double residual = 0;
+  bool converged = true;
+};
+
+struct CgSettings {
+  int maxIterations = 1000;
+  double tolerance = 1e-6;   // Of |b − Ax| / |b|.
+  bool precondition = true;  // By the diagonal.
+};
+
+/// Conjugate gradients for a symmetric positive definite system, starting from `x`.
+Convergence solveByConjugateGradients(const LinearSystem& system, const CgSettings& settings, Vectors& x);
+
+/// A numbering that keeps coupled rows near each other.
+struct Band {
+  std::vector<int> order;  // The row that comes first, second, ...
+  int halfWidth = 0;       // 1 is tridiagonal.
+};
+
+/// Numbers each connected part breadth first from an end (Cuthill and McKee 1969).
+Band findBand(const LinearSystem& system);
+
+/// Block LU without pivoting, in time proportional to rows · halfWidth². Returns the block products made.
+long long solveBanded(const LinearSystem& system, const Band& band, Vectors& x);
+
+}  // namespace pleat

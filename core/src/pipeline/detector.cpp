@@ -1,0 +1,231 @@
+#include "pipeline/detector.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace pleat {
+namespace {
+
+/// m. Features that start this near, such as the braces of a square, are taken to pass through each other.
+constexpr double kCrossedAtRest = 1e-9;
+
+std::vector<Contact> sorted(std::vector<Contact> contacts) {
+  std::ranges::sort(contacts, {}, [](const Contact& c) { return std::tie(c.features, c.vertices); });
+  return contacts;
+}
+
+Vec3d planeNormal(const FourPoints& p) { return unitOrZero(cross(p[2] - p[1], p[3] - p[1])); }
+
+/// Point 0 against its foot on the plane of the other three, which may lie outside their triangle.
+void placeOnPlane(const FourPoints& p, Contact& contact) {
+  const Vec3d n = cross(p[2] - p[1], p[3] - p[1]);
+  const double u = dot(cross(p[0] - p[1], p[3] - p[1]), n) / dot(n, n);
+  const double v = dot(cross(p[2] - p[1], p[0] - p[1]), n) / dot(n, n);
+  contact.weights = {1, u + v - 1, -u, -v};
+  contact.normal = unitOrZero(n);
+}
+
+double heightAbovePlane(const FourPoints& p) { return dot(p[0] - p[1], planeNormal(p)); }
+
+}  // namespace
+
+Detector::Detector(const CollisionMesh& mesh, std::unique_ptr<BroadPhase> broad,
+                   std::unique_ptr<NarrowPhase> narrow)
+    : mesh_(mesh), broad_(std::move(broad)), narrow_(std::move(narrow)), owned_(mesh.primitives.size()) {
+  for (const auto& [a, b] : mesh.joined) joinedGroups_.emplace(mesh.groupOfVertex[a], mesh.groupOfVertex[b]);
+  std::vector<bool> vertexTaken(mesh.rest.size());
+  std::set<Edge> edgesTaken;
+  for (int i = 0; i < mesh.size(); ++i) {
+    const std::span<const int> corners = mesh.primitives[i].corners();
+    for (std::size_t k = 0; k < corners.size(); ++k) {
+      if (!vertexTaken[corners[k]]) {
+        vertexTaken[corners[k]] = true;
+        owned_[i].vertices.push_back(corners[k]);
+      }
+      const auto [a, b] = std::minmax(corners[k], corners[(k + 1) % corners.size()]);
+      if (corners.size() < 4 && edgesTaken.insert({a, b}).second) {
+        owned_[i].edges.push_back({a, b});
+      }
+    }
+  }
+}
+
+bool Detector::meet(std::span<const int> a, std::span<const int> b) const {
+  return std::ranges::find_first_of(a, b, [&](int i, int j) {
+           return i == j || (!mesh_.joined.empty() && std::ranges::binary_search(mesh_.joined, Edge{i, j}));
+         }) != a.end();
+}
+
+template <class Visit>
+void Detector::visitFeatures(const Sweep& sweep, const Visit& visit) {
+  std::vector<AlignedBox> vertexBoxes(mesh_.rest.size());
+  for (int i = 0; i < std::ssize(vertexBoxes); ++i) {
+    vertexBoxes[i] = sweep.bound(std::array{i});
+  }
+  const auto consider = [&](Features features, const std::array<int, 4>& vertices) {
+    const auto first = std::span(vertices).first(firstCount(features));
+    const auto second = std::span(vertices).subspan(firstCount(features));
+    if (meet(first, second)) {
+      return;
+    }
+    std::array<AlignedBox, 2> boxes;
+    for (int i = 0; i < 4; ++i) {
+      boxes[i < firstCount(features) ? 0 : 1].include(vertexBoxes[vertices[i]]);
+    }
+    if (boxes[0].overlaps(boxes[1])) {
+      ++narrowTests_;
+      visit(features, vertices);
+    }
+  };
+  const auto verticesAgainstFace = [&](int from, int face) {
+    const auto& [count, v] = mesh_.primitives[face];
+    for (const int vertex : owned_[from].vertices) {
+      if (count == 3) {
+        consider(Features::VertexFace, {vertex, v[0], v[1], v[2]});
+      }
+    }
+  };
+
+  for (const auto& [a, b] : broad_->findPairs(sweep)) {
+    verticesAgainstFace(a, b);
+    verticesAgainstFace(b, a);
+    const auto [fewer, more] = std::minmax(mesh_.primitives[a].count, mesh_.primitives[b].count);
+    if (fewer == 1 && more == 3) {
+      continue;  // A point against a triangle has been tested whole.
+    }
+    for (const Edge& e : owned_[a].edges) {
+      for (const Edge& f : owned_[b].edges) {
+        const auto [first, second] = std::minmax(e, f);
+        consider(Features::EdgeEdge, {first[0], first[1], second[0], second[1]});
+      }
+    }
+  }
+}
+
+// A plane is endless, so it has no place in a broad phase: every particle is tested against it.
+template <class Visit>
+void Detector::visitPlanes(const Vectors& x, const Visit& visit) const {
+  for (const Triangle& plane : mesh_.planes) {
+    for (int i = 0; i < std::ssize(x); ++i) {
+      if (!mesh_.groups[mesh_.groupOfVertex[i]].obstacle) {
+        const std::array vertices{i, plane[0], plane[1], plane[2]};
+        visit(vertices, heightAbovePlane(pointsOf(vertices, x)));
+      }
+    }
+  }
+}
+
+Contact Detector::contactOf(Features features, const std::array<int, 4>& vertices) const {
+  const Group& first = mesh_.groups[mesh_.groupOfVertex[vertices[0]]];
+  const Group& second = mesh_.groups[mesh_.groupOfVertex[vertices[3]]];
+  Contact contact;
+  contact.features = features;
+  contact.vertices = vertices;
+  contact.thickness = mesh_.radii[vertices[0]] + mesh_.radii[vertices[3]];
+  contact.friction = first.obstacle ? first.friction : second.friction;
+  contact.restitution = mesh_.restitution;
+  return contact;
+}
+
+// Parts of one body, or of joined ones, that start nearer than their gap keep their start distance, less a
+// little so that a body at rest is not in contact with itself by rounding. Negative for features that ignore
+// each other.
+double Detector::thicknessAtRest(const Contact& contact) const {
+  const Pair groups{mesh_.groupOfVertex[contact.vertices[0]], mesh_.groupOfVertex[contact.vertices[3]]};
+  if (groups.first != groups.second && !joinedGroups_.contains(groups)) return contact.thickness;
+  const double atRest = closest(contact.features, pointsOf(contact.vertices, mesh_.rest)).distance;
+  return atRest < kCrossedAtRest ? -1 : std::min(contact.thickness, 0.99 * atRest);
+}
+
+std::vector<Contact> Detector::proximities(const Vectors& x) {
+  std::vector<Contact> contacts;
+  visitFeatures({mesh_, x, x}, [&](Features features, const std::array<int, 4>& vertices) {
+    Contact contact = contactOf(features, vertices);
+    const Closest nearest = closest(features, pointsOf(vertices, x));
+    if (nearest.distance < contact.thickness) {
+      contact.thickness = thicknessAtRest(contact);
+    }
+    if (nearest.distance < contact.thickness) {
+      contact.weights = nearest.weights;
+      contact.normal = nearest.normal;
+      contacts.push_back(contact);
+    }
+  });
+  visitPlanes(x, [&](const std::array<int, 4>& vertices, double height) {
+    if (height < mesh_.radii[vertices[0]] + Sweep::kPadding) {
+      placeOnPlane(pointsOf(vertices, x), contacts.emplace_back(contactOf(Features::VertexFace, vertices)));
+    }
+  });
+  return sorted(std::move(contacts));
+}
+
+std::vector<Contact> Detector::impacts(const Vectors& x0, const Vectors& x1) {
+  std::vector<Contact> contacts;
+  const Sweep sweep{mesh_, x0, x1};
+  visitFeatures(sweep, [&](Features features, const std::array<int, 4>& vertices) {
+    Contact contact = contactOf(features, vertices);
+    Query query{features, pointsOf(vertices, x0), pointsOf(vertices, x1), contact.thickness};
+    std::optional<Impact> impact = narrow_->test(query);
+    if (impact && thicknessAtRest(contact) < contact.thickness) {
+      query.thickness = contact.thickness = thicknessAtRest(contact);
+      impact = contact.thickness < 0 ? std::nullopt : narrow_->test(query);
+    }
+    if (impact) {
+      contact.weights = impact->weights;
+      contact.normal = impact->normal;
+      contact.time = impact->time;
+      contacts.push_back(contact);
+    }
+  });
+  visitPlanes(x1, [&](const std::array<int, 4>& vertices, double after) {
+    if (after >= 0) {
+      return;
+    }
+    if (const double before = heightAbovePlane(pointsOf(vertices, x0));
+        after < before - Sweep::kPadding || before > 0) {
+      Contact& contact = contacts.emplace_back(contactOf(Features::VertexFace, vertices));
+      contact.time = before > 0 ? before / (before - after) : 0;
+      placeOnPlane(pointsOf(vertices, x1), contact);
+    }
+  });
+  return sorted(std::move(contacts));
+}
+
+void Detector::addIntersections(int from, int into, const Vectors& x,
+                                std::vector<Intersection>& found) const {
+  using enum Intersection::Kind;
+  const Primitive& source = mesh_.primitives[from];
+  const Primitive& target = mesh_.primitives[into];
+  const FourPoints p = pointsOf(target.vertices, x);
+  for (const Edge& edge : owned_[from].edges) {
+    if (target.count == 3 && !meet(edge, target.corners()) &&
+        segmentThroughTriangle(x[edge[0]], x[edge[1]], p[0], p[1], p[2])) {
+      found.push_back({EdgeTriangle, edge, into});
+    }
+  }
+  if (target.count != 4) {
+    return;
+  }
+  for (const int vertex : owned_[from].vertices) {
+    if (!meet(std::array{vertex}, target.corners()) && insideTetrahedron(x[vertex], p)) {
+      found.push_back({VertexTetrahedron, {vertex, vertex}, into});
+    }
+  }
+  if (source.count == 4 && from < into && !meet(source.corners(), target.corners()) &&
+      tetrahedraIntersect(pointsOf(source.vertices, x), p)) {
+    found.push_back({Tetrahedra, {from, from}, into});
+  }
+}
+
+std::vector<Intersection> Detector::intersections(const Vectors& x) {
+  std::vector<Intersection> found;
+  for (const auto& [a, b] : broad_->findPairs({mesh_, x, x})) {
+    ++narrowTests_;
+    addIntersections(a, b, x, found);
+    addIntersections(b, a, x, found);
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+}  // namespace pleat

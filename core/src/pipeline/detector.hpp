@@ -1,0 +1,70 @@
+// Collision detection as a service, because responses ask more than once in a step.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <vector>
+
+#include "pipeline/broad_phase.hpp"
+#include "pipeline/contact.hpp"
+#include "pipeline/narrow_phase.hpp"
+
+namespace pleat {
+
+/// An edge through a triangle, or two tetrahedra that overlap, or a vertex inside one.
+struct Intersection {
+  enum class Kind : std::uint8_t { EdgeTriangle, VertexTetrahedron, Tetrahedra };
+  Kind kind = Kind::EdgeTriangle;
+  std::array<int, 2> first{};  // The edge; or the vertex, or the other tetrahedron's primitive, twice.
+  int primitive = 0;
+
+  friend auto operator<=>(const Intersection&, const Intersection&) = default;
+};
+
+/// Results are sorted by their features, so they do not depend on the order in which pairs were found.
+class Detector {
+ public:
+  /// `mesh` must outlive it.
+  Detector(const CollisionMesh& mesh, std::unique_ptr<BroadPhase> broad, std::unique_ptr<NarrowPhase> narrow);
+
+  void beginStep(const Vectors& x) { broad_->beginStep(x); }
+
+  /// Features nearer than their thickness, and vertices behind a plane.
+  std::vector<Contact> proximities(const Vectors& x);
+
+  /// What the narrow phase reports for the motion from x0 to x1, and vertices that go behind a plane.
+  std::vector<Contact> impacts(const Vectors& x0, const Vectors& x1);
+
+  std::vector<Intersection> intersections(const Vectors& x);
+
+  [[nodiscard]] const BroadPhaseCounts& broadCounts() const { return broad_->counts; }
+  /// Pairs of features examined so far.
+  [[nodiscard]] long long narrowTests() const { return narrowTests_; }
+
+ private:
+  /// Each vertex and edge belongs to one of the primitives that share it, so that it is tested once.
+  struct Owned {
+    std::vector<int> vertices;
+    std::vector<Edge> edges;  // A point has one without length.
+  };
+
+  template <class Visit>
+  void visitFeatures(const Sweep& sweep, const Visit& visit);
+  template <class Visit>
+  void visitPlanes(const Vectors& x, const Visit& visit) const;
+  [[nodiscard]] bool meet(std::span<const int> a, std::span<const int> b) const;
+  [[nodiscard]] Contact contactOf(Features features, const std::array<int, 4>& vertices) const;
+  [[nodiscard]] double thicknessAtRest(const Contact& contact) const;
+  void addIntersections(int from, int into, const Vectors& x, std::vector<Intersection>& found) const;
+
+  const CollisionMesh& mesh_;
+  std::unique_ptr<BroadPhase> broad_;
+  std::unique_ptr<NarrowPhase> narrow_;
+  std::vector<Owned> owned_;
+  std::set<Pair> joinedGroups_;
+  long long narrowTests_ = 0;
+};
+
+}  // namespace pleat

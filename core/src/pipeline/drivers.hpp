@@ -1,0 +1,27 @@
+// What the scene moves by itself: pins, obstacles and the user's hand.
+#pragma once
+
+#include <vector>
+
+#include "model/solver.hpp"
+#include "pipeline/collision_mesh.hpp"
+#include "pipeline/forces.hpp"
+
+namespace pleat {
+
+/// The bodies' particles, and then each obstacle as a group of vertices at its start pose. A curved obstacle
+/// becomes a polyhedron that encloses it.
+CollisionMesh makeCollisionMesh(const Model& model);
+
+/// Where the mesh's obstacle vertices are at `time`. They never give way.
+Vectors obstaclesAt(const Model& model, const CollisionMesh& mesh, double time);
+
+/// Gives each pinned particle the velocity that takes it to its place at `time + dt`, and frees those whose
+/// pins have let go.
+void drivePins(const Model& model, double time, double dt, const Vectors& x, Vectors& v, Mobility& mobility);
+
+/// Three springs, one along each axis, that pull the grabbed particle with a limited force. With a
+/// `stableFor` above zero they are soft enough for an explicit step of that length.
+std::array<Element, 3> grabSprings(const Model& model, const Grab& grab, const Vectors& x, double stableFor);
+
+}  // namespace pleat

@@ -1,0 +1,112 @@
+#include "pipeline/forces.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "pipeline/air.hpp"
+
+namespace pleat {
+
+Vectors Forces::external(const Vectors& x, const Vectors& v) const {
+  Vectors f = weights;
+  for (std::size_t i = 0; i < f.size(); ++i) {
+    f[i] -= v[i] * drag[i];
+  }
+  if (!air) return f;
+  for (const Triangle& face : faces) {
+    const Vec3d force = airLoad(face, *air, x, v).force;
+    for (const int corner : face) f[corner] += force;
+  }
+  return f;
+}
+
+Vectors Forces::total(const Vectors& x, const Vectors& v) const {
+  Vectors f = external(x, v);
+  for (const Element& element : elements) {
+    addForce(element, x, v, f);
+  }
+  return f;
+}
+
+void Forces::differentiate(const Vectors& x, const Vectors& v, Derivative derivative,
+                           const JacobianSink& sink) const {
+  for (int i = 0; i < std::ssize(drag); ++i) sink(i, i, {}, Mat3::diagonal(-drag[i]));
+  Blocks stiffness;
+  for (const Element& element : elements) {
+    const Strain strain = measure(element, x);
+    stiffnessBlocks(element, strain, x, derivative, stiffness);
+    for (int i = 0; i < element.count; ++i) {
+      for (int j = 0; j < element.count; ++j) {
+        sink(element.particles[i], element.particles[j], stiffness[i][j] * -1.0,
+             Mat3::outer(strain.gradient[i] * -element.damping, strain.gradient[j]));
+      }
+    }
+  }
+  if (!air) return;
+  for (const Triangle& face : faces) {
+    const Mat3 byVelocity = airLoad(face, *air, x, v).byVelocity;
+    for (int k = 0; k < 9; ++k) sink(face[k / 3], face[k % 3], {}, byVelocity);
+  }
+}
+
+double Forces::potentialEnergy(const Vectors& x) const {
+  double energy = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    energy -= dot(weights[i], x[i]);
+  }
+  for (const Element& element : elements) {
+    const double excess = measure(element, x).excess;
+    energy += 0.5 * element.stiffness * excess * excess;
+  }
+  return energy;
+}
+
+void addForce(const Element& element, const Vectors& x, const Vectors& v, Vectors& f) {
+  const Strain strain = measure(element, x);
+  const double tension = element.stiffness * strain.excess + element.damping * rate(element, strain, v);
+  for (int i = 0; i < element.count; ++i) {
+    f[element.particles[i]] -= strain.gradient[i] * tension;
+  }
+}
+
+double inverseMass(const Element& element, const Strain& strain, const Mobility& mobility) {
+  double sum = 0;
+  for (int i = 0; i < element.count; ++i) {
+    sum += dot(strain.gradient[i], mobility.respond(element.particles[i], strain.gradient[i]));
+  }
+  return sum;
+}
+
+void displace(const Element& element, const Strain& strain, const Mobility& mobility, double amount,
+              Vectors& x) {
+  for (int i = 0; i < element.count; ++i) {
+    x[element.particles[i]] += mobility.respond(element.particles[i], strain.gradient[i] * amount);
+  }
+}
+
+double explicitStep(double limit, const Forces& forces, const Mobility& mobility, const Vectors& x) {
+  std::vector<double> stiffness(x.size());
+  std::vector<double> damping = forces.drag;
+  for (const Element& element : forces.elements) {
+    const Strain strain = measure(element, x);
+    double reach = 0;
+    for (const Vec3d& gradient : strain.gradient) {
+      reach += norm(gradient);
+    }
+    for (int i = 0; i < element.count; ++i) {
+      stiffness[element.particles[i]] += element.stiffness * norm(strain.gradient[i]) * reach;
+      damping[element.particles[i]] += element.damping * norm(strain.gradient[i]) * reach;
+    }
+  }
+  double frequency = 0;  // rad/s
+  double decay = 0;      // 1/s
+  for (int i = 0; i < mobility.size(); ++i) {
+    if (mobility.freedom(i) != Mobility::kHeld) {
+      frequency = std::max(frequency, std::sqrt(stiffness[i] / mobility.mass(i)));
+      decay = std::max(decay, damping[i] / mobility.mass(i));
+    }
+  }
+  return 1 / (frequency / limit + decay / 2);
+}
+
+}  // namespace pleat

@@ -1,0 +1,51 @@
+// Everything that pushes on the particles, and its derivatives.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "geometry/mesh.hpp"
+#include "pipeline/element.hpp"
+#include "pipeline/mobility.hpp"
+
+namespace pleat {
+
+/// Receives a term of ∂fᵢ/∂xⱼ and of ∂fᵢ/∂vⱼ. Terms for one (i, j) add up.
+using JacobianSink = std::function<void(int i, int j, const Mat3& byPosition, const Mat3& byVelocity)>;
+
+struct Forces {
+  std::vector<Element> elements;
+  Vectors weights;              // N per particle.
+  std::vector<double> drag;     // N·s/m per particle.
+  std::optional<Vec3d> air;     // m/s; absent in a vacuum.
+  std::vector<Triangle> faces;  // That the air presses on.
+
+  /// What does not come from `elements`.
+  [[nodiscard]] Vectors external(const Vectors& x, const Vectors& v) const;
+  [[nodiscard]] Vectors total(const Vectors& x, const Vectors& v) const;
+
+  /// Leaves out how the force of a damper or the air turns with position, which is not symmetric (Baraff and
+  /// Witkin 1998).
+  void differentiate(const Vectors& x, const Vectors& v, Derivative derivative,
+                     const JacobianSink& sink) const;
+
+  /// Elastic and gravitational, in joules.
+  [[nodiscard]] double potentialEnergy(const Vectors& x) const;
+};
+
+/// Adds one element's force to `f`.
+void addForce(const Element& element, const Vectors& x, const Vectors& v, Vectors& f);
+
+/// Σ ∇ᵢqᵀ Mᵢ⁻¹ ∇ᵢq: how readily the element's quantity moves.
+double inverseMass(const Element& element, const Strain& strain, const Mobility& mobility);
+
+/// Moves the element's particles by M⁻¹ ∇q · amount, which keeps their centre of mass.
+void displace(const Element& element, const Strain& strain, const Mobility& mobility, double amount,
+              Vectors& x);
+
+/// A step in seconds at which an explicit integrator is stable near `x`, if it can follow vibrations up to
+/// ωΔt = `limit`. The fastest vibration and decay are bounded from above by Gershgorin's circles.
+double explicitStep(double limit, const Forces& forces, const Mobility& mobility, const Vectors& x);
+
+}  // namespace pleat

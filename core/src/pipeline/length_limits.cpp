@@ -1,0 +1,94 @@
+#include "pipeline/length_limits.hpp"
+
+#include <algorithm>
+
+#include "geometry/topology.hpp"
+#include "pipeline/materials.hpp"
+
+namespace pleat {
+namespace {
+
+constexpr double kTolerance = 1e-4;      // Of an edge's rest length.
+constexpr double kJoinTolerance = 1e-6;  // m
+constexpr double kClosingSpeed = 1;      // m/s: a join that starts open closes smoothly.
+constexpr int kMaxIterations = 100;
+
+/// ½ Σ m |x − wanted|², and the penalty of each element that is too long.
+double cost(const Mobility& mobility, const std::vector<Element>& elements, const Vectors& wanted,
+            const Vectors& x) {
+  double sum = 0;
+  for (int i = 0; i < mobility.size(); ++i) sum += mobility.mass(i) * dot(x[i] - wanted[i], x[i] - wanted[i]);
+  for (const Element& element : elements) {
+    const double excess = std::max(measure(element, x).excess, 0.0);
+    sum += element.stiffness * excess * excess;
+  }
+  return sum / 2;
+}
+
+}  // namespace
+
+LengthLimits::LengthLimits(const Model& model) {
+  for (const Body& body : model.bodies) {
+    if (!body.material.strainLimit) continue;
+    for (const auto& [a, b] : body.triangles.empty() ? body.looseEdges : distinctEdges(body.triangles)) {
+      const double rest = norm(model.positions[b] - model.positions[a]);
+      // Aiming short by the tolerance leaves the edge within its limit.
+      const double strain = *body.material.strainLimit;
+      const double tolerance = std::min(kTolerance, strain / 2) * rest;
+      limits_.push_back({{Length{}, 2, {a, b}, rest * (1 + strain) - tolerance}, tolerance});
+    }
+  }
+  for (const Join& join : model.joins) {
+    if (join.stiffness) continue;
+    Element element = joinElement(join);
+    element.rest = measure(element, model.positions).excess;
+    limits_.push_back({element, kJoinTolerance, kClosingSpeed});
+  }
+}
+
+bool LengthLimits::enforce(const Step& step, double time, Motion& motion) {
+  if (limits_.empty()) return true;
+  const Mobility& mobility = step.mobility;
+  std::vector<Element> elements;
+  for (const Limit& limit : limits_) {
+    elements.push_back(limit.element);
+    elements.back().rest = std::max(limit.element.rest - limit.closing * time, 0.0);
+  }
+  const auto holds = [&](const Vectors& x) {
+    return std::ranges::equal(elements, limits_, [&](const Element& element, const Limit& limit) {
+      return measure(element, x).excess <= limit.tolerance;
+    });
+  };
+
+  const Vectors wanted = motion.x1;
+  const Vectors still(wanted.size());
+  Vectors& x = motion.x1;
+  double stiffness = 0;  // In kilograms, since the cost has no time in it.
+  for (int i = 0; i < mobility.size(); ++i) stiffness += mobility.mass(i);
+  for (int iteration = 0; iteration < kMaxIterations && !holds(x); ++iteration) {
+    // A soft penalty first finds which limits act. It then stiffens until they hold.
+    if (iteration < 32) stiffness *= 2;
+    Forces pull{.weights = still, .drag = std::vector<double>(x.size())};
+    for (int i = 0; i < mobility.size(); ++i) pull.weights[i] = (wanted[i] - x[i]) * mobility.mass(i);
+    for (Element& element : elements) {
+      element.stiffness = stiffness;
+      if (measure(element, x).excess > 0) pull.elements.push_back(element);
+    }
+    // A backward Euler step of length 1 from rest is Newton's step.
+    lineariseBackwardEuler({1, pull, mobility, still}, x, still, Derivative::Definite, system_);
+    Vectors change = still;
+    if (const Band band = findBand(system_); band.halfWidth <= 8) {
+      solveBanded(system_, band, change);
+    } else {
+      solveByConjugateGradients(system_, {.tolerance = 1e-3}, change);
+    }
+    const double before = cost(mobility, elements, wanted, x);
+    double share = 1;
+    while (share > 1e-6 && cost(mobility, elements, wanted, addScaled(x, change, share)) > before) share /= 2;
+    x = addScaled(x, change, share);
+  }
+  motion.v1 = addScaled(motion.v1, addScaled(x, wanted, -1), 1 / step.dt);
+  return holds(x);
+}
+
+}  // namespace pleat

@@ -1,0 +1,32 @@
+// Strain limits and rigid joins, restored after the integrator with the least movement of mass.
+//
+// All are solved together, by Newton's method on a stiff penalty (after Goldenthal et al. 2007). Correcting
+// one edge at a time would need thousands of sweeps to pass a heavy load along a light cable.
+#pragma once
+
+#include <vector>
+
+#include "model/model.hpp"
+#include "pipeline/integrator.hpp"
+
+namespace pleat {
+
+class LengthLimits {
+ public:
+  explicit LengthLimits(const Model& model);
+
+  /// Edits a motion that ends at `time`. Returns false if something is still too long.
+  bool enforce(const Step& step, double time, Motion& motion);
+
+ private:
+  struct Limit {
+    Element element;       // Its rest is the most that it may measure.
+    double tolerance = 0;  // m
+    double closing = 0;    // m/s at which that falls to zero.
+  };
+
+  std::vector<Limit> limits_;
+  LinearSystem system_;
+};
+
+}  // namespace pleat
