@@ -58,6 +58,7 @@ TEST_CASE("every complete broad phase finds exactly what brute force finds") {
   for (const auto& [id, options] : variants) detectors.push_back(makeDetector(mesh, id, options, narrow));
 
   std::set<Intersection::Kind> kinds;
+  size_t impactCount = 0;
   Vectors x0 = mesh.rest;
   for (const double size : {0.001, 0.01, 0.002, 0.05, 0.001}) {
     Vectors x1 = x0;
@@ -65,7 +66,8 @@ TEST_CASE("every complete broad phase finds exactly what brute force finds") {
     const std::vector<Contact> near = reference.proximities(x0);
     const std::vector<Contact> impacts = reference.impacts(x0, x1);
     const std::vector<Intersection> through = reference.intersections(x1);
-    REQUIRE((!near.empty() && !impacts.empty()));
+    REQUIRE(!near.empty());
+    impactCount += impacts.size();
     for (const Intersection& found : through) kinds.insert(found.kind);
     for (size_t i = 0; i < variants.size(); ++i) {
       CAPTURE(narrow, size, i, variants[i].first);
@@ -76,6 +78,7 @@ TEST_CASE("every complete broad phase finds exactly what brute force finds") {
     }
     x0 = x1;
   }
+  CHECK(impactCount > 20);
   CHECK(kinds.size() == 3);
 }
 

@@ -18,14 +18,17 @@ struct Sweep {
   const CollisionMesh& mesh;
   const Vectors& x0;
   const Vectors& x1;
+  double reach = 1;  // Multiplies the radii.
+
+  [[nodiscard]] double radius(int vertex) const { return reach * mesh.radii[vertex] + kPadding; }
 
   /// Holds these vertices, with their radii, throughout the motion.
   template <class Volume = AlignedBox>
   [[nodiscard]] Volume bound(std::span<const int> vertices) const {
     Volume volume;
     for (const int vertex : vertices) {
-      volume.include(x0[vertex], mesh.radii[vertex] + kPadding);
-      volume.include(x1[vertex], mesh.radii[vertex] + kPadding);
+      volume.include(x0[vertex], radius(vertex));
+      volume.include(x1[vertex], radius(vertex));
     }
     return volume;
   }
@@ -50,6 +53,12 @@ struct BroadPhaseCounts {
   long long stored = 0;   // Nodes, cell entries or tracked pairs held at the last query.
 };
 
+/// A cell or a node, for drawing.
+struct Region {
+  AlignedBox bounds;
+  int level = 0;
+};
+
 class BroadPhase {
  public:
   virtual ~BroadPhase() = default;
@@ -59,6 +68,9 @@ class BroadPhase {
 
   /// Pairs of different primitives that may collide, each once and in any order. Neighbours are included.
   virtual std::vector<Pair> findPairs(const Sweep& sweep) = 0;
+
+  /// How it would divide up this motion.
+  virtual std::vector<Region> regions(const Sweep& /*sweep*/) { return {}; }
 
   BroadPhaseCounts counts;
 };

@@ -25,6 +25,11 @@ void placeOnPlane(const FourPoints& p, Contact& contact) {
   contact.normal = unitOrZero(n);
 }
 
+/// How near features may end that started `before` apart. See `impacts`.
+double nearestAllowed(double before, double thickness, double keep) {
+  return keep * (before > keep * thickness ? thickness : before);
+}
+
 double heightAbovePlane(const FourPoints& p) { return dot(p[0] - p[1], planeNormal(p)); }
 
 }  // namespace
@@ -41,6 +46,7 @@ Detector::Detector(const CollisionMesh& mesh, std::unique_ptr<BroadPhase> broad,
       if (!vertexTaken[corners[k]]) {
         vertexTaken[corners[k]] = true;
         owned_[i].vertices.push_back(corners[k]);
+        if (corners.size() < 4 && !mesh.groups[mesh.groupOf(i)].obstacle) surface_.push_back(corners[k]);
       }
       const auto [a, b] = std::minmax(corners[k], corners[(k + 1) % corners.size()]);
       if (corners.size() < 4 && edgesTaken.insert({a, b}).second) {
@@ -87,9 +93,12 @@ void Detector::visitFeatures(const Sweep& sweep, const Visit& visit) {
   };
 
   for (const auto& [a, b] : broad_->findPairs(sweep)) {
+    const auto [fewer, more] = std::minmax(mesh_.primitives[a].count, mesh_.primitives[b].count);
+    if (more == 4) {
+      continue;  // A tetrahedron is touched through its body's surface.
+    }
     verticesAgainstFace(a, b);
     verticesAgainstFace(b, a);
-    const auto [fewer, more] = std::minmax(mesh_.primitives[a].count, mesh_.primitives[b].count);
     if (fewer == 1 && more == 3) {
       continue;  // A point against a triangle has been tested whole.
     }
@@ -106,11 +115,9 @@ void Detector::visitFeatures(const Sweep& sweep, const Visit& visit) {
 template <class Visit>
 void Detector::visitPlanes(const Vectors& x, const Visit& visit) const {
   for (const Triangle& plane : mesh_.planes) {
-    for (int i = 0; i < std::ssize(x); ++i) {
-      if (!mesh_.groups[mesh_.groupOfVertex[i]].obstacle) {
-        const std::array vertices{i, plane[0], plane[1], plane[2]};
-        visit(vertices, heightAbovePlane(pointsOf(vertices, x)));
-      }
+    for (const int i : surface_) {
+      const std::array vertices{i, plane[0], plane[1], plane[2]};
+      visit(vertices, heightAbovePlane(pointsOf(vertices, x)));
     }
   }
 }
@@ -128,47 +135,65 @@ Contact Detector::contactOf(Features features, const std::array<int, 4>& vertice
 }
 
 // Parts of one body, or of joined ones, that start nearer than their gap keep their start distance, less a
-// little so that a body at rest is not in contact with itself by rounding. Negative for features that ignore
-// each other.
-double Detector::thicknessAtRest(const Contact& contact) const {
+// little so that a body at rest is not within `reach` of itself by rounding. Negative for features that
+// ignore each other.
+double Detector::thicknessAtRest(const Contact& contact, double reach) const {
   const Pair groups{mesh_.groupOfVertex[contact.vertices[0]], mesh_.groupOfVertex[contact.vertices[3]]};
   if (groups.first != groups.second && !joinedGroups_.contains(groups)) return contact.thickness;
   const double atRest = closest(contact.features, pointsOf(contact.vertices, mesh_.rest)).distance;
-  return atRest < kCrossedAtRest ? -1 : std::min(contact.thickness, 0.99 * atRest);
+  return atRest < kCrossedAtRest ? -1 : std::min(contact.thickness, 0.99 * atRest / std::max(reach, 1.0));
 }
 
-std::vector<Contact> Detector::proximities(const Vectors& x) {
+std::vector<Pair> Detector::candidates(const Sweep& sweep) {
+  std::vector<Pair> pairs = broad_->findPairs(sweep);
+  std::erase_if(pairs, [&](const Pair& pair) {
+    return meet(mesh_.primitives[pair.first].corners(), mesh_.primitives[pair.second].corners());
+  });
+  return pairs;
+}
+
+std::vector<Contact> Detector::proximities(const Vectors& x, double reach) {
   std::vector<Contact> contacts;
-  visitFeatures({mesh_, x, x}, [&](Features features, const std::array<int, 4>& vertices) {
+  visitFeatures({mesh_, x, x, reach}, [&](Features features, const std::array<int, 4>& vertices) {
     Contact contact = contactOf(features, vertices);
     const Closest nearest = closest(features, pointsOf(vertices, x));
-    if (nearest.distance < contact.thickness) {
-      contact.thickness = thicknessAtRest(contact);
+    if (nearest.distance < reach * contact.thickness) {
+      contact.thickness = thicknessAtRest(contact, reach);
     }
-    if (nearest.distance < contact.thickness) {
+    if (nearest.distance < reach * contact.thickness) {
       contact.weights = nearest.weights;
       contact.normal = nearest.normal;
       contacts.push_back(contact);
     }
   });
   visitPlanes(x, [&](const std::array<int, 4>& vertices, double height) {
-    if (height < mesh_.radii[vertices[0]] + Sweep::kPadding) {
+    if (height < reach * mesh_.radii[vertices[0]] + Sweep::kPadding) {
       placeOnPlane(pointsOf(vertices, x), contacts.emplace_back(contactOf(Features::VertexFace, vertices)));
     }
   });
   return sorted(std::move(contacts));
 }
 
-std::vector<Contact> Detector::impacts(const Vectors& x0, const Vectors& x1) {
+std::optional<Impact> Detector::impactOf(const Query& query, double keep) {
+  if (std::optional<Impact> impact = narrow_->test(query); impact || keep == 0) return impact;
+  const Closest end = closest(query.features, query.end);
+  if (end.distance >= keep * query.thickness ||
+      end.distance >= nearestAllowed(closest(query.features, query.start).distance, query.thickness, keep)) {
+    return std::nullopt;
+  }
+  return Impact{1, end.weights, end.normal};
+}
+
+std::vector<Contact> Detector::impacts(const Vectors& x0, const Vectors& x1, double keep) {
   std::vector<Contact> contacts;
   const Sweep sweep{mesh_, x0, x1};
   visitFeatures(sweep, [&](Features features, const std::array<int, 4>& vertices) {
     Contact contact = contactOf(features, vertices);
     Query query{features, pointsOf(vertices, x0), pointsOf(vertices, x1), contact.thickness};
-    std::optional<Impact> impact = narrow_->test(query);
-    if (impact && thicknessAtRest(contact) < contact.thickness) {
-      query.thickness = contact.thickness = thicknessAtRest(contact);
-      impact = contact.thickness < 0 ? std::nullopt : narrow_->test(query);
+    std::optional<Impact> impact = impactOf(query, keep);
+    if (impact && thicknessAtRest(contact, 1) < contact.thickness) {
+      query.thickness = contact.thickness = thicknessAtRest(contact, 1);
+      impact = contact.thickness < 0 ? std::nullopt : impactOf(query, keep);
     }
     if (impact) {
       contact.weights = impact->weights;
@@ -178,13 +203,14 @@ std::vector<Contact> Detector::impacts(const Vectors& x0, const Vectors& x1) {
     }
   });
   visitPlanes(x1, [&](const std::array<int, 4>& vertices, double after) {
-    if (after >= 0) {
+    const double radius = mesh_.radii[vertices[0]];
+    if (after >= keep * radius) {
       return;
     }
-    if (const double before = heightAbovePlane(pointsOf(vertices, x0));
-        after < before - Sweep::kPadding || before > 0) {
+    const double before = heightAbovePlane(pointsOf(vertices, x0));
+    if (after < (before >= 0 ? nearestAllowed(before, radius, keep) : before - Sweep::kPadding)) {
       Contact& contact = contacts.emplace_back(contactOf(Features::VertexFace, vertices));
-      contact.time = before > 0 ? before / (before - after) : 0;
+      contact.time = before > 0 ? std::min(before / (before - after), 1.0) : 0;
       placeOnPlane(pointsOf(vertices, x1), contact);
     }
   });

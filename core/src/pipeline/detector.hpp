@@ -31,14 +31,20 @@ class Detector {
 
   void beginStep(const Vectors& x) { broad_->beginStep(x); }
 
-  /// Features nearer than their thickness, and vertices behind a plane.
-  std::vector<Contact> proximities(const Vectors& x);
+  /// What the broad phase finds, without primitives that meet.
+  std::vector<Pair> candidates(const Sweep& sweep);
+
+  /// Features nearer than `reach` times their thickness, and vertices behind a plane.
+  std::vector<Contact> proximities(const Vectors& x, double reach = 1);
 
   /// What the narrow phase reports for the motion from x0 to x1, and vertices that go behind a plane.
-  std::vector<Contact> impacts(const Vectors& x0, const Vectors& x1);
+  /// With a `keep` above zero, also features that end nearer than that share of their thickness or, if they
+  /// started so near, of their start distance.
+  std::vector<Contact> impacts(const Vectors& x0, const Vectors& x1, double keep = 0);
 
   std::vector<Intersection> intersections(const Vectors& x);
 
+  [[nodiscard]] const CollisionMesh& mesh() const { return mesh_; }
   [[nodiscard]] const BroadPhaseCounts& broadCounts() const { return broad_->counts; }
   /// Pairs of features examined so far.
   [[nodiscard]] long long narrowTests() const { return narrowTests_; }
@@ -54,15 +60,17 @@ class Detector {
   void visitFeatures(const Sweep& sweep, const Visit& visit);
   template <class Visit>
   void visitPlanes(const Vectors& x, const Visit& visit) const;
+  std::optional<Impact> impactOf(const Query& query, double keep);
   [[nodiscard]] bool meet(std::span<const int> a, std::span<const int> b) const;
   [[nodiscard]] Contact contactOf(Features features, const std::array<int, 4>& vertices) const;
-  [[nodiscard]] double thicknessAtRest(const Contact& contact) const;
+  [[nodiscard]] double thicknessAtRest(const Contact& contact, double reach) const;
   void addIntersections(int from, int into, const Vectors& x, std::vector<Intersection>& found) const;
 
   const CollisionMesh& mesh_;
   std::unique_ptr<BroadPhase> broad_;
   std::unique_ptr<NarrowPhase> narrow_;
   std::vector<Owned> owned_;
+  std::vector<int> surface_;  // The bodies' vertices that are in a point, segment or triangle.
   std::set<Pair> joinedGroups_;
   long long narrowTests_ = 0;
 };

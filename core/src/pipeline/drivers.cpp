@@ -61,7 +61,7 @@ Mesh surfaceOf(const Obstacle& obstacle) {
 }
 
 void addBody(const Model& model, const Body& body, CollisionMesh& mesh) {
-  mesh.addGroup({.selfCollision = body.selfCollision},
+  mesh.addGroup({.selfCollision = body.selfCollision && !body.rigid},
                 std::span(model.positions).subspan(body.firstParticle, body.particleCount), 0);
   std::vector<bool> used(body.particleCount);
   for (const auto& [a, b, c] : body.triangles) mesh.primitives.push_back({3, {a, b, c}});
@@ -98,11 +98,16 @@ CollisionMesh makeCollisionMesh(const Model& model) {
   return mesh;
 }
 
-Vectors obstaclesAt(const Model& model, const CollisionMesh& mesh, double time) {
+std::vector<Pose> obstaclePosesAt(const Model& model, double time) {
+  std::vector<Pose> poses;
+  for (const Obstacle& obstacle : model.obstacles) poses.push_back(obstacle.keyframes.at(time));
+  return poses;
+}
+
+Vectors obstaclesAt(const Model& model, const CollisionMesh& mesh, const std::vector<Pose>& reached) {
   std::vector<Transform> poses;
-  for (const Obstacle& obstacle : model.obstacles) {
-    poses.push_back(obstacle.keyframes.transform(obstacle.keyframes.at(time)));
-  }
+  for (size_t i = 0; i < reached.size(); ++i)
+    poses.push_back(model.obstacles[i].keyframes.transform(reached[i]));
   Vectors places;
   for (size_t i = model.positions.size(); i < mesh.rest.size(); ++i) {
     const int group = mesh.groupOfVertex[i];

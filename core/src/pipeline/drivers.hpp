@@ -13,8 +13,10 @@ namespace pleat {
 /// becomes a polyhedron that encloses it.
 CollisionMesh makeCollisionMesh(const Model& model);
 
-/// Where the mesh's obstacle vertices are at `time`. They never give way.
-Vectors obstaclesAt(const Model& model, const CollisionMesh& mesh, double time);
+/// Where the mesh's obstacle vertices are at these poses, one for each obstacle.
+Vectors obstaclesAt(const Model& model, const CollisionMesh& mesh, const std::vector<Pose>& reached);
+
+std::vector<Pose> obstaclePosesAt(const Model& model, double time);
 
 /// Gives each pinned particle the velocity that takes it to its place at `time + dt`, and frees those whose
 /// pins have let go.

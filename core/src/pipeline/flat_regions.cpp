@@ -85,8 +85,7 @@ void FlatRegions::refit(const Sweep& sweep) {
     double longest = Sweep::kPadding;
     for (int k = 0; k < 3; ++k) {
       longest = std::max(longest, norm(x[v[k]] - x[v[(k + 1) % 3]]));
-      leaf.reach =
-          std::max(leaf.reach, sweep.mesh.radii[v[k]] + Sweep::kPadding + norm(sweep.x1[v[k]] - x[v[k]]));
+      leaf.reach = std::max(leaf.reach, sweep.radius(v[k]) + norm(sweep.x1[v[k]] - x[v[k]]));
     }
     leaf.height = norm(normal) / longest;
     for (int d = 0; d < std::ssize(leaf.facings) && test_ == Test::Curvature; ++d) {

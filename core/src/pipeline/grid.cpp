@@ -106,4 +106,23 @@ std::vector<Pair> GridPhase::findPairs(const Sweep& sweep) {
   return pairs;
 }
 
+std::vector<Region> GridPhase::regions(const Sweep& sweep) {
+  const std::vector<AlignedBox> boxes = sweep.boundAll();
+  if (boxes.empty()) return {};
+  const double finest = cellSize_ > 0 ? cellSize_ : medianWidth(boxes);
+  std::set<std::pair<int, std::array<int, 3>>> occupied;
+  for (const CellEntry& entry : enterCells(boxes, finest)) {
+    if (!entry.visitor) occupied.emplace(entry.cell.level, entry.cell.index);
+  }
+  std::vector<Region> cells;
+  for (const auto& [level, index] : occupied) {
+    Region& cell = cells.emplace_back(Region{.level = level});
+    const double width = cellWidth(finest, level);
+    for (int axis = 0; axis < 3; ++axis) {
+      cell.bounds.intervals[axis] = {index[axis] * width, (index[axis] + 1) * width};
+    }
+  }
+  return cells;
+}
+
 }  // namespace pleat

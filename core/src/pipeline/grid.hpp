@@ -62,6 +62,7 @@ class GridPhase : public BroadPhase {
   explicit GridPhase(const Options& options) : cellSize_(options.number("cellSize")) {}
 
   std::vector<Pair> findPairs(const Sweep& sweep) final;
+  std::vector<Region> regions(const Sweep& sweep) final;
 
   /// Reorders `entries` so that each cell lies within one bucket, and returns where each bucket ends.
   virtual std::vector<int> gather(std::vector<CellEntry>& entries) const = 0;

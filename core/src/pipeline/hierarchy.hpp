@@ -43,6 +43,17 @@ class Hierarchy final : public BroadPhase {
     return pairs;
   }
 
+  /// A polytope is shown by the box round its primitives.
+  std::vector<Region> regions(const Sweep& sweep) override {
+    std::vector<Region> all(nodes_.size());
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      if (!nodes_[i].isLeaf()) all[nodes_[i].left].level = all[nodes_[i].right].level = all[i].level + 1;
+    }
+    const std::vector<AlignedBox> boxes = boundNodes(nodes_, sweep);
+    for (std::size_t i = 0; i < nodes_.size(); ++i) all[i].bounds = boxes[i];
+    return all;
+  }
+
   [[nodiscard]] const std::vector<TreeNode>& nodes() const { return nodes_; }
   [[nodiscard]] const std::vector<Volume>& volumes() const { return volumes_; }
 

@@ -15,10 +15,7 @@ namespace {
 
 template <class Role, class... Context>
 auto build(const Method& method, const Model& model, const Context&... context) {
-  const auto given = model.solver.options.find(method.id);
-  const Options options(method.parameters,
-                        given == model.solver.options.end() ? OptionValues{} : given->second);
-  return std::get<Role>(method.role).make(options, context...);
+  return std::get<Role>(method.role).make(optionsOf(method, model), context...);
 }
 
 /// Charges the wall time since the last lap to a stage.
@@ -61,7 +58,7 @@ class Pipeline final : public Solver {
                         build<NarrowPhaseRole>(*methods.narrowPhase, model));
     }
     // Obstacle vertices follow the particles in every array, as particles without mass.
-    std::ranges::copy(obstaclesAt(model, mesh_, 0), std::back_inserter(x_));
+    std::ranges::copy(obstaclesAt(model, mesh_, obstaclePosesAt(model, 0)), std::back_inserter(x_));
     v_.resize(x_.size());
     forces_.weights.resize(x_.size());
     forces_.drag.resize(x_.size());
@@ -102,7 +99,7 @@ class Pipeline final : public Solver {
     Stopwatch watch;
     drivePins(model_, time, dt_, x_, v_, mobility_);
     size_t vertex = model_.positions.size();
-    for (const Vec3d& place : obstaclesAt(model_, mesh_, time + dt_)) {
+    for (const Vec3d& place : obstaclesAt(model_, mesh_, obstaclePosesAt(model_, time + dt_))) {
       v_[vertex] = (place - x_[vertex]) / dt_;
       ++vertex;
     }
@@ -196,6 +193,11 @@ class Pipeline final : public Solver {
 };
 
 }  // namespace
+
+Options optionsOf(const Method& method, const Model& model) {
+  const auto given = model.solver.options.find(method.id);
+  return {method.parameters, given == model.solver.options.end() ? OptionValues{} : given->second};
+}
 
 std::unique_ptr<Solver> makePipeline(const Model& model, const PipelineMethods& methods) {
   return std::make_unique<Pipeline>(model, methods);

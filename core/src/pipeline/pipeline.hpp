@@ -16,6 +16,9 @@ struct PipelineMethods {
   std::vector<const Method*> responses;
 };
 
+/// The parameters that the scene gives a method, and the defaults of the rest.
+Options optionsOf(const Method& method, const Model& model);
+
 /// `model` must outlive it.
 std::unique_ptr<Solver> makePipeline(const Model& model, const PipelineMethods& methods);
 

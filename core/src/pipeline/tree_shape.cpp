@@ -62,4 +62,17 @@ std::vector<TreeNode> buildTree(const CollisionMesh& mesh) {
   return std::move(builder.nodes);
 }
 
+std::vector<AlignedBox> boundNodes(const std::vector<TreeNode>& nodes, const Sweep& sweep) {
+  std::vector<AlignedBox> boxes(nodes.size());
+  for (int i = static_cast<int>(nodes.size()) - 1; i >= 0; --i) {
+    if (nodes[i].isLeaf()) {
+      boxes[i] = sweep.bound(sweep.mesh.primitives[nodes[i].primitive].corners());
+    } else {
+      boxes[i] = boxes[nodes[i].left];
+      boxes[i].include(boxes[nodes[i].right]);
+    }
+  }
+  return boxes;
+}
+
 }  // namespace pleat

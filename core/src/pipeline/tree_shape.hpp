@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "pipeline/collision_mesh.hpp"
+#include "pipeline/broad_phase.hpp"
 
 namespace pleat {
 
@@ -18,5 +18,8 @@ struct TreeNode {
 
 /// Separates the groups first, and then halves each along its longest side. Node 0 is the root.
 std::vector<TreeNode> buildTree(const CollisionMesh& mesh);
+
+/// The tightest box of each node.
+std::vector<AlignedBox> boundNodes(const std::vector<TreeNode>& nodes, const Sweep& sweep);
 
 }  // namespace pleat

@@ -19,8 +19,8 @@ struct ThickRay {
 
   ThickRay(const Sweep& sweep, int primitive) {
     const std::span<const int> corners = sweep.mesh.primitives[primitive].corners();
-    const AlignedBox start = Sweep{sweep.mesh, sweep.x0, sweep.x0}.bound(corners);
-    const AlignedBox end = Sweep{sweep.mesh, sweep.x1, sweep.x1}.bound(corners);
+    const AlignedBox start = Sweep{sweep.mesh, sweep.x0, sweep.x0, sweep.reach}.bound(corners);
+    const AlignedBox end = Sweep{sweep.mesh, sweep.x1, sweep.x1, sweep.reach}.bound(corners);
     for (int axis = 0; axis < 3; ++axis) {
       origin[axis] = start.middle(axis);
       direction[axis] = end.middle(axis) - origin[axis];
@@ -65,12 +65,7 @@ class Octree final : public BroadPhase {
   }
 
   std::vector<Pair> findPairs(const Sweep& sweep) override {
-    for (const int i : moving_) {
-      boxes_[i] = sweep.bound(sweep.mesh.primitives[i].corners());
-    }
-    counts.stored = stillNodes_;
-    const Node movingTree = build(moving_, 0);
-
+    const Node movingTree = buildMoving(sweep);
     std::vector<Pair> pairs;
     for (const int i : moving_) {
       const ThickRay ray(sweep, i);
@@ -85,7 +80,27 @@ class Octree final : public BroadPhase {
     return pairs;
   }
 
+  std::vector<Region> regions(const Sweep& sweep) override {
+    std::vector<Region> all;
+    list(stillTree_, 0, all);
+    list(buildMoving(sweep), 0, all);
+    return all;
+  }
+
  private:
+  static void list(const Node& node, int level, std::vector<Region>& all) {
+    if (!node.primitives.empty() || !node.children.empty()) all.push_back({node.box, level});
+    for (const Node& child : node.children) list(child, level + 1, all);
+  }
+
+  Node buildMoving(const Sweep& sweep) {
+    for (const int i : moving_) {
+      boxes_[i] = sweep.bound(sweep.mesh.primitives[i].corners());
+    }
+    counts.stored = stillNodes_;
+    return build(moving_, 0);
+  }
+
   Node build(const std::vector<int>& primitives, int depth) {
     constexpr std::size_t kLeafSize = 8;
     ++counts.stored;

@@ -102,7 +102,7 @@ Method bridsonMethod() {
       .summary = "Capped repulsion with friction, then rounds of collision impulses. The rounds may not end.",
       .role = ResponseRole{construct<Corrector, Bridson>},
       .parameters = {{"stiffness", 2000.0, "Of the repulsion spring.", "N/m", 0, 1e12},
-                     countParameter("maxRounds", 50, 0, 100000, "Rounds of impulses before it gives up.")},
+                     countParameter("maxRounds", 200, 0, 100000, "Rounds of impulses before it gives up.")},
       .claims = {Claim::KeepsMomentum}};
 }
 
