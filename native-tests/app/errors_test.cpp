@@ -72,7 +72,7 @@ TEST_CASE("a misspelt method gets the nearest id") {
 }
 
 TEST_CASE("a part of the format that nothing reads is refused, not ignored") {
-  const std::string change = GENERATE("bodies.0.type=soft", "bodies.0.type=rigid", "solver.untangle=contour");
+  const std::string change = "solver.untangle=contour";
   CHECK_THAT(errorOf(test::kSmallScene, {change}),
              StartsWith("s.json: " + change.substr(0, change.find('='))) && Contains("not supported"));
 }

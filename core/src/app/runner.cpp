@@ -70,7 +70,8 @@ std::optional<Error> Runner::apply(const Command& command) {
   const int count = static_cast<int>(particleOfVertex_.size());
   if (grab->vertex < 0 || grab->vertex >= count) return refuse("the scene has " + std::to_string(count));
   const int particle = particleOfVertex_[grab->vertex];
-  if (model_->masses[particle] == 0) return refuse("no face uses it");
+  const auto uses = [&](const Body& body) { return isUsed(particle, body, *model_); };
+  if (std::ranges::none_of(model_->bodies, uses)) return refuse("no face uses it");
   for (const double coordinate : grab->target) {
     if (std::isnan(coordinate) || std::abs(coordinate) > limits::kMagnitude) {
       return refuse("the target must be finite, and within " + brief(limits::kMagnitude) +

@@ -60,11 +60,11 @@ void readContact(const Field& field, Model& model) {
 }
 
 BodyKind readKind(const Field& body) {
-  return static_cast<BodyKind>(body.type().choice({"cloth", "cable", "springs"}, {"soft", "rigid"}));
+  return static_cast<BodyKind>(body.type().choice({"cloth", "cable", "springs", "soft", "rigid"}));
 }
 
 void addBody(const Field& field, Loading& loading) {
-  constexpr std::array kReaders{addCloth, addCable, addSprings};
+  constexpr std::array kReaders{addCloth, addCable, addSprings, addSoft, addRigid};
   kReaders[static_cast<size_t>(readKind(field))](field, loading);
 }
 

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "app/scene_parts.hpp"
+#include "app/text.hpp"
 
 namespace pleat {
 namespace {
@@ -32,25 +33,50 @@ void addPoints(const Field& list, Body& body, Model& model) {
     point.allowOnly({"vertices", "mass", "velocity"});
     if (!point["mass"] && !point["velocity"]) point.fail(R"(needs a "mass" or a "velocity")");
     for (const int particle : listedParticles(point["vertices"], body, model)) {
-      model.masses[particle] += point["mass"].numberOr(0, kNotNegative);
-      model.velocities[particle] = point["velocity"].vectorOr(model.velocities[particle]);
+      // Skin hands both on to the nodes that carry it.
+      const SkinPoint* skin = skinPointOf(particle, body);
+      for (int k = 0; k < (skin ? 4 : 1); ++k) {
+        const int node = skin ? skin->nodes[k] : particle;
+        model.masses[node] +=
+            point["mass"].numberOr(0, kNotNegative) * (skin ? std::max(skin->weights[k], 0.0) : 1);
+        model.velocities[node] = point["velocity"].vectorOr(model.velocities[node]);
+      }
     }
     body.hasPoints = true;
   }
+  if (!body.hasPoints) return;
+  for (const auto& [particle, nodes, weights] : body.skin) {
+    model.velocities[particle] = {};
+    for (int k = 0; k < 4; ++k) model.velocities[particle] += model.velocities[nodes[k]] * weights[k];
+  }
+}
+
+int readColor(const Field& field) {
+  const std::string text = field.text();
+  if (text.size() != 7 || text[0] != '#' ||
+      text.find_first_not_of("0123456789abcdefABCDEF", 1) != std::string::npos) {
+    field.fail(R"(must be like "#d9553f", not )" + quote(text));
+  }
+  return std::stoi(text.substr(1), nullptr, 16);
 }
 
 Material readMaterial(const Field& field, BodyKind kind) {
-  field.allowOnly(
-      {"density", "stretch", "bend", "damping", "drag", "preset", "strainLimit", "springStiffness"});
+  const bool isSoft = kind == BodyKind::Soft;
+  const std::string stiffness = isSoft ? "young" : "stretch";
+  Names keys{"density", stiffness, "damping", "drag", "preset", "strainLimit", "springStiffness"};
+  if (!isSoft) keys.insert(keys.begin() + 2, "bend");
+  field.allowOnly(keys);
   Material material = kind == BodyKind::Cable ? Material{0.05, 1e4, 1e-4} : Material{};
+  if (isSoft) material.density = kSolidDensity;
   if (const Field preset = field["preset"]) {
     if (kind != BodyKind::Cloth) preset.fail("presets are fabrics, for cloth only");
     material = presetMaterial(preset);
   }
-  if (field["stretch"] && field["springStiffness"])
-    field.fail(R"(has both "stretch" and "springStiffness"; keep one)");
+  if (field[stiffness] && field["springStiffness"])
+    field.fail("has both " + quote(stiffness) + R"( and "springStiffness"; keep one)");
   material.density = field["density"].numberOr(material.density, {1e-6, 1e6});
   material.stretch = field["stretch"].numberOr(material.stretch, kStiffness);
+  material.young = field["young"].numberOr(material.young, kStiffness);
   material.bend = field["bend"].numberOr(material.bend, kNotNegative);
   material.damping = field["damping"].numberOr(material.damping, kNotNegative);
   material.drag = field["drag"].numberOr(material.drag, kNotNegative);
@@ -63,15 +89,42 @@ Material readMaterial(const Field& field, BodyKind kind) {
 
 Body beginBody(const Field& field, BodyKind kind, Names ownKeys, const Model& model) {
   ownKeys.insert(ownKeys.end(), {"type", "name", "position", "rotation", "scale", "velocity", "pins",
-                                 "points", "selfCollision"});
+                                 "points", "selfCollision", "color"});
   field.allowOnly(ownKeys);
   Body body;
   body.kind = kind;
   body.name = field["name"].textOr("body-" + std::to_string(model.bodies.size()));
   body.material = readMaterial(field["material"], kind);
+  if (field["color"]) body.color = readColor(field["color"]);
   body.selfCollision = !field["selfCollision"] || field["selfCollision"].boolean();
   body.firstParticle = static_cast<int>(model.positions.size());
   return body;
+}
+
+std::vector<int> addSurface(const Welded& welded, Body& body, Scene& scene) {
+  Model& model = scene.model;
+  const int first = body.firstParticle;
+  body.particleCount = static_cast<int>(welded.mesh.positions.size());
+  std::vector<bool> inFace(body.particleCount);
+  for (const auto& [a, b, c] : welded.mesh.triangles) {
+    body.triangles.push_back({first + a, first + b, first + c});
+    inFace[a] = inFace[b] = inFace[c] = true;
+  }
+  for (const int merged : welded.mergedVertex) body.particleOfVertex.push_back(first + merged);
+  model.positions.insert(model.positions.end(), welded.mesh.positions.begin(), welded.mesh.positions.end());
+  model.velocities.resize(model.positions.size());
+  model.masses.resize(model.positions.size());
+  model.radii.resize(model.positions.size(), model.thickness / 2);
+
+  std::vector<int> used;
+  for (int i = 0; i < body.particleCount; ++i) {
+    if (inFace[i]) used.push_back(first + i);
+  }
+  if (const int unused = body.particleCount - static_cast<int>(used.size()); unused > 0) {
+    scene.warnings.push_back(body.name + ": " + counted(unused, "vertex is", "vertices are") +
+                             " in no face, and will not move");
+  }
+  return used;
 }
 
 void finishBody(const Field& field, Body body, Scene& scene) {

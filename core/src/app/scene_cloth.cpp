@@ -1,5 +1,4 @@
 #include "app/scene_parts.hpp"
-#include "app/text.hpp"
 
 namespace pleat {
 namespace {
@@ -31,29 +30,6 @@ std::vector<double> lumpedMasses(const Mesh& mesh, double density) {
   return masses;
 }
 
-void addParticles(const Welded& welded, const Vec3d& velocity, Body& body, Scene& scene) {
-  Model& model = scene.model;
-  const int first = body.firstParticle;
-  body.particleCount = static_cast<int>(welded.mesh.positions.size());
-  for (const auto& [a, b, c] : welded.mesh.triangles)
-    body.triangles.push_back({first + a, first + b, first + c});
-  for (const int merged : welded.mergedVertex) body.particleOfVertex.push_back(first + merged);
-
-  const std::vector<double> masses = lumpedMasses(welded.mesh, body.material.density);
-  int unused = 0;
-  for (int i = 0; i < body.particleCount; ++i) {
-    model.positions.push_back(welded.mesh.positions[i]);
-    model.velocities.push_back(masses[i] > 0 ? velocity : Vec3d{});
-    model.masses.push_back(masses[i]);
-    model.radii.push_back(model.thickness / 2);
-    unused += masses[i] == 0;
-  }
-  if (unused > 0) {
-    scene.warnings.push_back(body.name + ": " + counted(unused, "vertex is", "vertices are") +
-                             " in no face, and will not move");
-  }
-}
-
 }  // namespace
 
 void addCloth(const Field& field, Loading& loading) {
@@ -67,7 +43,11 @@ void addCloth(const Field& field, Loading& loading) {
   if (!field["mesh"].isText()) body.uvs = readUvs(field["mesh"]["uvs"], mesh.positions.size());
   const Welded welded = placeAndWeld(mesh, scale, placement, field, body.name, scene.warnings);
   for (const int face : welded.keptFaces) body.faces.push_back(mesh.triangles[face]);
-  addParticles(welded, velocity, body, scene);
+  const std::vector<double> masses = lumpedMasses(welded.mesh, body.material.density);
+  for (const int particle : addSurface(welded, body, scene)) {
+    scene.model.masses[particle] = masses[particle - body.firstParticle];
+    scene.model.velocities[particle] = velocity;
+  }
   finishBody(field, std::move(body), scene);
 }
 

@@ -38,7 +38,7 @@ std::vector<int> particlesInBox(const Field& field, const Body& body, const Mode
   std::vector<int> particles;
   Bounds whole;
   for (int p = body.firstParticle; p < body.firstParticle + body.particleCount; ++p) {
-    if (model.masses[p] == 0) continue;
+    if (!isUsed(p, body, model)) continue;
     whole.add(model.positions[p]);
     if (box.contains(model.positions[p])) particles.push_back(p);
   }
@@ -55,7 +55,24 @@ std::vector<int> askedParticles(const Field& pin, const Body& body, const Model&
   return pin["box"] ? particlesInBox(pin["box"], body, model) : listedParticles(pin["vertices"], body, model);
 }
 
-Vec3d centroid(const std::vector<int>& particles, const Model& model) {
+/// Skin is held by holding the nodes that carry it.
+std::vector<int> carriers(const std::vector<int>& particles, const Body& body) {
+  std::vector<int> all;
+  for (const int particle : particles) {
+    const SkinPoint* skin = skinPointOf(particle, body);
+    if (skin) all.insert(all.end(), skin->nodes.begin(), skin->nodes.end());
+    if (!skin) all.push_back(particle);
+  }
+  std::ranges::sort(all);
+  return all;
+}
+
+/// Inner nodes count only if there is no vertex. They follow the vertices' particles.
+Vec3d centroid(std::vector<int> particles, const Body& body, const Model& model) {
+  if (body.kind == BodyKind::Soft) {
+    const int last = std::ranges::max(body.particleOfVertex);
+    if (particles.front() <= last) std::erase_if(particles, [&](int particle) { return particle > last; });
+  }
   Vec3d sum;
   for (const int particle : particles) sum += model.positions[particle];
   return sum / static_cast<double>(particles.size());
@@ -87,7 +104,7 @@ std::vector<int> listedParticles(const Field& field, const Body& body, const Mod
   for (size_t i = 0; i < field.size(); ++i) {
     const int vertex = field.item(i).integer(0, static_cast<int>(body.particleOfVertex.size()) - 1);
     const int particle = body.particleOfVertex[vertex];
-    if (model.masses[particle] > 0) particles.push_back(particle);
+    if (isUsed(particle, body, model)) particles.push_back(particle);
   }
   if (particles.empty()) field.fail("holds nothing, since no face uses these vertices");
   std::sort(particles.begin(), particles.end());
@@ -102,14 +119,14 @@ void addPins(const Field& list, const Body& body, Scene& scene) {
     if (field["line"] && field["plane"]) field.fail(R"(has both "line" and "plane"; keep one)");
     Pin pin{.name = field["name"].textOr(field.path())};
     const std::vector<int> asked = askedParticles(field, body, scene.model);
-    for (const int particle : asked) {
+    for (const int particle : carriers(asked, body)) {
       if (!held[particle - body.firstParticle]) pin.particles.push_back(particle);
       held[particle - body.firstParticle] = true;
     }
     pin.until = field["until"].numberOr(pin.until, kNotNegative);
     if (field["line"]) pin.line = readNormal(field["line"]);
     if (field["plane"]) pin.plane = readNormal(field["plane"]);
-    pin.keyframes = readKeyframes(field, centroid(asked, scene.model));
+    pin.keyframes = readKeyframes(field, centroid(asked, body, scene.model));
     if (pin.particles.empty()) {
       scene.warnings.push_back(pin.name + ": has no effect, since earlier pins hold all its vertices");
     } else {

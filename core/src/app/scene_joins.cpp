@@ -21,7 +21,7 @@ const Body& readBody(const Field& field, const Model& model) {
 int readParticle(const Field& field, const Body& body, const Model& model) {
   const int particle =
       body.particleOfVertex[field.integer(0, static_cast<int>(body.particleOfVertex.size()) - 1)];
-  if (model.masses[particle] == 0) field.fail("no face uses this vertex");
+  if (!isUsed(particle, body, model)) field.fail("no face uses this vertex");
   return particle;
 }
 

@@ -27,6 +27,7 @@ struct Loading {
   Scene scene;
   MeshBudget bodyBudget;
   MeshBudget obstacleBudget;
+  double softCells = 0;
 };
 
 // scene_meshes.cpp
@@ -53,8 +54,13 @@ Welded placeAndWeld(Mesh mesh, const Vec3d& scale, const Transform& placement, c
 
 // scene_bodies.cpp
 
+constexpr double kSolidDensity = 500;  // kg/m³, of soft and rigid bodies by default: about that of pine.
+
 /// Reads what every kind of body has. `ownKeys` are the further keys that this kind allows.
 Body beginBody(const Field& field, BodyKind kind, Names ownKeys, const Model& model);
+/// Adds a particle for each vertex, as yet without mass or velocity, and the triangles. Returns the particles
+/// that are in one, and warns of the rest.
+std::vector<int> addSurface(const Welded& welded, Body& body, Scene& scene);
 /// Reads the `points` and pins of a body whose particles are in the model, and adds it.
 void finishBody(const Field& field, Body body, Scene& scene);
 
@@ -63,6 +69,18 @@ void finishBody(const Field& field, Body body, Scene& scene);
 void addCloth(const Field& field, Loading& loading);
 void addCable(const Field& field, Loading& loading);
 void addSprings(const Field& field, Loading& loading);
+
+// scene_soft.cpp and scene_rigid.cpp
+
+void addSoft(const Field& field, Loading& loading);
+void addRigid(const Field& field, Loading& loading);
+
+/// Which of `box`, `sphere` and `mesh` the body has.
+Shape readSolidShape(const Field& body);
+/// `size` times the body's `scale`, without signs.
+Vec3d scaledSize(Vec3d size, const Field& body);
+/// The body's `mesh`, placed, welded and facing outwards. It also sets the body's `faces`.
+Welded readClosedMesh(const Field& field, Body& body, Loading& loading);
 
 // scene_solver.cpp, scene_joins.cpp and scene_events.cpp
 

@@ -22,6 +22,26 @@ exact::Tally againstSolid(const exact::Surface& body, const Obstacle& solid, con
   return tally;
 }
 
+bool isSolid(const Body& body) { return body.kind == BodyKind::Soft || body.kind == BodyKind::Rigid; }
+
+/// One particle of each connected piece. A joined one may lie on a solid's surface or in it, so the first
+/// that is not joined stands for its piece, and a piece that is joined all over has none.
+std::vector<int> piecesOf(const Body& body, std::span<const Edge> joined) {
+  // Numbers that put the joined particles last.
+  const auto rank = [&](int particle) {
+    const bool isJoined =
+        std::ranges::binary_search(joined, particle, {}, [](const Edge& pair) { return pair[0]; });
+    return particle + (isJoined ? body.particleCount : 0);
+  };
+  std::vector<Edge> edges;
+  for (const auto& [a, b] : body.looseEdges) edges.push_back({rank(a), rank(b)});
+  for (const auto& [a, b, c] : body.triangles)
+    edges.insert(edges.end(), {{rank(a), rank(b)}, {rank(b), rank(c)}});
+  std::vector<int> pieces = oneVertexPerPiece(edges);
+  std::erase_if(pieces, [&](int particle) { return particle >= body.firstParticle + body.particleCount; });
+  return pieces;
+}
+
 }  // namespace
 
 int Crossings::total() const {
@@ -33,9 +53,7 @@ int Crossings::total() const {
 CrossingTest::CrossingTest(const Model& model) : model_(&model), joined_(joinedParticles(model)) {
   for (const Body& body : model.bodies) {
     bodies_.emplace_back(model.positions, body.triangles, body.looseEdges);
-    std::vector<Edge> edges = body.looseEdges;
-    for (const auto& [a, b, c] : body.triangles) edges.insert(edges.end(), {{a, b}, {b, c}});
-    pieces_.push_back(oneVertexPerPiece(edges));
+    pieces_.push_back(piecesOf(body, joined_));
   }
   for (const Obstacle& obstacle : model.obstacles) {
     std::optional<MeshObstacle>& slot = meshes_.emplace_back();
@@ -55,12 +73,23 @@ void CrossingTest::MeshObstacle::place(const Mesh& own, const Pose& reached, con
 exact::Tally CrossingTest::againstMesh(int body, const MeshObstacle& mesh, const State& state) const {
   exact::Tally tally = bodies_[body].meetings(mesh.surface);
   if (mesh.closed && tally.crossing == 0 && tally.touching == 0) {
-    // With nothing through the surface, a piece is on whichever side any one of its particles is.
-    for (const int particle : pieces_[body]) {
-      tally.crossing += mesh.surface.windingNumber(state.positions[particle]) > 0;
-    }
+    tally.crossing = piecesInside(body, mesh.surface, state);
   }
   return tally;
+}
+
+exact::Tally CrossingTest::againstBody(int body, int other, const State& state) const {
+  exact::Tally tally = bodies_[body].meetings(bodies_[other], joined_);
+  if (body == other || tally.crossing > 0 || tally.touching > 0) return tally;
+  if (isSolid(model_->bodies[other])) tally.crossing += piecesInside(body, bodies_[other], state);
+  if (isSolid(model_->bodies[body])) tally.crossing += piecesInside(other, bodies_[body], state);
+  return tally;
+}
+
+// With nothing through the surface, a piece is on whichever side any one of its particles is.
+long long CrossingTest::piecesInside(int body, const exact::Surface& closed, const State& state) const {
+  return std::ranges::count_if(
+      pieces_[body], [&](int particle) { return closed.windingNumber(state.positions[particle]) > 0; });
 }
 
 Crossings CrossingTest::count(const State& state) {
@@ -72,7 +101,7 @@ Crossings CrossingTest::count(const State& state) {
   for (exact::Surface& body : bodies_) body.moveTo(state.positions);
   for (int a = 0; a < bodyCount; ++a) {
     for (int b = model_->bodies[a].selfCollision ? a : a + 1; b < bodyCount; ++b) {
-      note({a, b, false, bodies_[a].meetings(bodies_[b], joined_)});
+      note({a, b, false, againstBody(a, b, state)});
     }
   }
   for (int o = 0; o < static_cast<int>(meshes_.size()); ++o) {

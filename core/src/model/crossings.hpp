@@ -21,7 +21,8 @@ struct Crossings {
   std::vector<Pair> pairs;
 
   /// Edges through triangles; triangles and loose edges that reach into a solid with a formula; and pieces of
-  /// a body that lie wholly inside a closed mesh that faces outwards. Touching does not count.
+  /// a body that lie wholly inside a soft or rigid body, or a closed mesh that faces outwards. Touching does
+  /// not count.
   [[nodiscard]] int total() const;
 };
 
@@ -45,6 +46,8 @@ class CrossingTest {
   };
 
   [[nodiscard]] exact::Tally againstMesh(int body, const MeshObstacle& mesh, const State& state) const;
+  [[nodiscard]] exact::Tally againstBody(int body, int other, const State& state) const;
+  [[nodiscard]] long long piecesInside(int body, const exact::Surface& closed, const State& state) const;
 
   const Model* model_;
   std::vector<Edge> joined_;

@@ -65,13 +65,15 @@ struct Body {
   std::string name;
   BodyKind kind = BodyKind::Cloth;
   Material material;
+  std::optional<int> color;  // 0xRRGGBB. Only for the page.
   bool selfCollision = true;
   bool hasPoints = false;  // Some masses or start velocities are not those of the material.
   int firstParticle = 0;
   int particleCount = 0;
   std::vector<Triangle> triangles;  // Of particles; none is repeated or without area.
   std::vector<Edge> looseEdges;     // Of particles; in no triangle, but they collide. A cable's are in order.
-  std::vector<Spring> springs;
+  std::vector<Spring> springs;      // A soft body has one on each edge of its tetrahedra, then its struts.
+  int strutCount = 0;
   std::vector<Tetrahedron> tetrahedra;
   std::vector<SkinPoint> skin;  // Empty where the surface's particles are corners of tetrahedra themselves.
   std::optional<RigidMass> rigid;
@@ -134,7 +136,7 @@ struct Model {
   // One item per particle. The start shape is the rest shape.
   std::vector<Vec3d> positions;
   std::vector<Vec3d> velocities;
-  std::vector<double> masses;  // Zero for a vertex that no element uses; it stays where it is.
+  std::vector<double> masses;  // Zero for skin, and for a vertex that no element uses, which stays still.
   std::vector<double> radii;   // Two surfaces rest the sum of their radii apart; an obstacle's is zero.
 
   std::vector<Body> bodies;
@@ -142,6 +144,12 @@ struct Model {
   std::vector<Obstacle> obstacles;
   std::vector<Join> joins;
 };
+
+/// Null if the particle is not of the body's skin.
+const SkinPoint* skinPointOf(int particle, const Body& body);
+
+/// False for a vertex that no element uses.
+bool isUsed(int particle, const Body& body, const Model& model);
 
 /// Gravity, friction and wind during the frame that starts after `frame` others.
 Conditions conditionsAt(const Model& model, int frame);

@@ -1,0 +1,151 @@
+// Rigid bodies, and the closed shapes that they share with soft ones.
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "app/scene_parts.hpp"
+#include "app/text.hpp"
+#include "geometry/moments.hpp"
+#include "geometry/shapes.hpp"
+#include "geometry/topology.hpp"
+
+namespace pleat {
+namespace {
+
+constexpr int kSphereSplits = 2;  // 162 vertices.
+
+/// Faces without area are counted too, since they may be what seals a crack.
+bool boundsVolume(const Mesh& input, const Welded& welded) {
+  std::vector<Triangle> all = input.triangles;
+  for (Triangle& triangle : all) {
+    for (int& corner : triangle) corner = welded.mergedVertex[corner];
+  }
+  return isClosed(welded.mesh.triangles) || isClosed(all);
+}
+
+Welded placedShape(Mesh mesh, const Vec3d& size, const Transform& placement, Body& body) {
+  for (Vec3d& p : mesh.positions) p = placement.apply({p.x * size.x, p.y * size.y, p.z * size.z});
+  body.faces = mesh.triangles;
+  Welded welded{std::move(mesh)};
+  welded.mergedVertex.resize(welded.mesh.positions.size());
+  std::iota(welded.mergedVertex.begin(), welded.mergedVertex.end(), 0);
+  return welded;
+}
+
+/// Adds to the body's motion the rigid one that best fits `changes` to the velocities of `particles`.
+void addBestFit(const std::vector<int>& particles, const std::vector<Vec3d>& changes, const Model& model,
+                RigidMass& rigid) {
+  Moments cloud;
+  for (const int p : particles) cloud.add(model.positions[p], 1);
+  Vec3d sum, turning;
+  for (size_t i = 0; i < particles.size(); ++i) {
+    sum += changes[i];
+    turning += cross(model.positions[particles[i]] - cloud.centre, changes[i]);
+  }
+  const Vec3d spin = solve(cloud.inertia(), turning);
+  rigid.spin += spin;
+  rigid.velocity += sum / cloud.amount + cross(spin, rigid.centre - cloud.centre);
+}
+
+}  // namespace
+
+Shape readSolidShape(const Field& body) {
+  const int given = (body["box"] ? 1 : 0) + (body["sphere"] ? 1 : 0) + (body["mesh"] ? 1 : 0);
+  if (given != 1) body.fail(R"(needs exactly one of "box", "sphere" and "mesh")");
+  return body["box"] ? Shape::Box : body["sphere"] ? Shape::Sphere : Shape::Mesh;
+}
+
+Vec3d scaledSize(Vec3d size, const Field& body) {
+  const Vec3d scale = readScale(body["scale"]);
+  for (int k = 0; k < 3; ++k) {
+    size[k] *= std::abs(scale[k]);
+    if (size[k] >= kLength.least && size[k] <= kLength.most) continue;
+    body["scale"].fail("makes a size of " + brief(size[k]) + " m; it must be from " + brief(kLength.least) +
+                       " to " + brief(kLength.most));
+  }
+  return size;
+}
+
+Welded readClosedMesh(const Field& field, Body& body, Loading& loading) {
+  const Field source = field["mesh"];
+  if (!source.isText() && source["uvs"]) source["uvs"].fail("is for cloth only");
+  const Vec3d scale = readScale(field["scale"]);
+  const Mesh input = readMesh(source, loading.options, loading.bodyBudget);
+  Welded welded = placeAndWeld(input, scale, readPlacement(field), field, body.name, loading.scene.warnings);
+  if (!boundsVolume(input, welded)) {
+    source.fail(
+        "is not closed: it has a hole, or faces that are wound against their neighbours. Mend it, or "
+        "make the body cloth");
+  }
+  const double volume = solidMoments(welded.mesh).amount;
+  const double size = boundsOfFaces(welded.mesh).longestSide();
+  if (size < kLength.least || std::abs(volume) < 1e-9 * size * size * size) source.fail("encloses no volume");
+
+  for (const int face : welded.keptFaces) body.faces.push_back(input.triangles[face]);
+  if (volume < 0) {
+    for (Triangle& face : body.faces) std::swap(face[1], face[2]);
+    for (Triangle& triangle : welded.mesh.triangles) std::swap(triangle[1], triangle[2]);
+  }
+  if (volume * scale.x * scale.y * scale.z < 0) {
+    loading.scene.warnings.push_back(body.name + ": its faces pointed inwards, and were turned round");
+  }
+  return welded;
+}
+
+void addRigid(const Field& field, Loading& loading) {
+  Model& model = loading.scene.model;
+  Body body = beginBody(field, BodyKind::Rigid, {"box", "sphere", "mesh", "mass", "spin"}, model);
+  body.selfCollision = false;
+  RigidMass rigid{.velocity = field["velocity"].vectorOr({}),
+                  .spin = field["spin"].vectorOr({}) * (std::numbers::pi / 180)};
+
+  const Transform placement = readPlacement(field);
+  const Shape shape = readSolidShape(field);
+  Welded surface;
+  Moments moments;
+  if (shape == Shape::Sphere) {
+    const Vec3d radii = scaledSize(Vec3d{1, 1, 1} * field["sphere"].number(kLength), field);
+    surface = placedShape(sphereMesh(kSphereSplits), radii, placement, body);
+    moments = ellipsoidMoments(radii, placement);
+    if (radii.x == radii.y && radii.x == radii.z) rigid.sphereRadius = radii.x;
+  } else {
+    surface = shape == Shape::Mesh
+                  ? readClosedMesh(field, body, loading)
+                  : placedShape(boxMesh({1, 1, 1}), scaledSize(field["box"].vector(kLength), field),
+                                placement, body);
+    moments = solidMoments(surface.mesh);
+  }
+  moments.amount = field["mass"].numberOr(kSolidDensity * moments.amount, {1e-12, 1e12});
+
+  const std::vector<int> particles = addSurface(surface, body, loading.scene);
+  const double share = moments.amount / static_cast<double>(particles.size());
+  const auto motionAt = [&](int p) {
+    return rigid.velocity + cross(rigid.spin, model.positions[p] - rigid.centre);
+  };
+  rigid.centre = moments.centre;
+  for (const int p : particles) {
+    model.masses[p] = share;
+    model.velocities[p] = motionAt(p);
+  }
+  finishBody(field, std::move(body), loading.scene);
+
+  // `points` have changed single particles. The body as a whole takes that over.
+  std::vector<Vec3d> changes;
+  for (const int p : particles) {
+    moments.add(model.positions[p], model.masses[p] - share);
+    changes.push_back(model.velocities[p] - motionAt(p));
+  }
+  rigid.velocity += cross(rigid.spin, moments.centre - rigid.centre);
+  rigid.mass = moments.amount;
+  rigid.centre = moments.centre;
+  rigid.inertia = moments.inertia();
+  if (rigid.centre != placement.translation) rigid.sphereRadius.reset();
+  addBestFit(particles, changes, model, rigid);
+  for (const int p : particles) {
+    model.masses[p] = rigid.mass / static_cast<double>(particles.size());
+    model.velocities[p] = motionAt(p);
+  }
+  model.bodies.back().rigid = rigid;
+}
+
+}  // namespace pleat
