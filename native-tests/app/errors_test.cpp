@@ -71,12 +71,6 @@ TEST_CASE("a misspelt method gets the nearest id") {
              StartsWith("s.json: solver.response: ") && Contains(R"(did you mean "realtime"?)"));
 }
 
-TEST_CASE("a part of the format that nothing reads is refused, not ignored") {
-  const std::string change = "solver.untangle=contour";
-  CHECK_THAT(errorOf(test::kSmallScene, {change}),
-             StartsWith("s.json: " + change.substr(0, change.find('='))) && Contains("not supported"));
-}
-
 TEST_CASE("faults in different parts are reported together, one to a line") {
   CHECK_THAT(errorOf(test::kSmallScene, {"fps=x", "contact.friction=-1", "bodies.0.name=3", "a\nb=1"}),
              StartsWith(R"(s.json: "a\nb": unknown key)") && Contains("\ns.json: fps:") &&

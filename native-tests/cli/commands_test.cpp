@@ -245,7 +245,7 @@ TEST_CASE("list shows every method, and each listed default is a value that scen
     CHECK(pleat({"run", scene, "--set", "duration=0", "--set", "solver.options." + id + "=" + options.dump()})
               .exitCode == kDone);
   }
-  CHECK(roles == std::set<std::string>{"integrator", "broadPhase", "narrowPhase", "response"});
+  CHECK(roles == std::set<std::string>{"integrator", "broadPhase", "narrowPhase", "response", "untangle"});
 }
 
 TEST_CASE("ccd answers each line, however the file was saved") {

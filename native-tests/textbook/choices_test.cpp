@@ -30,10 +30,10 @@ TEST_CASE("realtime refuses what it cannot run, and names the responses that can
         R"(bodies.0.pins=[{"vertices": [0], "line": [1,0,0]}])",
         R"(joins=[{"bodies": [0,0], "pairs": [[0, 8]]}])", "wind={}",
         R"(events=[{"time": 1, "set": {"gravity.1": 0}}])"}) {
-    checkRefused({change}, "solver.response", R"(use "none" or "bridson")");
+    checkRefused({change}, "solver.response", R"(use "none")");
     CHECK_NOTHROW(sceneFrom(kCloth, {change, kNone}));
   }
-  checkRefused({"solver.integrator=rk4"}, "solver.integrator", R"("none" or "bridson")");
+  checkRefused({"solver.integrator=rk4"}, "solver.integrator", R"("bridson")");
   checkRefused({"solver.broadPhase=bvh"}, "solver.broadPhase", "brings its own");
   checkRefused({R"(solver.response=["bridson", "realtime"])"}, "solver.response", "whole solver");
 }

@@ -53,6 +53,29 @@ TEST_CASE("explicit Euler gains the energy that implicit Euler loses") {
   CHECK(ratio("midpoint") == Approx(std::pow(1 + 1e-4 / 4, 100)).margin(1e-9));
 }
 
+TEST_CASE("explicit Euler overshoots a decay beyond a step of 1 / k, and diverges beyond 2 / k") {
+  const auto speedAfter = [](double kTimesStep, int steps) {
+    Runner runner = start(R"({"version": 1, "fps": 100, "gravity": [0, 0, 0],
+        "solver": {"response": "none", "integrator": "explicit-euler", "substeps": 1},
+        "bodies": [{"type": "cable", "path": [[0,0,0], [1,0,0]], "velocity": [0, 1, 0]}]})",
+                          {"bodies.0.material.drag=" + std::to_string(100 * kTimesStep)});
+    advance(runner, steps);
+    return runner.state().velocities[0].y;
+  };
+  CHECK(speedAfter(0.5, 3) == Approx(0.125));
+  CHECK(speedAfter(1.5, 3) == Approx(-0.125));
+  CHECK(speedAfter(2.1, 20) == Approx(std::pow(1.1, 20)));
+}
+
+TEST_CASE("explicit Euler spirals outward round a circle in phase space, however short the step") {
+  Runner runner = oscillator("explicit-euler", GENERATE(100, 10000));
+  for (int i = 0; i < 200; ++i) {
+    const double before = energy(runner);
+    advance(runner, 1);
+    REQUIRE(energy(runner) > before);
+  }
+}
+
 TEST_CASE("symplectic Euler's energy wobbles and never drifts") {
   Runner runner = oscillator("symplectic-euler", 100);
   double least = 1;

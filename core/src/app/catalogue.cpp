@@ -32,7 +32,8 @@ Json describe(const Parameter& parameter) {
 }  // namespace
 
 std::string catalogueJson() {
-  constexpr std::array kClaims{"keeps-momentum", "complete", "never-misses"};
+  constexpr std::array kClaims{"keeps-momentum",    "complete",      "never-misses",
+                               "order-independent", "never-crosses", "coulomb-friction"};
   Json list = Json::array();
   for (const Method& method : allMethods()) {
     Json entry{{"id", method.id},

@@ -47,7 +47,7 @@ Field Field::type() const {
   return type;
 }
 
-void Field::allowOnly(const Names& known, const Names& reserved) const {
+void Field::allowOnly(const Names& known) const {
   if (!value_) return;
   if (!value_->is_object()) mustBe("an object");
   std::string faults;
@@ -55,9 +55,7 @@ void Field::allowOnly(const Names& known, const Names& reserved) const {
   for (const auto& member : value_->items()) {
     const std::string& key = member.key();
     if (contains(known, key)) continue;
-    faults +=
-        (count == 0 ? "" : "\n") + joinPath(path_, key) + ": " +
-        (contains(reserved, key) ? "not supported in this version" : "unknown key; " + suggest(key, known));
+    faults += (count == 0 ? "" : "\n") + joinPath(path_, key) + ": unknown key; " + suggest(key, known);
     if (++count == limits::kFaults) break;
   }
   if (count > 0) throw Fault(faults);

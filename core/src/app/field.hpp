@@ -48,8 +48,8 @@ class Field {
   /// The member "type", which decides what the other keys may be, and so is read before they are checked.
   [[nodiscard]] Field type() const;
 
-  /// Refuses keys outside `known`. Those in `reserved` belong to the format, but nothing here reads them.
-  void allowOnly(const Names& known, const Names& reserved = {}) const;
+  /// Refuses keys outside `known`.
+  void allowOnly(const Names& known) const;
 
   /// In alphabetical order. An absent object has none.
   [[nodiscard]] std::vector<std::string> keys() const;

@@ -26,7 +26,7 @@ const Method* findMethod(std::string_view id) {
 }
 
 std::string_view roleOf(const Method& method) {
-  constexpr std::array kRoles{"integrator", "broadPhase", "narrowPhase", "response"};
+  constexpr std::array kRoles{"integrator", "broadPhase", "narrowPhase", "response", "untangle"};
   return kRoles[method.role.index()];
 }
 
@@ -40,6 +40,7 @@ std::vector<std::string_view> idsOf(std::string_view role) {
 
 std::string_view defaultId(std::string_view role) {
   if (role == "integrator") return "implicit-euler";
+  if (role == "untangle") return "none";
   if (role == "broadPhase") return "bvh";
   return role == "narrowPhase" ? "conservative" : "realtime";
 }
@@ -54,19 +55,23 @@ PipelineMethods methodsOf(const SolverChoice& choice) {
   };
   PipelineMethods methods;
   if (!isRealtime(choice)) methods.integrator = chosen(choice.integrator, "integrator");
+  if (choice.untangle.value_or("none") != "none") methods.untangler = findMethod(*choice.untangle);
+  bool detects = methods.untangler != nullptr;
   for (const std::string& id : choice.responses) {
-    methods.responses.push_back(findMethod(id));
-    if (std::get<ResponseRole>(methods.responses.back()->role).make) {
-      methods.broadPhase = chosen(choice.broadPhase, "broadPhase");
-      methods.narrowPhase = chosen(choice.narrowPhase, "narrowPhase");
-    }
+    const auto& role = std::get<ResponseRole>(methods.responses.emplace_back(findMethod(id))->role);
+    detects = detects || role.make || role.couple;
+  }
+  if (detects) {
+    methods.broadPhase = chosen(choice.broadPhase, "broadPhase");
+    methods.narrowPhase = chosen(choice.narrowPhase, "narrowPhase");
   }
   return methods;
 }
 
 std::vector<const Method*> runningMethods(const SolverChoice& choice) {
   const PipelineMethods methods = methodsOf(choice);
-  std::vector<const Method*> all{methods.integrator, methods.broadPhase, methods.narrowPhase};
+  std::vector<const Method*> all{methods.integrator, methods.broadPhase, methods.narrowPhase,
+                                 methods.untangler};
   all.insert(all.end(), methods.responses.begin(), methods.responses.end());
   std::erase(all, nullptr);
   return all;

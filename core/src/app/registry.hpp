@@ -12,10 +12,11 @@ namespace pleat {
 
 const std::vector<Method>& allMethods();
 
-/// Null if there is none.
+/// Null if there is none. Only "none" is in two roles; the first of that id is the response.
 const Method* findMethod(std::string_view id);
 
-/// The key under `solver` that chooses it: "integrator", "broadPhase", "narrowPhase" or "response".
+/// The key under `solver` that chooses it: "integrator", "broadPhase", "narrowPhase", "response" or
+/// "untangle".
 std::string_view roleOf(const Method& method);
 
 std::vector<std::string_view> idsOf(std::string_view role);

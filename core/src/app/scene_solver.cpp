@@ -38,8 +38,7 @@ void readOptions(const Field& field, SolverChoice& choice) {
 }  // namespace
 
 void readSolver(const Field& field, Model& model) {
-  field.allowOnly({"response", "substeps", "integrator", "broadPhase", "narrowPhase", "options"},
-                  {"untangle"});
+  field.allowOnly({"response", "substeps", "integrator", "broadPhase", "narrowPhase", "untangle", "options"});
   SolverChoice& choice = model.solver;
   if (const Field response = field["response"]) {
     choice.responses.clear();
@@ -51,6 +50,7 @@ void readSolver(const Field& field, Model& model) {
   if (field["integrator"]) choice.integrator = readId(field["integrator"], "integrator");
   if (field["broadPhase"]) choice.broadPhase = readId(field["broadPhase"], "broadPhase");
   if (field["narrowPhase"]) choice.narrowPhase = readId(field["narrowPhase"], "narrowPhase");
+  if (field["untangle"]) choice.untangle = readId(field["untangle"], "untangle");
   readOptions(field["options"], choice);
   if (field["substeps"]) model.substeps = field["substeps"].integer(1, limits::kSubsteps);
 }

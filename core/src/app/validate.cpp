@@ -10,11 +10,11 @@
 namespace pleat {
 namespace {
 
-/// The other methods of its role that can run the model, as "a", "b" or "c".
-std::string alternativesTo(const Method& refused, const Model& model) {
+/// The other methods of its role that can run the model, and that `suit`, as "a", "b" or "c".
+std::string alternativesTo(const Method& refused, const Model& model, bool (*suit)(const Method&) = nullptr) {
   std::vector<std::string> ids;
   for (const Method& method : allMethods()) {
-    if (&method != &refused && roleOf(method) == roleOf(refused) &&
+    if (&method != &refused && roleOf(method) == roleOf(refused) && (!suit || suit(method)) &&
         !(method.refuses && method.refuses(model))) {
       ids.push_back(quote(method.id));
     }
@@ -33,6 +33,46 @@ void checkStep(const Model& model, const Method& integrator, std::vector<std::st
                      " a frame; this stiffness and damping need about " + brief(needed));
 }
 
+bool isBackwardEuler(const Method& integrator) {
+  return std::get<IntegratorRole>(integrator.role).stepping == Stepping::BackwardEuler;
+}
+
+void checkResponses(const Model& model, const PipelineMethods& methods) {
+  const Method* inner = nullptr;  // A response inside or before which no coupling can run.
+  for (const Method* response : methods.responses) {
+    const auto& role = std::get<ResponseRole>(response->role);
+    if (role.needsBackwardEuler && !isBackwardEuler(*methods.integrator)) {
+      throw Fault("solver.integrator", "the response " + quote(response->id) +
+                                           " needs the linear system of backward Euler, which " +
+                                           quote(methods.integrator->id) + " does not have; use " +
+                                           alternativesTo(*methods.integrator, model, isBackwardEuler));
+    }
+    if (role.couple && inner) {
+      throw Fault(
+          "solver.response",
+          quote(response->id) + " acts before the integrator, so it cannot follow " + quote(inner->id));
+    }
+    if (!role.make && !role.couple && methods.responses.size() > 1) {
+      throw Fault("solver.response", quote(response->id) + " cannot be listed with other responses");
+    }
+    if (role.make || role.replacesIntegrator) inner = response;
+  }
+}
+
+/// A response's promise holds only if it has the last word, and is told of every contact.
+void checkGuarantee(const PipelineMethods& methods, std::vector<std::string>& warnings) {
+  for (const Method* response : methods.responses) {
+    if (!response->makes(Claim::NeverCrosses)) continue;
+    const auto warn = [&](const Method& culprit, const std::string& how) {
+      warnings.push_back(joinPath("solver", roleOf(culprit)) + ": " + quote(culprit.id) + how + ", so " +
+                         quote(response->id) + " cannot rule out crossings");
+    };
+    if (!methods.broadPhase->makes(Claim::Complete)) warn(*methods.broadPhase, " can miss contacts");
+    if (!methods.narrowPhase->makes(Claim::NeverMisses)) warn(*methods.narrowPhase, " can miss contacts");
+    if (!methods.lastWord().makes(Claim::NeverCrosses)) warn(methods.lastWord(), " has the last word");
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> validate(const Model& model) {
@@ -43,6 +83,9 @@ std::vector<std::string> validate(const Model& model) {
   if (isRealtime(choice) && choice.responses.size() > 1) {
     throw Fault("solver.response",
                 R"("realtime" is a whole solver, and cannot be listed with other responses)");
+  }
+  if (isRealtime(choice) && methodsOf(choice).untangler) {
+    throw Fault("solver.untangle", R"(the response "realtime" cannot run )" + quote(*choice.untangle));
   }
   std::vector<std::string> warnings;
   for (const auto& [role, id] : {std::pair{"integrator", choice.integrator},
@@ -67,7 +110,11 @@ std::vector<std::string> validate(const Model& model) {
     if (!runs(id))
       warnings.push_back("solver.options." + id + ": has no effect, since that method does not run");
   }
-  if (const Method* integrator = methodsOf(choice).integrator) checkStep(model, *integrator, warnings);
+  if (const PipelineMethods methods = methodsOf(choice); methods.integrator) {
+    checkResponses(model, methods);
+    checkGuarantee(methods, warnings);
+    checkStep(model, *methods.integrator, warnings);
+  }
   return warnings;
 }
 

@@ -20,6 +20,7 @@ struct SolverChoice {
   std::optional<std::string> integrator;
   std::optional<std::string> broadPhase;
   std::optional<std::string> narrowPhase;
+  std::optional<std::string> untangle;
   std::map<std::string, OptionValues, std::less<>> options;  // By method id.
 };
 

@@ -6,23 +6,29 @@ void lineariseBackwardEuler(const Step& step, const Vectors& x, const Vectors& v
                             LinearSystem& system) {
   const Mobility& mobility = step.mobility;
   const double dt = step.dt;
-  system.reset(mobility.size());
+  const auto isFree = [&](int i) { return !mobility.isLinked(i) && mobility.freedom(i) == Mobility::kFree; };
+  std::vector<char> free(mobility.size());
+  for (int i = 0; i < mobility.size(); ++i) free[i] = isFree(i) ? 1 : 0;
+
+  system.reset(mobility.massiveEnd());
   Vectors f = step.forces.total(x, v);
   step.forces.differentiate(x, v, derivative,
                             [&](int i, int j, const Mat3& byPosition, const Mat3& byVelocity) {
-                              system.add(i, j, byPosition * (-dt * dt) - byVelocity * dt);
                               f[i] += byPosition * v[j] * dt;
+                              const Mat3 block = byPosition * (-dt * dt) - byVelocity * dt;
+                              if (free[i] && free[j]) return system.add(i, j, block);
+                              const std::vector<Mobility::Link> columns = mobility.links(j);
+                              for (const auto& [row, left] : mobility.links(i)) {
+                                for (const auto& [column, right] : columns)
+                                  system.add(row, column, left.transposed() * block * right);
+                              }
                             });
 
-  for (int i = 0; i < mobility.size(); ++i) {
-    for (auto& [j, block] : system.rows[i]) {
-      if (mobility.freedom(i) != Mobility::kFree || mobility.freedom(j) != Mobility::kFree) {
-        block = mobility.freedom(i) * block * mobility.freedom(j);
-      }
-    }
+  const Vectors acceleration = mobility.respond(f);
+  for (int i = 0; i < mobility.massiveEnd(); ++i) {
     // A held direction is left with mass · Δv = 0, for which any mass will do.
     system.add(i, i, Mat3::diagonal(mobility.mass(i) > 0 ? mobility.mass(i) : 1));
-    system.rightSide[i] = mobility.freedom(i) * f[i] * dt;
+    system.rightSide[i] = acceleration[i] * (mobility.mass(i) * dt);
   }
 }
 

@@ -1,7 +1,6 @@
 #include "pipeline/detector.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace pleat {
 namespace {
@@ -10,20 +9,11 @@ namespace {
 constexpr double kCrossedAtRest = 1e-9;
 
 std::vector<Contact> sorted(std::vector<Contact> contacts) {
-  std::ranges::sort(contacts, {}, [](const Contact& c) { return std::tie(c.features, c.vertices); });
+  std::ranges::sort(contacts, {}, &Contact::key);
   return contacts;
 }
 
 Vec3d planeNormal(const FourPoints& p) { return unitOrZero(cross(p[2] - p[1], p[3] - p[1])); }
-
-/// Point 0 against its foot on the plane of the other three, which may lie outside their triangle.
-void placeOnPlane(const FourPoints& p, Contact& contact) {
-  const Vec3d n = cross(p[2] - p[1], p[3] - p[1]);
-  const double u = dot(cross(p[0] - p[1], p[3] - p[1]), n) / dot(n, n);
-  const double v = dot(cross(p[2] - p[1], p[0] - p[1]), n) / dot(n, n);
-  contact.weights = {1, u + v - 1, -u, -v};
-  contact.normal = unitOrZero(n);
-}
 
 /// How near features may end that started `before` apart. See `impacts`.
 double nearestAllowed(double before, double thickness, double keep) {
@@ -62,6 +52,19 @@ bool Detector::meet(std::span<const int> a, std::span<const int> b) const {
          }) != a.end();
 }
 
+bool Detector::isExempt(std::span<const int> feature) const {
+  return !exempt_.empty() && std::ranges::any_of(feature, [&](int vertex) { return exempt_[vertex]; });
+}
+
+void Detector::exemptTangles(const Vectors& x, bool tangled) {
+  exempt_.assign(tangled ? x.size() : 0, false);
+  if (!tangled) return;
+  for (const Intersection& found : intersections(x, Intersection::Kind::EdgeTriangle)) {
+    for (const int vertex : found.first) exempt_[vertex] = true;
+    for (const int vertex : mesh_.primitives[found.primitive].corners()) exempt_[vertex] = true;
+  }
+}
+
 template <class Visit>
 void Detector::visitFeatures(const Sweep& sweep, const Visit& visit) {
   std::vector<AlignedBox> vertexBoxes(mesh_.rest.size());
@@ -71,14 +74,11 @@ void Detector::visitFeatures(const Sweep& sweep, const Visit& visit) {
   const auto consider = [&](Features features, const std::array<int, 4>& vertices) {
     const auto first = std::span(vertices).first(firstCount(features));
     const auto second = std::span(vertices).subspan(firstCount(features));
-    if (meet(first, second)) {
-      return;
-    }
     std::array<AlignedBox, 2> boxes;
     for (int i = 0; i < 4; ++i) {
       boxes[i < firstCount(features) ? 0 : 1].include(vertexBoxes[vertices[i]]);
     }
-    if (boxes[0].overlaps(boxes[1])) {
+    if (boxes[0].overlaps(boxes[1]) && !meet(first, second) && !(isExempt(first) && isExempt(second))) {
       ++narrowTests_;
       visit(features, vertices);
     }
@@ -134,6 +134,12 @@ Contact Detector::contactOf(Features features, const std::array<int, 4>& vertice
   return contact;
 }
 
+Contact Detector::contactOnPlane(const std::array<int, 4>& vertices) const {
+  Contact contact = contactOf(Features::VertexFace, vertices);
+  contact.onPlane = true;
+  return contact;
+}
+
 // Parts of one body, or of joined ones, that start nearer than their gap keep their start distance, less a
 // little so that a body at rest is not within `reach` of itself by rounding. Negative for features that
 // ignore each other.
@@ -168,7 +174,7 @@ std::vector<Contact> Detector::proximities(const Vectors& x, double reach) {
   });
   visitPlanes(x, [&](const std::array<int, 4>& vertices, double height) {
     if (height < reach * mesh_.radii[vertices[0]] + Sweep::kPadding) {
-      placeOnPlane(pointsOf(vertices, x), contacts.emplace_back(contactOf(Features::VertexFace, vertices)));
+      contacts.emplace_back(contactOnPlane(vertices)).place(x);
     }
   });
   return sorted(std::move(contacts));
@@ -209,22 +215,23 @@ std::vector<Contact> Detector::impacts(const Vectors& x0, const Vectors& x1, dou
     }
     const double before = heightAbovePlane(pointsOf(vertices, x0));
     if (after < (before >= 0 ? nearestAllowed(before, radius, keep) : before - Sweep::kPadding)) {
-      Contact& contact = contacts.emplace_back(contactOf(Features::VertexFace, vertices));
+      Contact& contact = contacts.emplace_back(contactOnPlane(vertices));
       contact.time = before > 0 ? std::min(before / (before - after), 1.0) : 0;
-      placeOnPlane(pointsOf(vertices, x1), contact);
+      contact.place(x1);
     }
   });
   return sorted(std::move(contacts));
 }
 
-void Detector::addIntersections(int from, int into, const Vectors& x,
+void Detector::addIntersections(int from, int into, const Vectors& x, std::optional<Intersection::Kind> only,
                                 std::vector<Intersection>& found) const {
   using enum Intersection::Kind;
   const Primitive& source = mesh_.primitives[from];
   const Primitive& target = mesh_.primitives[into];
   const FourPoints p = pointsOf(target.vertices, x);
+  const auto wanted = [&](Intersection::Kind kind) { return only.value_or(kind) == kind; };
   for (const Edge& edge : owned_[from].edges) {
-    if (target.count == 3 && !meet(edge, target.corners()) &&
+    if (wanted(EdgeTriangle) && target.count == 3 && !meet(edge, target.corners()) &&
         segmentThroughTriangle(x[edge[0]], x[edge[1]], p[0], p[1], p[2])) {
       found.push_back({EdgeTriangle, edge, into});
     }
@@ -233,22 +240,23 @@ void Detector::addIntersections(int from, int into, const Vectors& x,
     return;
   }
   for (const int vertex : owned_[from].vertices) {
-    if (!meet(std::array{vertex}, target.corners()) && insideTetrahedron(x[vertex], p)) {
+    if (wanted(VertexTetrahedron) && !meet(std::array{vertex}, target.corners()) &&
+        insideTetrahedron(x[vertex], p)) {
       found.push_back({VertexTetrahedron, {vertex, vertex}, into});
     }
   }
-  if (source.count == 4 && from < into && !meet(source.corners(), target.corners()) &&
+  if (wanted(Tetrahedra) && source.count == 4 && from < into && !meet(source.corners(), target.corners()) &&
       tetrahedraIntersect(pointsOf(source.vertices, x), p)) {
     found.push_back({Tetrahedra, {from, from}, into});
   }
 }
 
-std::vector<Intersection> Detector::intersections(const Vectors& x) {
+std::vector<Intersection> Detector::intersections(const Vectors& x, std::optional<Intersection::Kind> only) {
   std::vector<Intersection> found;
   for (const auto& [a, b] : broad_->findPairs({mesh_, x, x})) {
     ++narrowTests_;
-    addIntersections(a, b, x, found);
-    addIntersections(b, a, x, found);
+    addIntersections(a, b, x, only, found);
+    addIntersections(b, a, x, only, found);
   }
   std::ranges::sort(found);
   return found;

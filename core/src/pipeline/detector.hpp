@@ -42,7 +42,11 @@ class Detector {
   /// started so near, of their start distance.
   std::vector<Contact> impacts(const Vectors& x0, const Vectors& x1, double keep = 0);
 
-  std::vector<Intersection> intersections(const Vectors& x);
+  std::vector<Intersection> intersections(const Vectors& x, std::optional<Intersection::Kind> only = {});
+
+  /// While the mesh is `tangled`, the features round its intersections at `x` have no contacts with each
+  /// other. A response would keep them on the wrong side.
+  void exemptTangles(const Vectors& x, bool tangled);
 
   [[nodiscard]] const CollisionMesh& mesh() const { return mesh_; }
   [[nodiscard]] const BroadPhaseCounts& broadCounts() const { return broad_->counts; }
@@ -63,8 +67,11 @@ class Detector {
   std::optional<Impact> impactOf(const Query& query, double keep);
   [[nodiscard]] bool meet(std::span<const int> a, std::span<const int> b) const;
   [[nodiscard]] Contact contactOf(Features features, const std::array<int, 4>& vertices) const;
+  [[nodiscard]] Contact contactOnPlane(const std::array<int, 4>& vertices) const;
+  [[nodiscard]] bool isExempt(std::span<const int> feature) const;
   [[nodiscard]] double thicknessAtRest(const Contact& contact, double reach) const;
-  void addIntersections(int from, int into, const Vectors& x, std::vector<Intersection>& found) const;
+  void addIntersections(int from, int into, const Vectors& x, std::optional<Intersection::Kind> only,
+                        std::vector<Intersection>& found) const;
 
   const CollisionMesh& mesh_;
   std::unique_ptr<BroadPhase> broad_;
@@ -72,6 +79,7 @@ class Detector {
   std::vector<Owned> owned_;
   std::vector<int> surface_;  // The bodies' vertices that are in a point, segment or triangle.
   std::set<Pair> joinedGroups_;
+  std::vector<bool> exempt_;  // Per vertex, or empty.
   long long narrowTests_ = 0;
 };
 

@@ -82,9 +82,14 @@ Mat3 freedomOf(const Pin& pin, const Transform& pose) {
 
 }  // namespace
 
-CollisionMesh makeCollisionMesh(const Model& model) {
+CollisionMesh makeCollisionMesh(const Model& model, bool withTetrahedra) {
   CollisionMesh mesh{.joined = joinedParticles(model), .restitution = model.restitution};
   for (const Body& body : model.bodies) addBody(model, body, mesh);
+  for (const Body& body : model.bodies) {
+    if (!withTetrahedra || !body.skin.empty()) continue;
+    for (const Tetrahedron& tetrahedron : body.tetrahedra)
+      mesh.primitives.push_back({4, tetrahedron.particles});
+  }
   mesh.radii = model.radii;
   for (const Obstacle& obstacle : model.obstacles) {
     Mesh surface = surfaceOf(obstacle);
@@ -117,19 +122,29 @@ Vectors obstaclesAt(const Model& model, const CollisionMesh& mesh, const std::ve
   return places;
 }
 
-void drivePins(const Model& model, double time, double dt, const Vectors& x, Vectors& v, Mobility& mobility) {
+std::vector<Element> drivePins(const Model& model, double end, double dt, const Vectors& x, Vectors& v,
+                               Mobility& mobility) {
+  std::vector<Element> held;
   for (const Pin& pin : model.pins) {
-    const Transform pose = pin.keyframes.transform(pin.keyframes.at(time + dt));
-    const Mat3 freedom = time + dt / 2 < pin.until ? freedomOf(pin, pose) : Mobility::kFree;
+    const Transform pose = pin.keyframes.transform(pin.keyframes.at(end));
+    const Mat3 freedom = end - dt / 2 < pin.until ? freedomOf(pin, pose) : Mobility::kFree;
+    const Mat3 fixed = Mobility::kFree - freedom;
     for (const int i : pin.particles) {
-      mobility.setFreedom(i, freedom);
       const Vec3d target = pin.keyframes.keys.empty() ? model.positions[i] : pose.apply(model.positions[i]);
-      v[i] = freedom * v[i] + (Mobility::kFree - freedom) * (target - x[i]) / dt;
+      if (mobility.isLinked(i)) {
+        for (const Vec3d& row : fixed.rows) held.push_back({Along{{1}, row}, 1, {i}, dot(row, target)});
+      } else {
+        mobility.setFreedom(i, freedom);
+        v[i] = freedom * v[i] + fixed * (target - x[i]) / dt;
+      }
     }
   }
+  mobility.follow(v);
+  return held;
 }
 
-std::array<Element, 3> grabSprings(const Model& model, const Grab& grab, const Vectors& x, double stableFor) {
+std::vector<Element> grabSprings(const Model& model, const Grab& grab, const Mobility& mobility,
+                                 const Vectors& x, double stableFor) {
   constexpr double kFrequency = 30;          // rad/s, of the whole body on the spring.
   constexpr double kMostAcceleration = 100;  // m/s², of the whole body.
   double mass = 0;
@@ -142,11 +157,13 @@ std::array<Element, 3> grabSprings(const Model& model, const Grab& grab, const V
       mass * std::min(kFrequency * kFrequency, kMostAcceleration / norm(grab.target - x[grab.particle]));
   double damping = stiffness / kFrequency;
   if (stableFor > 0) {
-    const double most = 0.1 * model.masses[grab.particle] / stableFor;
+    const double inverseMass =
+        mobility.yield(std::array{grab.particle}, std::array{Vec3d{0, 1, 0}}).inverseMass;
+    const double most = 0.1 / (inverseMass * stableFor);
     stiffness = std::min(stiffness, most / stableFor);
     damping = std::min(damping, most);
   }
-  std::array<Element, 3> springs;
+  std::vector<Element> springs(3);
   for (int axis = 0; axis < 3; ++axis) {
     Along along;
     along.direction[axis] = 1;

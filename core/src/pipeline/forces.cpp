@@ -30,7 +30,9 @@ Vectors Forces::total(const Vectors& x, const Vectors& v) const {
 
 void Forces::differentiate(const Vectors& x, const Vectors& v, Derivative derivative,
                            const JacobianSink& sink) const {
-  for (int i = 0; i < std::ssize(drag); ++i) sink(i, i, {}, Mat3::diagonal(-drag[i]));
+  for (int i = 0; i < std::ssize(drag); ++i) {
+    if (drag[i] > 0) sink(i, i, {}, Mat3::diagonal(-drag[i]));
+  }
   Blocks stiffness;
   for (const Element& element : elements) {
     const Strain strain = measure(element, x);
@@ -70,18 +72,14 @@ void addForce(const Element& element, const Vectors& x, const Vectors& v, Vector
 }
 
 double inverseMass(const Element& element, const Strain& strain, const Mobility& mobility) {
-  double sum = 0;
-  for (int i = 0; i < element.count; ++i) {
-    sum += dot(strain.gradient[i], mobility.respond(element.particles[i], strain.gradient[i]));
-  }
-  return sum;
+  return mobility.yield(std::span(element.particles).first(element.count), strain.gradient).inverseMass;
 }
 
 void displace(const Element& element, const Strain& strain, const Mobility& mobility, double amount,
               Vectors& x) {
-  for (int i = 0; i < element.count; ++i) {
-    x[element.particles[i]] += mobility.respond(element.particles[i], strain.gradient[i] * amount);
-  }
+  PerParticle<Vec3d> impulses = strain.gradient;
+  for (Vec3d& impulse : impulses) impulse = impulse * amount;
+  mobility.apply(std::span(element.particles).first(element.count), impulses, x);
 }
 
 double explicitStep(double limit, const Forces& forces, const Mobility& mobility, const Vectors& x) {
@@ -89,13 +87,13 @@ double explicitStep(double limit, const Forces& forces, const Mobility& mobility
   std::vector<double> damping = forces.drag;
   for (const Element& element : forces.elements) {
     const Strain strain = measure(element, x);
+    const Mobility::Loads loads =
+        mobility.loads(std::span(element.particles).first(element.count), strain.gradient);
     double reach = 0;
-    for (const Vec3d& gradient : strain.gradient) {
-      reach += norm(gradient);
-    }
-    for (int i = 0; i < element.count; ++i) {
-      stiffness[element.particles[i]] += element.stiffness * norm(strain.gradient[i]) * reach;
-      damping[element.particles[i]] += element.damping * norm(strain.gradient[i]) * reach;
+    for (const auto& [particle, gradient] : loads) reach += norm(gradient);
+    for (const auto& [particle, gradient] : loads) {
+      stiffness[particle] += element.stiffness * norm(gradient) * reach;
+      damping[particle] += element.damping * norm(gradient) * reach;
     }
   }
   double frequency = 0;  // rad/s

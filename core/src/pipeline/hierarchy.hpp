@@ -35,6 +35,7 @@ class Hierarchy final : public BroadPhase {
     std::vector<Pair> pairs;
     if (!nodes_.empty()) {
       refit(0, sweep);
+      fitted_ = true;
       if (flat_) {
         flat_->refit(sweep);
       }
@@ -62,6 +63,7 @@ class Hierarchy final : public BroadPhase {
   /// (Mezger, Kimmerle and Etzmuß 2003).
   bool refit(int index, const Sweep& sweep) {
     const TreeNode& node = nodes_[index];
+    if (fitted_ && node.group >= 0 && sweep.mesh.groups[node.group].still) return false;
     Volume volume;
     if (node.isLeaf()) {
       volume = sweep.bound<Volume>(sweep.mesh.primitives[node.primitive].corners());
@@ -122,6 +124,7 @@ class Hierarchy final : public BroadPhase {
 
   bool lazy_;
   double slack_;
+  bool fitted_ = false;
   std::vector<TreeNode> nodes_;
   std::vector<Volume> volumes_;
   std::optional<FlatRegions> flat_;

@@ -6,6 +6,7 @@
 
 #include "linalg/linear_system.hpp"
 #include "pipeline/forces.hpp"
+#include "pipeline/stepping.hpp"
 
 namespace pleat {
 
@@ -26,6 +27,25 @@ struct Step {
 struct Motion {
   Vectors x0, x1, v1;
   Convergence solve{};
+
+  /// Responses work on this, whatever the integrator.
+  [[nodiscard]] Vectors meanVelocity(double dt) const {
+    Vectors v(x0.size());
+    for (size_t i = 0; i < v.size(); ++i) v[i] = (x1[i] - x0[i]) / dt;
+    return v;
+  }
+  void setMeanVelocity(const Vectors& v, double dt) {
+    for (size_t i = 0; i < v.size(); ++i) {
+      const Vec3d change = v[i] - (x1[i] - x0[i]) / dt;
+      x1[i] += change * dt;
+      v1[i] += change;
+    }
+  }
+  /// Moves the end, and changes the velocity by what that takes.
+  void setEnd(const Vectors& x, double dt) {
+    for (size_t i = 0; i < x.size(); ++i) v1[i] += (x[i] - x1[i]) / dt;
+    x1 = x;
+  }
 };
 
 /// Pinned particles arrive with the velocity that takes them to their target, and no force changes it.
@@ -59,7 +79,7 @@ class ExplicitIntegrator : public Integrator {
 };
 
 /// The backward Euler step, linearised: (M − Δt ∂f/∂v − Δt² ∂f/∂x) Δv = Δt (f + Δt ∂f/∂x v).
-/// Directions that a pin holds are projected out, so that Δv is zero along them.
+/// Its unknowns are the particles with mass. `Mobility::allowed` turns its solution into the Δv of all.
 void lineariseBackwardEuler(const Step& step, const Vectors& x, const Vectors& v, Derivative derivative,
                             LinearSystem& system);
 

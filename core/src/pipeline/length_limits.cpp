@@ -13,24 +13,37 @@ constexpr double kJoinTolerance = 1e-6;  // m
 constexpr double kClosingSpeed = 1;      // m/s: a join that starts open closes smoothly.
 constexpr int kMaxIterations = 100;
 
-/// ½ Σ m |x − wanted|², and the penalty of each element that is too long.
-double cost(const Mobility& mobility, const std::vector<Element>& elements, const Vectors& wanted,
-            const Vectors& x) {
-  double sum = 0;
-  for (int i = 0; i < mobility.size(); ++i) sum += mobility.mass(i) * dot(x[i] - wanted[i], x[i] - wanted[i]);
-  for (const Element& element : elements) {
-    const double excess = std::max(measure(element, x).excess, 0.0);
-    sum += element.stiffness * excess * excess;
-  }
-  return sum / 2;
+std::vector<Edge> limitedEdges(const Body& body) {
+  if (body.kind != BodyKind::Soft)
+    return body.triangles.empty() ? body.looseEdges : distinctEdges(body.triangles);
+  std::vector<Edge> edges;
+  for (const Spring& spring : body.springs) edges.push_back(spring.ends);
+  return edges;
 }
 
 }  // namespace
 
+double LengthLimits::Limit::violation(const Vectors& x) const {
+  const double excess = measure(element, x).excess;
+  return twoSided ? std::abs(excess) : std::max(excess, 0.0);
+}
+
+/// ½ Σ m |x − wanted|², and the penalty of each limit that is broken.
+double LengthLimits::cost(const Mobility& mobility, const std::vector<Limit>& limits, const Vectors& wanted,
+                          const Vectors& x) {
+  double sum = 0;
+  for (int i = 0; i < mobility.size(); ++i) sum += mobility.mass(i) * dot(x[i] - wanted[i], x[i] - wanted[i]);
+  for (const Limit& limit : limits) {
+    const double violation = limit.violation(x);
+    sum += limit.element.stiffness * violation * violation;
+  }
+  return sum / 2;
+}
+
 LengthLimits::LengthLimits(const Model& model) {
   for (const Body& body : model.bodies) {
     if (!body.material.strainLimit) continue;
-    for (const auto& [a, b] : body.triangles.empty() ? body.looseEdges : distinctEdges(body.triangles)) {
+    for (const auto& [a, b] : limitedEdges(body)) {
       const double rest = norm(model.positions[b] - model.positions[a]);
       // Aiming short by the tolerance leaves the edge within its limit.
       const double strain = *body.material.strainLimit;
@@ -46,20 +59,25 @@ LengthLimits::LengthLimits(const Model& model) {
   }
 }
 
-bool LengthLimits::enforce(const Step& step, double time, Motion& motion) {
-  if (limits_.empty()) return true;
-  const Mobility& mobility = step.mobility;
+std::vector<Element> LengthLimits::strainLimits() const {
   std::vector<Element> elements;
   for (const Limit& limit : limits_) {
-    elements.push_back(limit.element);
-    elements.back().rest = std::max(limit.element.rest - limit.closing * time, 0.0);
+    if (limit.closing == 0) elements.push_back(limit.element);
   }
-  const auto holds = [&](const Vectors& x) {
-    return std::ranges::equal(elements, limits_, [&](const Element& element, const Limit& limit) {
-      return measure(element, x).excess <= limit.tolerance;
-    });
-  };
+  return elements;
+}
 
+bool LengthLimits::enforce(const Step& step, double time, std::span<const Element> held, Motion& motion) {
+  std::vector<Limit> limits = limits_;
+  for (Limit& limit : limits) limit.element.rest = std::max(limit.element.rest - limit.closing * time, 0.0);
+  for (const Element& element : held) limits.push_back({element, kJoinTolerance, 0, true});
+  const auto holds = [&](const Vectors& x) {
+    return std::ranges::all_of(limits,
+                               [&](const Limit& limit) { return limit.violation(x) <= limit.tolerance; });
+  };
+  if (holds(motion.x1)) return true;
+
+  const Mobility& mobility = step.mobility;
   const Vectors wanted = motion.x1;
   const Vectors still(wanted.size());
   Vectors& x = motion.x1;
@@ -70,21 +88,22 @@ bool LengthLimits::enforce(const Step& step, double time, Motion& motion) {
     if (iteration < 32) stiffness *= 2;
     Forces pull{.weights = still, .drag = std::vector<double>(x.size())};
     for (int i = 0; i < mobility.size(); ++i) pull.weights[i] = (wanted[i] - x[i]) * mobility.mass(i);
-    for (Element& element : elements) {
-      element.stiffness = stiffness;
-      if (measure(element, x).excess > 0) pull.elements.push_back(element);
+    for (Limit& limit : limits) {
+      limit.element.stiffness = stiffness;
+      if (limit.twoSided || limit.violation(x) > 0) pull.elements.push_back(limit.element);
     }
     // A backward Euler step of length 1 from rest is Newton's step.
     lineariseBackwardEuler({1, pull, mobility, still}, x, still, Derivative::Definite, system_);
-    Vectors change = still;
+    Vectors change(system_.rows.size());
     if (const Band band = findBand(system_); band.halfWidth <= 8) {
       solveBanded(system_, band, change);
     } else {
       solveByConjugateGradients(system_, {.tolerance = 1e-3}, change);
     }
-    const double before = cost(mobility, elements, wanted, x);
+    change = mobility.allowed(change);
+    const double before = cost(mobility, limits, wanted, x);
     double share = 1;
-    while (share > 1e-6 && cost(mobility, elements, wanted, addScaled(x, change, share)) > before) share /= 2;
+    while (share > 1e-6 && cost(mobility, limits, wanted, addScaled(x, change, share)) > before) share /= 2;
     x = addScaled(x, change, share);
   }
   motion.v1 = addScaled(motion.v1, addScaled(x, wanted, -1), 1 / step.dt);

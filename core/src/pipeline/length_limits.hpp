@@ -4,6 +4,7 @@
 // one edge at a time would need thousands of sweeps to pass a heavy load along a light cable.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "model/model.hpp"
@@ -15,15 +16,25 @@ class LengthLimits {
  public:
   explicit LengthLimits(const Model& model);
 
-  /// Edits a motion that ends at `time`. Returns false if something is still too long.
-  bool enforce(const Step& step, double time, Motion& motion);
+  /// Edits a motion that ends at `time`. Returns false if something is still too long. `held` are
+  /// further elements, which may be neither longer nor shorter than their rest.
+  bool enforce(const Step& step, double time, std::span<const Element> held, Motion& motion);
+
+  /// The strain limits, each with its greatest length as its rest.
+  [[nodiscard]] std::vector<Element> strainLimits() const;
 
  private:
   struct Limit {
     Element element;       // Its rest is the most that it may measure.
     double tolerance = 0;  // m
     double closing = 0;    // m/s at which that falls to zero.
+    bool twoSided = false;
+
+    [[nodiscard]] double violation(const Vectors& x) const;
   };
+
+  static double cost(const Mobility& mobility, const std::vector<Limit>& limits, const Vectors& wanted,
+                     const Vectors& x);
 
   std::vector<Limit> limits_;
   LinearSystem system_;

@@ -1,6 +1,7 @@
 // What each method says about itself. The list of these drives `pleat list`, validation and the tests.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -10,13 +11,16 @@
 #include <vector>
 
 #include "model/solver_choice.hpp"
+#include "pipeline/stepping.hpp"
 
 namespace pleat {
 
 class BroadPhase;
 class Corrector;
+class Coupling;
 class Integrator;
 class NarrowPhase;
+class Untangler;
 struct CollisionMesh;
 struct Model;
 
@@ -67,6 +71,7 @@ class Options {
 
 struct IntegratorRole {
   std::unique_ptr<Integrator> (*make)(const Options&) = nullptr;
+  Stepping stepping = Stepping::NewVelocity;
 };
 
 struct BroadPhaseRole {
@@ -79,8 +84,17 @@ struct NarrowPhaseRole {
 };
 
 struct ResponseRole {
-  /// Null for a response that corrects nothing in the pipeline.
-  std::unique_ptr<Corrector> (*make)(const Options&) = nullptr;
+  /// At most one of the two is set. The model must outlive the result.
+  std::unique_ptr<Corrector> (*make)(const Options&, const Model&) = nullptr;
+  std::unique_ptr<Coupling> (*couple)(const Options&, const Model&) = nullptr;
+  bool needsBackwardEuler = false;
+  bool replacesIntegrator = false;  // It solves that integrator's system itself.
+  bool needsTetrahedra = false;     // In the collision mesh.
+};
+
+struct UntangleRole {
+  /// Null for "none".
+  std::unique_ptr<Untangler> (*make)(const Options&) = nullptr;
 };
 
 /// What a method promises. Tests check each claim of each method.
@@ -88,26 +102,35 @@ enum class Claim : std::uint8_t {
   KeepsMomentum,  // An integrator or response: internal forces and contacts do not move the centre of mass.
   Complete,       // A broad phase: it finds what brute force finds.
   NeverMisses,    // A narrow phase: every contact during the step is reported, and never late.
+  OrderIndependent,  // A response: numbering the bodies otherwise changes only the rounding.
+  NeverCrosses,      // A response: from a clean start, and with detection that misses nothing.
+  CoulombFriction,   // A response: it obeys `contact.friction`.
 };
 
 struct Method {
   std::string_view id;
   std::string_view source;
   std::string_view summary;
-  std::variant<IntegratorRole, BroadPhaseRole, NarrowPhaseRole, ResponseRole> role;
+  std::variant<IntegratorRole, BroadPhaseRole, NarrowPhaseRole, ResponseRole, UntangleRole> role;
   std::vector<Parameter> parameters{};
   std::vector<Claim> claims{};
   /// Why it cannot run this scene, or nothing if it can.
   std::optional<std::string> (*refuses)(const Model&) = nullptr;
+
+  [[nodiscard]] bool makes(Claim claim) const { return std::ranges::count(claims, claim) > 0; }
 };
 
-/// A factory for a method that has no parameters, or whose constructor reads them.
+/// A factory that hands the constructor what it takes of the options and the context.
 template <class Role, class Type, class... Context>
 std::unique_ptr<Role> construct(const Options& options, const Context&... context) {
   if constexpr (std::is_constructible_v<Type, const Options&, const Context&...>) {
     return std::make_unique<Type>(options, context...);
-  } else {
+  } else if constexpr (std::is_constructible_v<Type, const Options&>) {
+    return std::make_unique<Type>(options);
+  } else if constexpr (std::is_constructible_v<Type, const Context&...>) {
     return std::make_unique<Type>(context...);
+  } else {
+    return std::make_unique<Type>();
   }
 }
 

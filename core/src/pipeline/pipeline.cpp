@@ -1,14 +1,11 @@
 #include "pipeline/pipeline.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
-#include "pipeline/corrector.hpp"
 #include "pipeline/drivers.hpp"
-#include "pipeline/length_limits.hpp"
 #include "pipeline/materials.hpp"
-#include "pipeline/runaway.hpp"
+#include "pipeline/step_chain.hpp"
 
 namespace pleat {
 namespace {
@@ -18,50 +15,56 @@ auto build(const Method& method, const Model& model, const Context&... context) 
   return std::get<Role>(method.role).make(optionsOf(method, model), context...);
 }
 
-/// Charges the wall time since the last lap to a stage.
-class Stopwatch {
- public:
-  void lap(StageTime& stage) {
-    const auto now = std::chrono::steady_clock::now();
-    stage.ms += std::chrono::duration<double, std::milli>(now - std::exchange(last_, now)).count();
-  }
+void warn(FrameReport& report, std::string_view warning) {
+  if (!warning.empty() && std::ranges::find(report.warnings, warning) == report.warnings.end())
+    report.warnings.emplace_back(warning);
+}
 
- private:
-  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
-};
+CollisionMesh meshFor(const Model& model, const PipelineMethods& methods) {
+  if (!methods.broadPhase) return {.rest = model.positions};
+  return makeCollisionMesh(model, std::ranges::any_of(methods.responses, [](const Method* response) {
+                             return std::get<ResponseRole>(response->role).needsTetrahedra;
+                           }));
+}
 
-void warn(FrameReport& report, const std::string& warning) {
-  if (std::ranges::find(report.warnings, warning) == report.warnings.end())
-    report.warnings.push_back(warning);
+bool hasKeyframes(const Model& model) {
+  const auto moves = [](const auto& driver) { return !driver.keyframes.keys.empty(); };
+  return std::ranges::any_of(model.pins, moves) || std::ranges::any_of(model.obstacles, moves);
 }
 
 class Pipeline final : public Solver {
  public:
-  Pipeline(const Model& model, const PipelineMethods& methods)
-      : model_(model),
-        plan_(planSteps(model, *methods.integrator)),
-        dt_(1 / (model.fps * plan_.substeps)),
-        mesh_(methods.broadPhase ? makeCollisionMesh(model) : CollisionMesh{.rest = model.positions}),
-        forces_(makeForces(model)),
-        mobility_(model.masses, mesh_.rest.size()),
-        limits_(model),
-        runaway_(model),
-        integrator_(build<IntegratorRole>(*methods.integrator, model)),
-        x_(model.positions),
-        v_(model.velocities) {
+  Pipeline(const Model& scene, const PipelineMethods& methods)
+      : scene_(scene),
+        model_(withRigidFrames(scene)),
+        plan_(planSteps(scene, *methods.integrator)),
+        dt_(1 / (scene.fps * plan_.substeps)),
+        mesh_(meshFor(model_, methods)),
+        mechanics_{makeForces(model_),
+                   makeMobility(model_, mesh_.rest.size()),
+                   RigidFrames(model_),
+                   LengthLimits(model_),
+                   Runaway(model_),
+                   build<IntegratorRole>(*methods.integrator, scene),
+                   std::get<IntegratorRole>(methods.integrator->role).stepping},
+        failSafe_(methods.lastWord().makes(Claim::NeverCrosses)),
+        x_(model_.positions),
+        v_(model_.velocities) {
     for (const Method* response : methods.responses) {
-      if (std::get<ResponseRole>(response->role).make)
-        correctors_.push_back(build<ResponseRole>(*response, model));
+      const auto& role = std::get<ResponseRole>(response->role);
+      if (role.couple) mechanics_.couplings.push_back(role.couple(optionsOf(*response, scene), model_));
+      if (role.make) correctors_.push_back(build<ResponseRole>(*response, scene, model_));
     }
+    if (methods.untangler) untangler_ = build<UntangleRole>(*methods.untangler, scene);
     if (methods.broadPhase) {
-      detector_.emplace(mesh_, build<BroadPhaseRole>(*methods.broadPhase, model, mesh_),
-                        build<NarrowPhaseRole>(*methods.narrowPhase, model));
+      detector_.emplace(mesh_, build<BroadPhaseRole>(*methods.broadPhase, scene, mesh_),
+                        build<NarrowPhaseRole>(*methods.narrowPhase, scene));
     }
     // Obstacle vertices follow the particles in every array, as particles without mass.
-    std::ranges::copy(obstaclesAt(model, mesh_, obstaclePosesAt(model, 0)), std::back_inserter(x_));
+    std::ranges::copy(obstaclesAt(model_, mesh_, obstaclePosesAt(scene, 0)), std::back_inserter(x_));
     v_.resize(x_.size());
-    forces_.weights.resize(x_.size());
-    forces_.drag.resize(x_.size());
+    mechanics_.forces.weights.resize(x_.size());
+    mechanics_.forces.drag.resize(x_.size());
     publish();
   }
 
@@ -74,125 +77,157 @@ class Pipeline final : public Solver {
           mesh_.groups[g].obstacle ? conditions.obstacleFrictions[g - model_.bodies.size()] : std::nullopt;
       mesh_.groups[g].friction = own.value_or(conditions.friction);
     }
-    for (int i = 0; i < plan_.substeps && report.divergence.empty(); ++i) {
-      const double time = state_.frame / model_.fps + i * dt_;
-      applyConditions(model_, conditions, time, forces_);
-      substep(time, grab, report);
-    }
-    report.counts = {{"integratorIterations", integratorIterations_},
-                     {"responseIterations", responseIterations_}};
-    if (detector_) {
-      report.counts.insert(report.counts.end(), {{"broadPhaseTests", detector_->broadCounts().tests},
-                                                 {"narrowPhaseTests", detector_->narrowTests()}});
-    }
-    if (report.divergence.empty()) {
+    const long long testsBefore = detectionTests();
+    try {
+      for (int i = 0; i < plan_.substeps; ++i) {
+        const double time = state_.frame / model_.fps + i * dt_;
+        applyConditions(model_, conditions, time, mechanics_.forces);
+        substep(time + dt_, grab, report);
+      }
       ++state_.frame;
       publish();
+    } catch (const Diverged& diverged) {
+      report.divergence = diverged.cause;
+      if (dt_ > plan_.longestStable)
+        report.divergence += "; the step is too long for this integrator, so raise solver.substeps";
     }
+    report.work += detectionTests() - testsBefore;
+    if (detector_) {
+      total("broadPhaseTests") = detector_->broadCounts().tests;
+      total("narrowPhaseTests") = detector_->narrowTests();
+    }
+    report.counts = counts_;
     return report;
   }
 
   [[nodiscard]] const State& state() const override { return state_; }
 
  private:
-  void substep(double time, const std::optional<Grab>& grab, FrameReport& report) {
-    Stopwatch watch;
-    drivePins(model_, time, dt_, x_, v_, mobility_);
+  struct Attempt {
+    Motion motion;
+    Vectors change;  // That the integrator made.
+    bool resolved = true;
+  };
+
+  void substep(double end, const std::optional<Grab>& grab, FrameReport& report) {
+    if (detector_) detector_->beginStep(x_);
+    mechanics_.frames.place(x_, mechanics_.mobility);
+    if (untangler_) untangle(report);
+
+    // Pins and obstacles that have had to wait catch up at twice their speed.
+    double driven = std::min(end, driven_ + 2 * dt_);
+    Attempt result = attempt(end, driven, grab, report);
+    report.unresolved = report.unresolved || !result.resolved;
+    if (!result.resolved && failSafe_ && hasKeyframes(model_)) {
+      warn(report, "solver.response: moving pins and obstacles had to wait, so that nothing would cross");
+      driven = driven_;
+      result = attempt(end, driven, grab, report);
+    }
+    if (!result.resolved) {
+      warn(report, failSafe_
+                       ? "solver.response: it found no step without crossings, and kept the state before"
+                       : "solver.response: it gave up with collisions left, so bodies may cross");
+      if (failSafe_) return;
+    }
+    driven_ = driven;
+    previousChange_ = std::move(result.change);
+    x_ = std::move(result.motion.x1);
+    v_ = std::move(result.motion.v1);
+  }
+
+  void untangle(FrameReport& report) {
+    Vectors ignored = v_;
+    drivePins(model_, driven_, dt_, x_, ignored, mechanics_.mobility);
+    const Correction done = untangler_->untangle(mechanics_.mobility, *detector_, x_);
+    total("untangleIterations") += done.iterations;
+    warn(report, done.warning);
+    report.unresolved = report.unresolved || !done.resolved;
+    detector_->exemptTangles(x_, !done.resolved);
+  }
+
+  /// The step that ends at the time `end`, with pins and obstacles as their keyframes are at `driven`.
+  Attempt attempt(double end, double driven, const std::optional<Grab>& grab, FrameReport& report) {
+    const double start = nowMs();
+    Vectors v = v_;
+    std::vector<Element> held = drivePins(model_, driven, dt_, x_, v, mechanics_.mobility);
     size_t vertex = model_.positions.size();
-    for (const Vec3d& place : obstaclesAt(model_, mesh_, obstaclePosesAt(model_, time + dt_))) {
-      v_[vertex] = (place - x_[vertex]) / dt_;
+    for (const Vec3d& place : obstaclesAt(model_, mesh_, obstaclePosesAt(model_, driven))) {
+      v[vertex] = (place - x_[vertex]) / dt_;
       ++vertex;
     }
+    Terms hand;
+    if (grab)
+      hand.elements =
+          grabSprings(scene_, *grab, mechanics_.mobility, x_, std::isinf(plan_.longestStable) ? 0 : dt_);
 
-    const Step step{dt_, forces_, mobility_, previousChange_};
-    Motion motion = integrate(step, grab);
-    integratorIterations_ += motion.solve.iterations;
-    report.work += std::ssize(forces_.elements) * (1 + motion.solve.iterations) + std::ssize(x_);
-    if (diverged(motion, report)) return;
-    if (!motion.solve.converged)
-      warn(report, "solver.integrator: its linear solve stopped before it converged");
-    previousChange_ = addScaled(motion.v1, v_, -1);
-    watch.lap(report.stages[0]);
-
-    if (!limits_.enforce(step, time + dt_, motion))
-      warn(report, "a strain limit or a join could not be held");
-    if (diverged(motion, report)) return;
-    watch.lap(report.stages[1]);
-
-    if (detector_) collide(step, motion, report);
-    if (diverged(motion, report)) return;
-    watch.lap(report.stages[2]);
-
-    x_ = std::move(motion.x1);
-    v_ = std::move(motion.v1);
-  }
-
-  Motion integrate(const Step& step, const std::optional<Grab>& grab) {
-    const size_t lasting = forces_.elements.size();
-    if (grab) {
-      const double stableFor = std::isinf(plan_.longestStable) ? 0 : dt_;
-      std::ranges::copy(grabSprings(model_, *grab, x_, stableFor), std::back_inserter(forces_.elements));
-    }
-    Motion motion = integrator_->advance(step, x_, v_);
-    forces_.elements.resize(lasting);
-    return motion;
-  }
-
-  void collide(const Step& step, Motion& motion, FrameReport& report) {
-    const auto tests = [&] { return detector_->broadCounts().tests + detector_->narrowTests(); };
-    const long long testsBefore = tests();
-    detector_->beginStep(x_);
-    Correction last;
-    int contacts = 0;
+    const Step step{dt_, mechanics_.forces, mechanics_.mobility, previousChange_};
+    StepChain chain(mechanics_, step, detector_ ? &*detector_ : nullptr, end, std::move(held));
+    Motion motion = chain.advance(x_, v, hand);
     for (const std::unique_ptr<Corrector>& corrector : correctors_) {
-      last = corrector->correct(step, *detector_, motion);
-      contacts = std::max(contacts, last.contacts);
-      responseIterations_ += last.iterations;
+      chain.corrections.push_back(corrector->correct(step, *detector_, motion));
+      mechanics_.throwIfDiverged(motion);
     }
-    report.contacts = contacts;
-    report.work += tests() - testsBefore;
-    if (!last.resolved) {
-      report.unresolved = true;
-      warn(report, "solver.response: it gave up with collisions left, so bodies may cross");
+    record(chain, nowMs() - start, report);
+    if (chain.change.empty()) chain.change = addScaled(motion.v1, v, -1);
+    return {std::move(motion), std::move(chain.change),
+            chain.corrections.empty() || chain.corrections.back().resolved};
+  }
+
+  void record(const StepChain& chain, double ms, FrameReport& report) {
+    report.stages[0].ms += chain.integrateMs;
+    report.stages[1].ms += chain.limitMs;
+    report.stages[2].ms += ms - chain.integrateMs - chain.limitMs;
+    report.work += std::ssize(mechanics_.forces.elements) * (1 + chain.iterations) + std::ssize(x_);
+    total("integratorIterations") += chain.iterations;
+    for (const std::string_view warning : chain.warnings) warn(report, warning);
+    report.contacts = 0;
+    for (const Correction& done : chain.corrections) {
+      report.contacts = std::max(report.contacts, done.contacts);
+      total("responseIterations") += done.iterations;
+      long long& worst = total("responseResidualNm");
+      worst = std::max(worst, std::llround(std::min(done.residual, 1e9) * 1e9));
+      for (const auto& [name, count] : done.counts) total(name) += count;
+      warn(report, done.warning);
     }
   }
 
-  bool diverged(const Motion& motion, FrameReport& report) const {
-    report.divergence = runaway_.cause(motion);
-    if (!report.divergence.empty() && dt_ > plan_.longestStable) {
-      report.divergence += "; the step is too long for this integrator, so raise solver.substeps";
-    }
-    return !report.divergence.empty();
+  long long& total(std::string_view name) {
+    const auto known = std::ranges::find(counts_, name, &Count::name);
+    return (known == counts_.end() ? counts_.emplace_back(Count{name}) : *known).total;
+  }
+
+  [[nodiscard]] long long detectionTests() const {
+    return detector_ ? detector_->broadCounts().tests + detector_->narrowTests() : 0;
   }
 
   void publish() {
-    const auto particles = std::ssize(model_.positions);
+    const auto particles = std::ssize(scene_.positions);
     state_.positions.assign(x_.begin(), x_.begin() + particles);
     state_.velocities.assign(v_.begin(), v_.begin() + particles);
-    state_.obstaclePoses.clear();
-    for (const Obstacle& obstacle : model_.obstacles) {
-      state_.obstaclePoses.push_back(obstacle.keyframes.at(state_.frame / model_.fps));
-    }
+    state_.obstaclePoses = obstaclePosesAt(model_, driven_);
   }
 
-  const Model& model_;
+  const Model& scene_;
+  Model model_;  // With the rigid bodies' frames.
   StepPlan plan_;
   double dt_;
   CollisionMesh mesh_;
-  Forces forces_;
-  Mobility mobility_;
-  LengthLimits limits_;
-  Runaway runaway_;
-  std::unique_ptr<Integrator> integrator_;
+  Mechanics mechanics_;
+  bool failSafe_;  // A step that the response cannot resolve is not taken.
   std::vector<std::unique_ptr<Corrector>> correctors_;
+  std::unique_ptr<Untangler> untangler_;
   std::optional<Detector> detector_;
   Vectors x_, v_, previousChange_;
-  long long integratorIterations_ = 0;
-  long long responseIterations_ = 0;
+  double driven_ = 0;  // s: how far pins and obstacles have come along their keyframes.
+  std::vector<Count> counts_{{"integratorIterations"}, {"responseIterations"}};
   State state_;
 };
 
 }  // namespace
+
+const Method& PipelineMethods::lastWord() const {
+  return std::get<ResponseRole>(responses.back()->role).couple ? *responses.front() : *responses.back();
+}
 
 Options optionsOf(const Method& method, const Model& model) {
   const auto given = model.solver.options.find(method.id);
@@ -203,10 +238,11 @@ std::unique_ptr<Solver> makePipeline(const Model& model, const PipelineMethods& 
   return std::make_unique<Pipeline>(model, methods);
 }
 
-StepPlan planSteps(const Model& model, const Method& integrator) {
+StepPlan planSteps(const Model& scene, const Method& integrator) {
   constexpr double kLongestStep = 1.0 / 240;  // s
   constexpr double kMostSubsteps = 2000;      // Beyond this a frame seems to hang, so the user must ask.
-  Mobility mobility(model.masses, model.masses.size());
+  const Model model = withRigidFrames(scene);
+  Mobility mobility = makeMobility(model, model.masses.size());
   for (const Pin& pin : model.pins) {
     if (pin.line || pin.plane || std::isfinite(pin.until)) continue;
     for (const int particle : pin.particles) mobility.setFreedom(particle, Mobility::kHeld);

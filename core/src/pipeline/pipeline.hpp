@@ -11,9 +11,13 @@ namespace pleat {
 
 struct PipelineMethods {
   const Method* integrator = nullptr;
-  const Method* broadPhase = nullptr;  // Both are null if no response corrects anything.
+  const Method* broadPhase = nullptr;  // Both are null if nothing looks for collisions.
   const Method* narrowPhase = nullptr;
-  std::vector<const Method*> responses;
+  const Method* untangler = nullptr;     // Null for none.
+  std::vector<const Method*> responses;  // Couplings come before correctors.
+
+  /// The response that finishes last: the last corrector, or else the outermost coupling.
+  [[nodiscard]] const Method& lastWord() const;
 };
 
 /// The parameters that the scene gives a method, and the defaults of the rest.
@@ -28,6 +32,6 @@ struct StepPlan {
 };
 
 /// `solver.substeps` if it is given, and otherwise the fewest steps that are short and stable.
-StepPlan planSteps(const Model& model, const Method& integrator);
+StepPlan planSteps(const Model& scene, const Method& integrator);
 
 }  // namespace pleat

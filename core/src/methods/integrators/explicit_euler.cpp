@@ -24,7 +24,7 @@ Method explicitEulerMethod() {
   return {.id = "explicit-euler",
           .source = "Zachmann, Mass-Spring Systems",
           .summary = "The old velocity moves the particles. First order; undamped springs gain energy.",
-          .role = IntegratorRole{construct<Integrator, ExplicitEuler>},
+          .role = IntegratorRole{construct<Integrator, ExplicitEuler>, Stepping::OldVelocity},
           .claims = {Claim::KeepsMomentum}};
 }
 

@@ -15,7 +15,7 @@ class ImplicitBanded final : public Integrator {
     lineariseBackwardEuler(step, x, v, Derivative::Definite, system_);
     Vectors change;
     solveBanded(system_, findBand(system_), change);
-    return moveWith(x, addScaled(v, change, 1), step.dt);
+    return moveWith(x, addScaled(v, step.mobility.allowed(change), 1), step.dt);
   }
 
  private:
@@ -23,9 +23,11 @@ class ImplicitBanded final : public Integrator {
 };
 
 std::optional<std::string> refusesAllButChains(const Model& model) {
+  // A rigid body is four particles, which widens the band only a little.
   for (const Body& body : model.bodies) {
-    if (!body.triangles.empty()) {
-      return "it solves chains only, and \"" + body.name + "\" is cloth";
+    if (!body.triangles.empty() && !body.rigid) {
+      return "it solves chains only, and \"" + body.name + "\" is " +
+             (body.kind == BodyKind::Soft ? "soft" : "cloth");
     }
   }
   LinearSystem pattern;
@@ -44,7 +46,7 @@ Method implicitBandedMethod() {
   return {.id = "implicit-banded",
           .source = "Raghupathi 2006, section 3.3.1",
           .summary = "Backward Euler for chains, solved exactly by block LU in linear time.",
-          .role = IntegratorRole{construct<Integrator, ImplicitBanded>},
+          .role = IntegratorRole{construct<Integrator, ImplicitBanded>, Stepping::BackwardEuler},
           .claims = {Claim::KeepsMomentum},
           .refuses = refusesAllButChains};
 }

@@ -22,11 +22,10 @@ class ImplicitEuler final : public Integrator {
     if (warmStart_ && !step.previousChange.empty()) {
       change = step.previousChange;
     }
+    change.resize(system_.rows.size());
     const Convergence solve = solveByConjugateGradients(system_, settings_, change);
-    for (int i = 0; i < step.mobility.size(); ++i) {
-      change[i] = step.mobility.freedom(i) * change[i];  // Pins hold exactly, whatever the residual.
-    }
-    Motion motion = moveWith(x, addScaled(v, change, 1), step.dt);
+    // Pins hold exactly, whatever the residual.
+    Motion motion = moveWith(x, addScaled(v, step.mobility.allowed(change), 1), step.dt);
     motion.solve = solve;
     return motion;
   }
@@ -45,7 +44,7 @@ Method implicitEulerMethod() {
       .id = "implicit-euler",
       .source = "Baraff and Witkin 1998",
       .summary = "One linear system a step, by conjugate gradients. First order; stable, and loses energy.",
-      .role = IntegratorRole{construct<Integrator, ImplicitEuler>},
+      .role = IntegratorRole{construct<Integrator, ImplicitEuler>, Stepping::BackwardEuler},
       .parameters = {
           countParameter("maxIterations", 1000, 1, 100000, "Conjugate gradient iterations a step."),
           {"tolerance", 1e-6, "The relative residual at which to stop.", "", 1e-15, 1},

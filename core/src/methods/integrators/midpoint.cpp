@@ -25,7 +25,7 @@ Method midpointMethod() {
   return {.id = "midpoint",
           .source = "Zachmann, Mass-Spring Systems",
           .summary = "Two force evaluations. Second order; undamped springs slowly gain energy.",
-          .role = IntegratorRole{construct<Integrator, Midpoint>},
+          .role = IntegratorRole{construct<Integrator, Midpoint>, Stepping::MeanVelocity},
           .claims = {Claim::KeepsMomentum}};
 }
 

@@ -37,7 +37,7 @@ Method rk4Method() {
   return {.id = "rk4",
           .source = "Zachmann, Mass-Spring Systems",
           .summary = "Four force evaluations. Fourth order, but stiff springs still need short steps.",
-          .role = IntegratorRole{construct<Integrator, RungeKutta4>},
+          .role = IntegratorRole{construct<Integrator, RungeKutta4>, Stepping::MeanVelocity},
           .claims = {Claim::KeepsMomentum}};
 }
 

@@ -46,7 +46,7 @@ Method xpbdMethod() {
   return {.id = "xpbd",
           .source = "Macklin, Müller and Chentanez 2016",
           .summary = "Springs as compliant constraints. Stable at any step; soft until the sweeps converge.",
-          .role = IntegratorRole{construct<Integrator, Xpbd>},
+          .role = IntegratorRole{construct<Integrator, Xpbd>, Stepping::Compliant},
           .parameters = {countParameter("sweeps", 20, 1, 100000, "Gauss-Seidel passes a step.")},
           .claims = {Claim::KeepsMomentum}};
 }

@@ -64,11 +64,14 @@ class Conservative final : public NarrowPhase {
   std::optional<Impact> test(const Query& query) override {
     // Scaling by a power of two is exact, and keeps the cube of the size from overflowing or vanishing.
     int exponent = 0;
-    const double size = std::frexp(query.size(), &exponent);
+    const double unscaled = query.size();
+    std::frexp(unscaled, &exponent);
     Query q = query.relative();
-    for (int k = 3; k < 12; ++k) {
-      q.start[k / 3][k % 3] = std::ldexp(q.start[k / 3][k % 3], -exponent);
-      q.end[k / 3][k % 3] = std::ldexp(q.end[k / 3][k % 3], -exponent);
+    const double scale = std::ldexp(1.0, std::min(-exponent, 1000));
+    const double size = unscaled * scale;
+    for (int i = 1; i < 4; ++i) {
+      q.start[i] = q.start[i] * scale;
+      q.end[i] = q.end[i] * scale;
     }
 
     double t = 0;
