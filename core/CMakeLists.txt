@@ -18,3 +18,9 @@ file(GLOB_RECURSE kernels src/realtime/*.cpp)
 set_source_files_properties(
   ${kernels} PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-finline-limit=2000;--param=inline-unit-growth=200;--param=large-stack-frame=2048>;$<$<CXX_COMPILER_ID:Clang,AppleClang>:-mllvm;-inline-threshold=1000>")
+
+# Reading a scene is much of the page's download and little of its time.
+if(EMSCRIPTEN)
+  file(GLOB readers src/app/*.cpp)
+  set_source_files_properties(${readers} PROPERTIES COMPILE_OPTIONS -Os)
+endif()

@@ -5,6 +5,7 @@ if(NOT sources)
 endif()
 add_executable(pleat-module ${sources})
 target_link_libraries(pleat-module PRIVATE pleat-core pleat-internals)
+target_compile_options(pleat-module PRIVATE -Os)
 set_target_properties(pleat-module PROPERTIES SUFFIX .mjs)
 target_link_options(
   pleat-module PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node -sFILESYSTEM=0

@@ -1,6 +1,9 @@
 #include "layout.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+
+#include "app/registry.hpp"
 
 namespace pleat {
 namespace {
@@ -49,6 +52,62 @@ json describeShape(const Obstacle& obstacle) {
   return describeMesh(obstacle.mesh);
 }
 
+json describeBody(const Body& body, const Model& model, const std::vector<int>& vertexOf) {
+  constexpr std::array kKinds{"cloth", "cable", "springs", "soft", "rigid"};
+  const auto flat = [&](const auto& elements) {
+    std::vector<int> corners;
+    for (const auto& element : elements) {
+      for (const int particle : element) corners.push_back(vertexOf[particle]);
+    }
+    return corners;
+  };
+  std::vector<int> vertices;
+  for (int p = body.firstParticle; p < body.firstParticle + body.particleCount; ++p) {
+    if (vertexOf[p] >= 0 && isUsed(p, body, model)) vertices.push_back(vertexOf[p]);
+  }
+  const bool isBall = body.rigid && body.rigid->sphereRadius;
+  return {{"kind", isBall ? "ball" : kKinds[static_cast<size_t>(body.kind)]},
+          {"color", body.color ? json(*body.color) : json()},
+          {"radius", isBall ? *body.rigid->sphereRadius : model.radii[body.firstParticle]},
+          {"vertices", vertices},
+          {"triangles", flat(body.triangles)},
+          {"lines", flat(body.looseEdges)}};
+}
+
+/// Inner nodes have no vertex. Skin is held where all the nodes that carry it are.
+std::vector<int> heldVertices(const Pin& pin, const Model& model, const std::vector<int>& vertexOf) {
+  std::vector<int> held = pin.particles;
+  std::ranges::sort(held);
+  std::vector<int> vertices;
+  for (const int particle : held) {
+    if (vertexOf[particle] >= 0) vertices.push_back(vertexOf[particle]);
+  }
+  if (vertices.size() == held.size()) return vertices;
+  const auto isHeld = [&](int node) { return std::ranges::binary_search(held, node); };
+  for (const Body& body : model.bodies) {
+    for (const SkinPoint& point : body.skin) {
+      if (std::ranges::all_of(point.nodes, isHeld)) vertices.push_back(vertexOf[point.particle]);
+    }
+  }
+  return vertices;
+}
+
+/// As a scene spells it.
+json describeSolver(const Model& model) {
+  const SolverChoice& choice = model.solver;
+  json solver{{"response", choice.responses}, {"options", json::object()}};
+  if (choice.integrator) solver["integrator"] = *choice.integrator;
+  if (choice.broadPhase) solver["broadPhase"] = *choice.broadPhase;
+  if (choice.narrowPhase) solver["narrowPhase"] = *choice.narrowPhase;
+  if (model.substeps) solver["substeps"] = *model.substeps;
+  for (const auto& [id, values] : choice.options) {
+    for (const auto& [name, value] : values) {
+      solver["options"][id][name] = std::visit([](const auto& held) { return json(held); }, value);
+    }
+  }
+  return solver;
+}
+
 }  // namespace
 
 json describeLayout(const Model& model) {
@@ -57,19 +116,15 @@ json describeLayout(const Model& model) {
   json bodies = json::array();
   for (const Body& body : model.bodies) {
     vertexCount += body.particleOfVertex.size();
-    json corners = json::array();
-    for (const Triangle& triangle : body.triangles) {
-      for (const int particle : triangle) corners.push_back(vertexOf[particle]);
-    }
-    bodies.push_back({{"triangles", std::move(corners)}});
+    bodies.push_back(describeBody(body, model, vertexOf));
   }
   json pins = json::array();
   for (const Pin& pin : model.pins) {
-    json vertices = json::array();
-    for (const int particle : pin.particles) vertices.push_back(vertexOf[particle]);
-    pins.push_back(
-        {{"vertices", std::move(vertices)}, {"until", pin.until}});  // Infinity is written as null.
+    // Infinity is written as null.
+    pins.push_back({{"vertices", heldVertices(pin, model, vertexOf)}, {"until", pin.until}});
   }
+  json running = json::array();
+  for (const Method* method : runningMethods(model.solver)) running.push_back(method->id);
   json obstacles = json::array();
   for (const Obstacle& obstacle : model.obstacles) obstacles.push_back(describeShape(obstacle));
 
@@ -79,7 +134,9 @@ json describeLayout(const Model& model) {
           {"vertexCount", vertexCount},
           {"bodies", std::move(bodies)},
           {"pins", std::move(pins)},
-          {"obstacles", std::move(obstacles)}};
+          {"obstacles", std::move(obstacles)},
+          {"solver", describeSolver(model)},
+          {"running", std::move(running)}};
 }
 
 void writeFrame(const Model& model, const State& state, std::span<const double> positions,

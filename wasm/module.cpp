@@ -4,6 +4,7 @@
 // is good until the next call on that player.
 #include <emscripten/emscripten.h>
 
+#include <cstdint>
 #include <map>
 #include <new>
 #include <nlohmann/json.hpp>
@@ -13,6 +14,7 @@
 #include "app/runner.hpp"
 #include "drop_scene.hpp"
 #include "layout.hpp"
+#include "overlay.hpp"
 
 namespace pleat {
 
@@ -21,9 +23,18 @@ struct Player {
   std::map<std::string, std::string> files;
   std::string sceneName;
   std::string sceneJson;
+  std::vector<std::string> overrides;
   std::optional<Runner> runner;
+  std::optional<Inspector> inspector;  // Of the runner's model; made when first asked for.
+  State previous;
   std::string reply;
   std::vector<float> frame;
+  std::vector<float> overlay;
+
+  void close() {
+    inspector.reset();
+    runner.reset();
+  }
 };
 
 namespace {
@@ -38,7 +49,7 @@ const char* answer(Player& player, const Action& action) {
     Result<json> result = action();
     reply = result ? json{{"value", std::move(*result)}} : json{{"error", result.error().message}};
   } catch (const std::bad_alloc&) {
-    player.runner.reset();
+    player.close();
     reply = {{"error", "there is not enough memory for this scene"}};
   } catch (const std::exception& error) {
     reply = {{"error", error.what()}};
@@ -65,9 +76,11 @@ Result<json> start(Player& player) {
     if (file == player.files.end()) return Error{path + ": not among the files; choose it with the scene"};
     return file->second;
   };
-  player.runner.reset();
+  options.overrides = player.overrides;
+  player.close();
   Result<Runner> runner = Runner::load(player.sceneJson, options);
   if (!runner) return runner.error();
+  player.previous = runner->state();
   return describeLayout(player.runner.emplace(std::move(*runner)).model());
 }
 
@@ -89,6 +102,18 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_add_file(Player* player, const char* name
     player->files[{name, nameSize}].assign(bytes, size);
     return json();
   });
+}
+
+/// `PATH=VALUE`, as in `pleat run --set`, for the scene that is opened next.
+EMSCRIPTEN_KEEPALIVE const char* pleat_set(Player* player, const char* assignment, std::size_t size) {
+  return answer(*player, [&] {
+    player->overrides.emplace_back(assignment, size);
+    return json();
+  });
+}
+
+EMSCRIPTEN_KEEPALIVE const char* pleat_catalogue(Player* player) {
+  return answer(*player, [] { return json::parse(catalogueJson()); });
 }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_open_scene(Player* player, const char* name, std::size_t nameSize) {
@@ -121,9 +146,11 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_apply(Player* player, const char* command
 }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_step(Player* player) {
-  return answerFromRunner(*player, [](Runner& runner) {
+  return answerFromRunner(*player, [&](Runner& runner) {
+    player->previous = runner.state();
     const FrameReport report = runner.step();
-    return json{{"contacts", report.contacts}, {"divergence", report.divergence}};
+    return json{
+        {"contacts", report.contacts}, {"substeps", report.substeps}, {"divergence", report.divergence}};
   });
 }
 
@@ -133,6 +160,17 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_count_crossings(Player* player) {
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_warnings(Player* player) {
   return answerFromRunner(*player, [](Runner& runner) { return json(runner.warnings()); });
+}
+
+/// Gives the address of the floats that `writeOverlay` lays out, and what it returns.
+EMSCRIPTEN_KEEPALIVE const char* pleat_inspect(Player* player, const char* layers, std::size_t size) {
+  return answerFromRunner(*player, [&](Runner& runner) {
+    if (!player->inspector) player->inspector.emplace(runner.model());
+    json places = writeOverlay(*player->inspector, player->previous, runner.state(),
+                               json::parse(std::string_view(layers, size)), player->overlay);
+    return json{{"address", reinterpret_cast<std::uintptr_t>(player->overlay.data())},
+                {"layers", std::move(places)}};
+  });
 }
 
 /// The floats that `writeFrame` lays out.

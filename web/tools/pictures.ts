@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { isolatedHost, launchChromium } from "./browser.ts";
-import { sceneIds } from "./scenes-plugin.ts";
+import { sceneIds } from "./gallery.ts";
 
 /** The frame at which a scene looks most like itself, where that is not the usual one. */
 const FRAMES: Record<string, number> = { curtain: 150, ribbon: 100, twist: 200, wring: 70 };

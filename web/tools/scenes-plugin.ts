@@ -2,16 +2,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import sirv from "sirv";
 import type { Plugin } from "vite";
+import { SCENES, sceneGroups } from "./gallery.ts";
 
-const FOLDER = join(import.meta.dirname, "../../scenes");
 const MODULE = "virtual:gallery";
 
-/** These lead the gallery, and the page opens on the first. The rest follow by id. */
-const FEATURED = ["skirt", "drape", "curtain", "tablecloth", "laundry", "pile", "ribbon", "twist", "wring"];
-
-export function sceneIds(): string[] {
-  const ids = readdirSync(FOLDER).flatMap((file) => /^(.*)\.json$/.exec(file)?.[1] ?? []);
-  return [...new Set([...FEATURED.filter((id) => ids.includes(id)), ...ids.sort()])];
+function captionOf(id: string): { id: string; name: string; description: string } {
+  const { name = id, description = "" } = JSON.parse(readFileSync(join(SCENES, `${id}.json`), "utf8"));
+  return { id, name, description };
 }
 
 /** Puts `scenes/` on the site as it is, and lists it in the module `virtual:gallery`. */
@@ -21,20 +18,17 @@ export function scenesPlugin(): Plugin {
     resolveId: (id) => (id === MODULE ? `\0${MODULE}` : null),
     load(id) {
       if (id !== `\0${MODULE}`) return null;
-      const gallery = sceneIds().map((id) => {
-        const { name = id, description = "" } = JSON.parse(readFileSync(join(FOLDER, `${id}.json`), "utf8"));
-        return { id, name, description };
-      });
+      const gallery = sceneGroups().map(({ title, ids }) => ({ title, scenes: ids.map(captionOf) }));
       return `export const gallery = ${JSON.stringify(gallery)};`;
     },
     configureServer(server) {
-      server.middlewares.use("/scenes", sirv(FOLDER, { dev: true }));
+      server.middlewares.use("/scenes", sirv(SCENES, { dev: true }));
     },
     generateBundle() {
-      for (const entry of readdirSync(FOLDER, { recursive: true, withFileTypes: true })) {
+      for (const entry of readdirSync(SCENES, { recursive: true, withFileTypes: true })) {
         if (!entry.isFile()) continue;
         const path = join(entry.parentPath, entry.name);
-        const fileName = `scenes/${relative(FOLDER, path).replaceAll(sep, "/")}`;
+        const fileName = `scenes/${relative(SCENES, path).replaceAll(sep, "/")}`;
         this.emitFile({ type: "asset", fileName, source: readFileSync(path) });
       }
     },

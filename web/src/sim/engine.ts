@@ -1,9 +1,18 @@
 import createModule, { type MainModule } from "../../../build/wasm/pleat-module.mjs";
 import { frameLength } from "./frame.ts";
-import { type Command, type Layout, messageOf, type Source } from "./protocol.ts";
+import {
+  type Command,
+  type Inspection,
+  type LayerName,
+  type Layout,
+  type Method,
+  messageOf,
+  type Source,
+} from "./protocol.ts";
 
 export interface StepReport {
   contacts: number;
+  substeps: number;
   divergence: string;
 }
 
@@ -27,6 +36,7 @@ export class Engine {
     for (const { name, bytes } of [source.file, ...(source.kind === "scene" ? source.meshes : [])]) {
       this.#call(wasm._pleat_add_file, encode(name), bytes);
     }
+    if (source.solver) this.#call(wasm._pleat_set, encode(`solver=${JSON.stringify(source.solver)}`));
     const open = source.kind === "scene" ? wasm._pleat_open_scene : wasm._pleat_open_mesh;
     this.layout = this.#call(open, encode(source.file.name));
   }
@@ -49,6 +59,23 @@ export class Engine {
 
   warnings(): string[] {
     return this.#call(this.#wasm._pleat_warnings);
+  }
+
+  catalogue(): Method[] {
+    return this.#call(this.#wasm._pleat_catalogue);
+  }
+
+  /** Of the last frame that was stepped. It changes nothing in the run. */
+  inspect(names: LayerName[]): Inspection {
+    type Reply = { address: number; layers: Record<string, { first: number; count: number; total: number }> };
+    const { address, layers } = this.#call<Reply>(this.#wasm._pleat_inspect, encode(JSON.stringify(names)));
+    const floats = new Float32Array(this.#wasm.HEAPU8.buffer, address);
+    return Object.fromEntries(
+      Object.entries(layers).map(([name, { first, count, total }]) => [
+        name,
+        { items: floats.slice(first, first + count), total },
+      ]),
+    );
   }
 
   /** A view of the module's memory, good until the next call. */

@@ -2,7 +2,9 @@ import { type Frame, viewFrame } from "./frame.ts";
 import {
   type Control,
   type FromWorker,
+  type Inspection,
   type Layout,
+  type Method,
   messageOf,
   type Source,
   type Status,
@@ -18,6 +20,7 @@ type Loaded = Extract<FromWorker, { type: "loaded" }>;
  */
 export class Run {
   readonly layout: Layout;
+  readonly catalogue: Method[];
   readonly transport: "shared" | "copied";
   readonly threads = 1;
   /** The frame that the scene starts from. */
@@ -25,6 +28,7 @@ export class Run {
   status: Status;
   /** Called when `status` has changed. A run that is told to pause, step or reset answers with one. */
   onStatus = (): void => {};
+  onInspection = (_inspection: Inspection): void => {};
 
   readonly #worker: Worker;
   readonly #readShared: (() => Float32Array | null) | null;
@@ -53,8 +57,9 @@ export class Run {
     });
   }
 
-  private constructor(worker: Worker, { layout, start, status, shared }: Loaded) {
+  private constructor(worker: Worker, { layout, catalogue, start, status, shared }: Loaded) {
     this.layout = layout;
+    this.catalogue = catalogue;
     this.transport = shared ? "shared" : "copied";
     this.start = viewFrame(start, layout);
     this.status = status;
@@ -77,6 +82,10 @@ export class Run {
   #receive(message: FromWorker): void {
     if (message.type === "frame") {
       this.#copy = message.data;
+      return;
+    }
+    if (message.type === "inspection") {
+      this.onInspection(message.inspection);
       return;
     }
     if (message.type === "status") this.status = message.status;

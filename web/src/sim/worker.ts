@@ -33,9 +33,10 @@ async function load(request: Promise<Load>): Promise<void> {
   stepper = new Stepper(engine, {
     nowMs: () => performance.now(),
     publish: shared ? slotWriter(shared) : sendCopy,
+    showInspection: (inspection) => send({ type: "inspection", inspection }),
     report: (status) => send({ type: "status", status }),
   });
-  send({ type: "loaded", layout: engine.layout, start, status: stepper.status, shared });
+  send({ type: "loaded", layout: engine.layout, catalogue: engine.catalogue(), start, status: stepper.status, shared });
 }
 
 function attempt(action: () => void): void {

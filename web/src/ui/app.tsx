@@ -1,8 +1,10 @@
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useCallback, useLayoutEffect } from "preact/hooks";
 import { Controls } from "./controls.tsx";
 import { DropZone, OpenButton } from "./files.tsx";
 import { Gallery } from "./gallery.tsx";
+import { Icon } from "./icon.tsx";
 import logo from "./logo.svg";
 import type { Player } from "./player.ts";
 import { Alerts, StatusLine, Warnings } from "./status.tsx";
@@ -16,6 +18,16 @@ export function App({ player }: Props): JSX.Element {
   useLayoutEffect(() => {
     document.title = name ? `${name} · Pleat` : "Pleat";
   }, [name]);
+  const showMethods = useSignal(false);
+  const methods = useSignal<typeof import("./methods.tsx") | null>(null);
+  const toggleMethods = async (): Promise<void> => {
+    try {
+      methods.value ??= await import("./methods.tsx");
+      showMethods.value = !showMethods.value;
+    } catch {
+      player.error.value = "The methods could not be downloaded; check the connection, and reload.";
+    }
+  };
   return (
     <div class="app">
       <header class="brand">
@@ -24,19 +36,27 @@ export function App({ player }: Props): JSX.Element {
           Pleat
         </h1>
         <p class="wide-only">Cloth that never passes through itself, live in your browser.</p>
-        <OpenButton player={player} />
+        <div class="tools">
+          <OpenButton player={player} />
+          <button type="button" aria-expanded={showMethods.value} onClick={toggleMethods}>
+            <Icon name="methods" />
+            Methods
+          </button>
+        </div>
       </header>
+      {methods.value && <methods.value.Methods player={player} open={showMethods.value} />}
       <main class="stage">
         <Caption player={player} />
         <Picture player={player} />
         <footer>
+          {methods.value && <methods.value.Legend player={player} />}
           <Controls player={player} />
           <StatusLine player={player} />
         </footer>
         <Warnings player={player} />
         <Alerts player={player} />
       </main>
-      <Gallery player={player} />
+      {!showMethods.value && <Gallery player={player} />}
       <DropZone player={player} />
     </div>
   );
@@ -49,7 +69,7 @@ function Caption({ player }: Props): JSX.Element {
     <div class="caption" aria-live="polite">
       <h2>{current && (current.run.layout.name || current.id)}</h2>
       <p>{loading ? `Opening ${loading}…` : current?.run.layout.description}</p>
-      <p class="hint">Drag the cloth, or beside it to look around.</p>
+      <p class="hint">Drag anything that moves, or beside it to look around.</p>
     </div>
   );
 }

@@ -30,8 +30,9 @@ function actionsOf(player: Player): Action[] {
 function onKey(player: Player, event: KeyboardEvent): void {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key === " " ? "Space" : event.key.toUpperCase();
-  // Space presses whichever control has the focus.
-  if (key === "Space" && event.target instanceof Element && event.target.closest("button, input, summary")) return;
+  // Space presses whichever control has the focus, and a field takes every key.
+  const takers = key === "Space" ? "button, input, select, summary" : "input[type=number], select";
+  if (event.target instanceof Element && event.target.closest(takers)) return;
   const action = actionsOf(player).find((candidate) => candidate.key === key);
   if (!action) return;
   event.preventDefault();

@@ -1,5 +1,6 @@
 import { gallery } from "virtual:gallery";
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
+import { useState } from "preact/hooks";
 import logo from "./logo.svg";
 import type { Player } from "./player.ts";
 import { openRoute, sceneRoute } from "./routes.ts";
@@ -19,24 +20,42 @@ function reveal(link: HTMLElement | null): void {
   });
 }
 
+/** The first group is always open. The others open when pressed, or when they hold the scene that is playing. */
 export function Gallery({ player }: { player: Player }): JSX.Element {
   const shown = player.current.value?.id;
+  const [pressed, setPressed] = useState<Record<string, boolean | undefined>>({});
   return (
     <nav class="gallery" aria-label="Scenes">
-      {gallery.map(({ id, name, description }) => (
-        <a
-          key={id}
-          href={sceneRoute(id)}
-          title={description}
-          aria-current={id === shown ? "page" : undefined}
-          ref={id === shown ? reveal : undefined}
-          // A link to the present address does nothing by itself; it should start the scene again.
-          onClick={() => location.hash === sceneRoute(id) && openRoute(player)}
-        >
-          <img src={THUMBNAILS[`./thumbnails/${id}.webp`] ?? logo} alt="" loading="lazy" draggable={false} />
-          <span>{name}</span>
-        </a>
-      ))}
+      {gallery.map(({ title, scenes }, index) => {
+        const open = index === 0 || (pressed[title] ?? scenes.some(({ id }) => id === shown));
+        return (
+          <Fragment key={title}>
+            {index > 0 && (
+              <button type="button" aria-expanded={open} onClick={() => setPressed({ ...pressed, [title]: !open })}>
+                {title}
+                <small>{scenes.length}</small>
+              </button>
+            )}
+            {scenes.map(({ id, name, description }) => (
+              <a
+                key={id}
+                href={sceneRoute(id)}
+                title={description}
+                hidden={!open}
+                aria-current={id === shown ? "page" : undefined}
+                ref={id === shown ? reveal : undefined}
+                // A link to the present address does nothing by itself; it should start the scene again.
+                onClick={() => location.hash === sceneRoute(id) && openRoute(player)}
+              >
+                {open && (
+                  <img src={THUMBNAILS[`./thumbnails/${id}.webp`] ?? logo} alt="" loading="lazy" draggable={false} />
+                )}
+                <span>{name}</span>
+              </a>
+            ))}
+          </Fragment>
+        );
+      })}
     </nav>
   );
 }

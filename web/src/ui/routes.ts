@@ -3,6 +3,7 @@ import { fetchScene, readFiles } from "../sim/source.ts";
 import type { Player } from "./player.ts";
 
 const HOME = "#/";
+const FIRST = gallery[0].scenes[0].id;
 
 export function sceneRoute(id: string): string {
   return `#/scene/${encodeURIComponent(id)}`;
@@ -16,14 +17,14 @@ export function followRoutes(player: Player): void {
 
 export async function openRoute(player: Player): Promise<void> {
   const route = location.hash || HOME;
-  const id = route === HOME ? gallery[0].id : /^#\/scene\/([\w-][\w.-]*)\/?$/.exec(route)?.[1];
+  const id = route === HOME ? FIRST : /^#\/scene\/([\w-][\w.-]*)\/?$/.exec(route)?.[1];
   if (id) await openScene(player, id);
   else player.error.value = `There is nothing at ${route}. A scene's address is #/scene/ID.`;
 
   // A wrong link still shows cloth, beneath its message.
   const error = player.error.value;
-  if (error && !player.current.value && !player.loading.value && id !== gallery[0].id) {
-    if (await openScene(player, gallery[0].id)) player.error.value = error;
+  if (error && !player.current.value && !player.loading.value && id !== FIRST) {
+    if (await openScene(player, FIRST)) player.error.value = error;
   }
 }
 

@@ -1,16 +1,6 @@
 import { Color, DoubleSide, MeshPhysicalMaterial, ShaderChunk, type Vector2 } from "three";
 
-/** Each dye is a face and the lining behind it, so that a fold shows which side is out. */
-const DYES = [
-  ["#dc9d26", "#f7ebcf"],
-  ["#2a8c94", "#e6f0e8"],
-  ["#d9653c", "#f8e6d2"],
-  ["#83396e", "#f6d3c4"],
-  ["#23699a", "#e8eff0"],
-  ["#bb342e", "#f6d494"],
-  ["#2b7a5c", "#f0e6c2"],
-  ["#36488a", "#f3d2bc"],
-];
+import type { Dye } from "./dyes.ts";
 
 const PATTERN = /* glsl */ `
   uniform vec3 lining;
@@ -64,8 +54,7 @@ const TWO_SIDED_SHADOWS = ShaderChunk.shadowmap_vertex.replace(
 );
 
 /** Woven cloth with a lining. The geometry needs the `chart` attribute that `chartFabric` fills. */
-export function fabricMaterial(dye: number, size: Vector2): MeshPhysicalMaterial {
-  const [face, lining] = DYES[dye % DYES.length].map((hex) => new Color(hex));
+export function fabricMaterial({ face, lining }: Dye, size: Vector2): MeshPhysicalMaterial {
   const material = new MeshPhysicalMaterial({
     color: face,
     side: DoubleSide,

@@ -2,7 +2,7 @@ import { type Camera, Plane, Raycaster, Vector2, Vector3 } from "three";
 import type { Command } from "../sim/protocol.ts";
 import type { Stage } from "./stage.ts";
 
-/** How far beside the cloth a press still takes hold of it, in CSS pixels. */
+/** How far beside a body a press still takes hold of it, in CSS pixels. */
 const SLACK = { finger: 20, mouse: 5 };
 
 /** From the vertex that is held to where it is pulled, in CSS pixels on the canvas. */
@@ -21,7 +21,7 @@ interface Hold {
   target: Vector3;
 }
 
-/** Drags cloth with a mouse, a pen or a finger. A press that misses the cloth is left to the camera. */
+/** Drags a body with a mouse, a pen or a finger. A press that misses them all is left to the camera. */
 export class Hand {
   stage: Stage | null = null;
   /** Of the canvas, in CSS pixels. */
@@ -48,7 +48,7 @@ export class Hand {
   get tether(): Tether | null {
     if (!this.#hold || !this.stage) return null;
     const { vertex, target } = this.#hold;
-    return { vertex: this.#onCanvas(this.stage.cloth.position(vertex)), target: this.#onCanvas(target) };
+    return { vertex: this.#onCanvas(this.stage.bodies.position(vertex)), target: this.#onCanvas(target) };
   }
 
   release(): void {
@@ -69,7 +69,7 @@ export class Hand {
     event.stopImmediatePropagation();
     this.#canvas.setPointerCapture(event.pointerId);
     this.#canvas.style.cursor = "grabbing";
-    const target = this.stage.cloth.position(vertex);
+    const target = this.stage.bodies.position(vertex);
     const plane = new Plane().setFromNormalAndCoplanarPoint(this.#camera.getWorldDirection(new Vector3()), target);
     const offset = this.#onCanvas(target).sub(this.#pixel(event));
     this.#hold = { pointer: event.pointerId, vertex, plane, offset, target };
@@ -86,26 +86,27 @@ export class Hand {
     }
   }
 
-  /** The nearest corner of the triangle under the pointer; failing that, a visible vertex just beside it. */
-  #pick({ cloth, obstacles }: Stage, event: PointerEvent): number | null {
+  /** The vertex nearest to what is under the pointer; failing that, a visible vertex just beside it. */
+  #pick({ bodies, obstacles }: Stage, event: PointerEvent): number | null {
     const pixel = this.#pixel(event);
-    const nearest = (vertices: number[], within: number): number | null => {
-      let best: number | null = null;
-      let least = within;
-      for (const vertex of vertices) {
-        const distance = this.#onCanvas(cloth.position(vertex)).distanceTo(pixel);
-        if (distance < least) [best, least] = [vertex, distance];
-      }
-      return best;
-    };
-    const [hit] = this.#rayThrough(pixel).intersectObjects([cloth.mesh, ...obstacles.solids], false);
-    if (hit?.object === cloth.mesh && hit.face) return nearest([hit.face.a, hit.face.b, hit.face.c], Infinity);
+    const slack = event.pointerType === "touch" ? SLACK.finger : SLACK.mouse;
+    const isCovered = (raycaster: Raycaster, distance: number): boolean =>
+      raycaster.intersectObjects(obstacles.solids, false).some((cover) => cover.distance < distance);
 
-    const beside = nearest(cloth.vertices, event.pointerType === "touch" ? SLACK.finger : SLACK.mouse);
+    const raycaster = this.#rayThrough(pixel);
+    const spread = raycaster.ray.direction.angleTo(this.#rayThrough(new Vector2(slack, 0).add(pixel)).ray.direction);
+    const hit = bodies.pick(raycaster, 0) ?? bodies.pick(raycaster, spread);
+    if (hit && !isCovered(raycaster, hit.distance)) return hit.vertex;
+
+    let beside: number | null = null;
+    let least = slack;
+    for (const vertex of bodies.vertices) {
+      const distance = this.#onCanvas(bodies.position(vertex)).distanceTo(pixel);
+      if (distance < least) [beside, least] = [vertex, distance];
+    }
     if (beside === null) return null;
-    const point = cloth.position(beside);
-    const [cover] = this.#rayThrough(this.#onCanvas(point)).intersectObjects(obstacles.solids, false);
-    return cover && cover.distance < point.distanceTo(this.#camera.position) ? null : beside;
+    const point = bodies.position(beside);
+    return isCovered(this.#rayThrough(this.#onCanvas(point)), point.distanceTo(this.#camera.position)) ? null : beside;
   }
 
   #pixel(event: PointerEvent): Vector2 {

@@ -1,7 +1,7 @@
 import { Group, InstancedMesh, Mesh, Vector3 } from "three";
 import type { Frame } from "../sim/frame.ts";
 import type { Layout } from "../sim/protocol.ts";
-import { Cloth } from "./cloth.ts";
+import { Bodies } from "./bodies.ts";
 import { Framing } from "./framing.ts";
 import { shadowCatcher } from "./ground.ts";
 import { Obstacles } from "./obstacles.ts";
@@ -9,30 +9,30 @@ import { Obstacles } from "./obstacles.ts";
 /** Everything that is drawn of one run. */
 export class Stage {
   readonly group = new Group();
-  readonly cloth: Cloth;
+  readonly bodies: Bodies;
   readonly obstacles: Obstacles;
   readonly framing: Framing;
   readonly #fps: number;
-  /** How far from the cloth things are still part of the picture, in metres. */
+  /** How far from the bodies things are still part of the picture, in metres. */
   readonly #reach: number;
   #frameNumber = 0;
 
   constructor(layout: Layout, start: Frame) {
     this.#fps = layout.fps;
-    this.cloth = new Cloth(layout, start, dyeFor(layout.name));
-    this.#reach = this.cloth.bounds.getSize(new Vector3()).length();
+    this.bodies = new Bodies(layout, start);
+    this.#reach = this.bodies.bounds.getSize(new Vector3()).length();
     this.obstacles = new Obstacles(layout.obstacles, this.#reach / 2);
     this.obstacles.update(start.poses);
     this.framing = new Framing(this.#landmarks());
-    this.group.add(this.cloth.mesh, this.obstacles.group);
+    this.group.add(this.bodies.group, this.obstacles.group);
     const { centre, radius } = this.framing;
     if (!this.obstacles.floor())
-      this.group.add(shadowCatcher(centre.setY(this.cloth.bounds.min.y - radius / 2), radius));
+      this.group.add(shadowCatcher(centre.setY(this.bodies.bounds.min.y - radius / 2), radius));
   }
 
   /** The framing trails the frames in simulated time, unless it is to hold still. A reset takes it straight back. */
   update(frame: Frame, holdStill: boolean): void {
-    this.cloth.update(frame);
+    this.bodies.update(frame);
     this.obstacles.update(frame.poses);
     const seconds = (frame.number - this.#frameNumber) / this.#fps;
     this.#frameNumber = frame.number;
@@ -43,18 +43,25 @@ export class Stage {
   dispose(): void {
     this.group.traverse((object) => {
       if (object instanceof InstancedMesh) object.dispose();
-      if (object instanceof Mesh) for (const part of [object.geometry, object.material].flat()) part.dispose();
+      if (!(object instanceof Mesh)) return;
+      for (const part of [object.geometry, object.material, object.customDepthMaterial].flat()) part?.dispose();
     });
   }
 
   /**
-   * Points on the cloth, on the solid obstacles and on the floor beneath. An obstacle or a floor counts only as far
-   * as it is near the cloth, so that a handkerchief on a stage does not become a dot.
+   * Points on the bodies, on the solid obstacles and on the floor beneath. An obstacle or a floor counts only as far
+   * as it is near the bodies, so that a handkerchief on a stage does not become a dot.
    */
   #landmarks(): Vector3[] {
-    const { bounds, vertices } = this.cloth;
+    const { bounds, vertices, outlines } = this.bodies;
     const near = bounds.clone().expandByScalar(this.#reach);
-    const points = sample(vertices.length, 1000, (i) => this.cloth.position(vertices[i]));
+    const points = outlines.flatMap(({ vertices: own, margin }) => {
+      // Each body has its share of the points, and a small one enough for its corners.
+      const most = Math.max(8, Math.round((1000 * own.length) / vertices.length));
+      return sample(own.length, most, (i) => this.bodies.position(own[i])).flatMap((point) =>
+        margin > this.#reach / 50 ? [point.clone().addScalar(margin), point.subScalar(margin)] : point,
+      );
+    });
     for (const { geometry, matrixWorld } of this.obstacles.solids) {
       const corners = geometry.getAttribute("position");
       const onSolid = sample(corners.count, 100, (i) =>
@@ -70,10 +77,5 @@ export class Stage {
 /** At most `most` of `count` items, evenly spread, with the first and the last. */
 function sample<Item>(count: number, most: number, item: (index: number) => Item): Item[] {
   const length = Math.min(count, most);
-  return Array.from({ length }, (_, i) => item(Math.round((i * (count - 1)) / (length - 1))));
-}
-
-/** A scene keeps its colours from visit to visit, and differs from its neighbours. */
-function dyeFor(name: string): number {
-  return new TextEncoder().encode(name).reduce((sum, byte) => sum + byte, 0);
+  return Array.from({ length }, (_, i) => item(Math.round((i * (count - 1)) / Math.max(1, length - 1))));
 }

@@ -1,4 +1,4 @@
-import { MathUtils, NeutralToneMapping, Scene, Vector2, WebGLRenderer } from "three";
+import { MathUtils, NeutralToneMapping, type Object3D, Scene, Vector2, WebGLRenderer } from "three";
 import type { Frame } from "../sim/frame.ts";
 import type { Command, Layout } from "../sim/protocol.ts";
 import { OrbitCamera } from "./camera.ts";
@@ -30,6 +30,7 @@ export class Viewport {
   /** Kept until its successor has been drawn, so that their shaders are not compiled again. */
   #retired: Stage[] = [];
   #stale = true;
+  readonly #invalidate: () => void;
 
   /** Throws if the browser gives no WebGL 2 context. */
   constructor(listener: ViewportListener) {
@@ -37,6 +38,7 @@ export class Viewport {
       this.#stale = true;
       listener.changed();
     };
+    this.#invalidate = invalidate;
     const canvas = this.#canvas;
     canvas.tabIndex = 0;
     canvas.setAttribute("role", "application");
@@ -58,7 +60,8 @@ export class Viewport {
     });
   }
 
-  begin(layout: Layout, start: Frame): void {
+  /** With `keepView`, the camera stays where the user has put it. */
+  begin(layout: Layout, start: Frame, keepView: boolean): void {
     const stage = new Stage(layout, start);
     this.hand.release();
     this.hand.stage = stage;
@@ -66,13 +69,24 @@ export class Viewport {
     this.#stage?.group.removeFromParent();
     this.#stage = stage;
     this.#scene.add(stage.group);
-    this.#camera.begin(stage.framing, stage.obstacles.floor() !== null);
+    if (!keepView) this.#camera.begin(stage.framing, stage.obstacles.floor() !== null);
     this.#stale = true;
   }
 
   show(frame: Frame): void {
     this.#stage?.update(frame, this.hand.tether !== null);
     this.#stale = true;
+  }
+
+  /** Of the part of the world that is in view, in metres. */
+  get radius(): number {
+    return this.#stage?.framing.radius ?? 1;
+  }
+
+  /** Draws `object` with every scene from now on. Call it again when the object has changed. */
+  showOverlay(object: Object3D): void {
+    this.#scene.add(object);
+    this.#invalidate();
   }
 
   draw(): void {

@@ -1,4 +1,5 @@
 import { Box2, Box3, Triangle, Vector2, Vector3 } from "three";
+import { pointAt } from "./part.ts";
 
 /** Nothing is printed further from a hem than this share of a curved body's size. */
 const HEM_REACH = 0.2;
@@ -9,7 +10,7 @@ const HEM_REACH = 0.2;
  * zero, and its places are the distance from the nearest hem and the height, as shares of its diagonal.
  */
 export function chartFabric(rest: Float32Array, triangles: number[], chart: Float32Array): Vector2 {
-  const at = (vertex: number): Vector3 => new Vector3().fromArray(rest, 3 * vertex);
+  const at = (vertex: number): Vector3 => pointAt(rest, vertex);
   const vertices = [...new Set(triangles)];
   const points = vertices.map(at);
   const first = new Triangle(at(triangles[0]), at(triangles[1]), at(triangles[2]));

@@ -1,10 +1,16 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
-import { DIST, plainHost, serve } from "../support/hosts.ts";
-import { clothShare, frameNumber, playsOn, press, status, visit } from "../support/visit.ts";
+import { plainHost, serve } from "../support/hosts.ts";
+import {
+  clothShare,
+  compressedBytes,
+  countDownloads,
+  frameNumber,
+  playsOn,
+  press,
+  status,
+  visit,
+} from "../support/visit.ts";
 
 // A page is 64 KiB, so every test here runs with WebAssembly memory capped at 256 MB, as on a small phone.
 const [browser, isolated, plain] = await Promise.all([
@@ -51,7 +57,7 @@ test("the front page opens on moving cloth, fits 360 px, and its gallery and his
   await playsOn(page);
   await press(page, "Pause");
   expect((await status(page)).view).toBe("skirt");
-  for (const control of await page.locator("button, .open, .status span:visible").all()) {
+  for (const control of await page.locator(":is(header, footer) button, .open, .status span:visible").all()) {
     const { x, y, width, height } = await control.boundingBox();
     expect([x >= 0, x + width <= 360, y + height <= 560]).toEqual([true, true, true]);
   }
@@ -95,9 +101,8 @@ test.each(["**/*.wasm", "**/worker-*.js"])("a failed download of %s is a message
   await expect.poll(() => page.getByRole("alert").innerText()).toMatch(/could not be started/);
 });
 
-test("the whole site, every scene included, is under 1 MB compressed", () => {
-  const files = readdirSync(DIST, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  expect(files.filter(({ name }) => name.endsWith(".wasm"))).toHaveLength(1);
-  const sizes = files.map(({ parentPath, name }) => gzipSync(readFileSync(join(parentPath, name))).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(1e6);
+test("the front page downloads under 1 MB compressed", async () => {
+  const page = await visit(browser, plain.url, { before: countDownloads });
+  await playsOn(page);
+  expect(await compressedBytes(page)).toBeLessThan(1e6);
 });

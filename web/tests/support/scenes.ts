@@ -42,3 +42,39 @@ export function tubeObj(size) {
 
 /** Two triangles, with two edges of the second through the first. */
 export const PIERCED_OBJ = "v 0 0 0\nv 4 0 0\nv 0 0 4\nv 1 -1 1\nv 1 1 0.5\nv 1 1 1.5\nf 1 2 3\nf 4 5 6\n";
+
+/** One small body of each kind, lying at the origin. */
+export const KINDS = {
+  cable: {
+    type: "cable",
+    path: [
+      [-0.5, 0.03, 0],
+      [0.5, 0.03, 0],
+    ],
+    vertices: 21,
+    radius: 0.03,
+  },
+  springs: {
+    type: "springs",
+    radius: 0.06,
+    particles: [-0.4, 0, 0.4].map((x) => ({ position: [x, 0.06, 0], mass: 0.1 })),
+    springs: [{ ends: [0, 1] }, { ends: [1, 2] }],
+  },
+  soft: { type: "soft", box: [0.2, 0.1, 0.2], cell: 0.05, position: [0, 0.053, 0], material: { density: 100 } },
+  "rigid box": { type: "rigid", box: [0.2, 0.1, 0.2], mass: 0.3, position: [0, 0.053, 0] },
+  "rigid ball": { type: "rigid", sphere: 0.1, mass: 0.3, position: [0, 0.103, 0] },
+};
+
+export const EVERY_KIND = {
+  version: 1,
+  name: "Kinds",
+  solver: { response: "bridson" },
+  bodies: [
+    sheet({ grid: { size: [1, 0.3], vertices: [9, 4] }, position: [0, 0.01, -0.9] }),
+    ...Object.values(KINDS).map((body, index) => ({
+      ...body,
+      position: [0, body.position?.[1] ?? 0, 0.3 * index - 0.5],
+    })),
+  ],
+  obstacles: [{ type: "plane" }],
+};

@@ -1,10 +1,11 @@
+import { gzipSync } from "node:zlib";
 import { expect, onTestFinished } from "vitest";
-import { sheet } from "./scenes.ts";
+import { EVERY_KIND, sheet } from "./scenes.ts";
 
 /** Few pixels and few vertices, since all is drawn in software. The sheet lies in the middle of the picture. */
 const MAT = { version: 1, name: "Mat", bodies: [sheet({ position: [0, 0.01, 0] })], obstacles: [{ type: "plane" }] };
 
-/** Opens `url` in a new 360 px tab, in which `#/scene/mat` is a small scene. An uncaught error fails the test. */
+/** Opens `url` in a new 360 px tab, in which `mat` and `kinds` are small scenes. An uncaught error fails the test. */
 export async function visit(browser, url, { before, ...options } = {}) {
   const context = await browser.newContext({
     viewport: { width: 360, height: 560 },
@@ -13,6 +14,7 @@ export async function visit(browser, url, { before, ...options } = {}) {
   });
   context.setDefaultTimeout(120_000);
   await context.route("**/scenes/mat.json", (route) => route.fulfill({ json: MAT }));
+  await context.route("**/scenes/kinds.json", (route) => route.fulfill({ json: EVERY_KIND }));
   const page = await context.newPage();
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
@@ -24,6 +26,21 @@ export async function visit(browser, url, { before, ...options } = {}) {
   await before?.(page);
   await page.goto(url);
   return page;
+}
+
+const downloads = new WeakMap();
+
+/** Notes what the page and its workers ask for. */
+export function countDownloads(page) {
+  downloads.set(page, new Set());
+  page.context().on("request", (request) => downloads.get(page).add(request.url()));
+}
+
+export async function compressedBytes(page) {
+  const urls = [...downloads.get(page)].filter((url) => url.startsWith("http"));
+  expect(urls.filter((url) => url.endsWith(".wasm"))).toHaveLength(1);
+  const sizes = await Promise.all(urls.map(async (url) => gzipSync(await (await fetch(url)).bytes()).length));
+  return sizes.reduce((sum, size) => sum + size);
 }
 
 export function status(page) {

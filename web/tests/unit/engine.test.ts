@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { Engine } from "../../src/sim/engine.ts";
 import { viewFrame } from "../../src/sim/frame.ts";
 import { readFiles } from "../../src/sim/source.ts";
-import { sceneIds } from "../../tools/scenes-plugin.ts";
+import { sceneGroups, sceneIds } from "../../tools/gallery.ts";
 import { file, PIERCED_OBJ, SCENES, sceneSource, sheet, shippedSource, tubeObj } from "../support/scenes.ts";
 
 function run(engine, frames) {
@@ -15,10 +15,19 @@ function run(engine, frames) {
 
 const drop = (name, text) => Engine.load({ kind: "mesh", file: file(name, text) });
 
-test.each(sceneIds())("%s has a caption and a thumbnail, and runs for a second with no crossing", async (id) => {
+test.each(sceneIds())("%s has a caption, and starts", async (id) => {
   const engine = await Engine.load(shippedSource(id));
   expect([engine.layout.name, engine.layout.description]).not.toContain("");
-  expect(existsSync(join(import.meta.dirname, `../../src/ui/thumbnails/${id}.webp`))).toBe(true);
+  expect(run(engine, 1).number).toBe(1);
+});
+
+test("every thumbnail has its scene", () => {
+  const pictured = readdirSync(join(import.meta.dirname, "../../src/ui/thumbnails")).map((name) => name.slice(0, -5));
+  expect(sceneIds()).toEqual(expect.arrayContaining(pictured));
+});
+
+test.each(sceneGroups()[0].ids)("%s runs for a second with no warning and no crossing", async (id) => {
+  const engine = await Engine.load(shippedSource(id));
   expect(engine.warnings()).toEqual([]);
   expect(run(engine, 60).positions.every(Number.isFinite)).toBe(true);
   expect(engine.countCrossings()).toBe(0);

@@ -1,4 +1,4 @@
-import { Box3, PerspectiveCamera, ShaderLib, Vector2, Vector3 } from "three";
+import { Box3, Color, PerspectiveCamera, ShaderLib, Vector2, Vector3 } from "three";
 import { expect, test } from "vitest";
 import { Engine } from "../../src/sim/engine.ts";
 import { viewFrame } from "../../src/sim/frame.ts";
@@ -22,12 +22,14 @@ test.each([
     { type: "plane", position: [0, -200, 0] },
     { type: "box", size: [400, 10, 400], position: [0, -8, 0] },
   ];
-  const { framing, cloth } = (await stageOf({ bodies: [sheet(body)], obstacles })).stage;
+  const { framing, bodies } = (await stageOf({ bodies: [sheet(body)], obstacles })).stage;
   const camera = new PerspectiveCamera(26, aspect);
   camera.position.copy(framing.centre).addScaledVector(framing.direction, framing.distance(camera));
   camera.lookAt(framing.centre);
   camera.updateMatrixWorld();
-  const { min, max } = new Box3().setFromPoints(cloth.vertices.map((vertex) => cloth.position(vertex).project(camera)));
+  const { min, max } = new Box3().setFromPoints(
+    bodies.vertices.map((vertex) => bodies.position(vertex).project(camera)),
+  );
   const furthest = Math.max(-min.x, -min.y, max.x, max.y);
   expect(furthest).toBeGreaterThan(0.7);
   expect(furthest).toBeLessThan(1);
@@ -38,7 +40,7 @@ test("the framing keeps up with cloth that falls for ever, and returns on a rese
   for (let number = 0; number < 300; number++) {
     engine.step();
     stage.update(frame(), false);
-    expect(stage.framing.centre.distanceTo(stage.cloth.position(40))).toBeLessThan(stage.framing.radius + 1e-3);
+    expect(stage.framing.centre.distanceTo(stage.bodies.position(40))).toBeLessThan(stage.framing.radius + 1e-3);
   }
   expect(stage.framing.radius).toBeLessThan(3); // It has fallen over 100 m.
   engine.reset();
@@ -81,7 +83,7 @@ test("the pattern runs with a sheet's sides however the sheet is turned", async 
 
 test("this version of Three.js has the places that the fabric's shader edits", () => {
   const shader = { ...ShaderLib.physical, uniforms: {} };
-  fabricMaterial(0, new Vector2(1, 1)).onBeforeCompile(shader);
+  fabricMaterial({ face: new Color(), lining: new Color() }, new Vector2(1, 1)).onBeforeCompile(shader);
   expect(shader.vertexShader).toContain("faceforward( shadowWorldNormal");
   expect(shader.fragmentShader).toContain("= fabricColour(");
 });

@@ -1,0 +1,125 @@
+import { Box3, Color, Group, type Raycaster, Sphere, Vector3 } from "three";
+import type { Frame } from "../sim/frame.ts";
+import type { Body, Layout } from "../sim/protocol.ts";
+import { type Bead, Beads } from "./beads.ts";
+import { Cloth } from "./cloth.ts";
+import { dyesFor } from "./dyes.ts";
+import { type DyedBody, type Hit, type Part, pointAt } from "./part.ts";
+import { RigidSolid, SoftSolid } from "./solids.ts";
+import { type Strand, Tubes } from "./tubes.ts";
+
+const STEEL = new Color("#4a4038");
+// Radii, as shares of the scene's diagonal. The thinnest line is about a pixel wide.
+const PIN_RADIUS = 0.006;
+const THINNEST = 0.0008;
+
+/** All the bodies of a scene, with a bead on each pin. Vertex numbers are the simulation's. */
+export class Bodies {
+  readonly group = new Group();
+  readonly bounds = new Box3();
+  /** The vertices that are in use. */
+  readonly vertices: number[];
+  /** The same by body, with how far it is drawn beyond them. */
+  readonly outlines: { vertices: number[]; margin: number }[];
+  readonly #layout: Layout;
+  readonly #parts: Part[];
+  readonly #pins: Beads;
+  readonly #sphere = new Sphere();
+  #positions: Float32Array;
+
+  constructor(layout: Layout, start: Frame) {
+    const rest = start.positions;
+    this.#layout = layout;
+    this.#positions = rest;
+    this.vertices = layout.bodies.flatMap((body) => body.vertices);
+    // A lone particle gives the scene no size of its own.
+    const size = this.#enclose(0).getSize(new Vector3()).length() || 1;
+
+    const dyes = dyesFor(layout);
+    const bodies = layout.bodies.map((body, index) => ({ ...body, dye: dyes[index] }));
+    const ofKind = (...kinds: Body["kind"][]): DyedBody[] => bodies.filter(({ kind }) => kinds.includes(kind));
+    const lines = ofKind("cable", "springs").map((body) => lineWork(body, rest, size));
+    const strands = lines.flatMap((line) => line.strands);
+    const beads = lines.flatMap((line) => line.beads);
+    this.#parts = [
+      ...(ofKind("cloth").length > 0 ? [new Cloth(ofKind("cloth"), rest, this.#sphere)] : []),
+      ...(strands.length > 0 ? [new Tubes(strands)] : []),
+      ...(beads.length > 0 ? [new Beads(beads)] : []),
+      ...ofKind("soft").map((body) => new SoftSolid(body, rest)),
+      ...ofKind("rigid", "ball").map((body) => new RigidSolid(body, rest)),
+    ];
+    this.outlines = bodies.map(({ kind, vertices, radius }) => ({
+      vertices,
+      margin: this.vertices.length === 1 ? Math.max(radius, size / 4) : kind === "ball" ? 0 : radius,
+    }));
+
+    // Beads that are let go last come first, so that those still held are always the first few.
+    const pins = layout.pins.toSorted((a, b) => (b.until ?? Number.MAX_VALUE) - (a.until ?? Number.MAX_VALUE));
+    const drawnRadii = new Map(beads.map(({ vertex, radius }) => [vertex, radius]));
+    this.#pins = new Beads(
+      pins.flatMap(({ vertices }) =>
+        vertices.map((vertex) => ({
+          vertex,
+          radius: Math.max(PIN_RADIUS * size, 1.25 * (drawnRadii.get(vertex) ?? 0)),
+          colour: STEEL,
+        })),
+      ),
+    );
+    for (const { object } of [...this.#parts, this.#pins]) this.group.add(object);
+    this.update(start);
+  }
+
+  /** Keeps the frame's own memory, with no copy. */
+  update(frame: Frame): void {
+    this.#positions = frame.positions;
+    this.#enclose(Math.max(...this.outlines.map(({ margin }) => margin))).getBoundingSphere(this.#sphere);
+    for (const part of [...this.#parts, this.#pins]) part.update(frame.positions);
+    const time = frame.number / this.#layout.fps;
+    const held = this.#layout.pins.filter(({ until }) => until === null || time < until);
+    this.#pins.object.count = held.reduce((count, pin) => count + pin.vertices.length, 0);
+  }
+
+  position(vertex: number, target = new Vector3()): Vector3 {
+    return pointAt(this.#positions, vertex, target);
+  }
+
+  /** What the ray meets first. Thin things also count if it misses them by an angle under `spread`. */
+  pick(raycaster: Raycaster, spread: number): Hit | null {
+    const hits = this.#parts.flatMap((part) => part.pick(raycaster, this.#positions, spread) ?? []);
+    return hits.sort((a, b) => a.distance - b.distance)[0] ?? null;
+  }
+
+  #enclose(margin: number): Box3 {
+    const point = new Vector3();
+    this.bounds.makeEmpty();
+    for (const vertex of this.vertices) this.bounds.expandByPoint(this.position(vertex, point));
+    return this.bounds.expandByScalar(margin);
+  }
+}
+
+/** A cable is one tube with round ends. A springs body is a ball on each particle, and a thinner tube for each spring. */
+function lineWork(
+  { kind, vertices, lines, radius: own, dye }: DyedBody,
+  rest: Float32Array,
+  size: number,
+): { strands: Strand[]; beads: Bead[] } {
+  const colour = dye.face;
+  const thinnest = THINNEST * size;
+  if (kind === "cable") {
+    const path = [lines[0], ...lines.filter((_, index) => index % 2 === 1)];
+    const radius = Math.max(own, thinnest);
+    return {
+      strands: [{ path, radius, colour }],
+      beads: [path[0], path[path.length - 1]].map((vertex) => ({ vertex, radius, colour })),
+    };
+  }
+  const paths = Array.from({ length: lines.length / 2 }, (_, index) => lines.slice(2 * index, 2 * index + 2));
+  const lengths = paths.map(([a, b]) => pointAt(rest, a).distanceTo(pointAt(rest, b))).sort((a, b) => a - b);
+  const usual = lengths[lengths.length >> 1] ?? size / 10;
+  const ball = Math.max(own, 0.05 * usual, 2 * thinnest);
+  const tube = Math.max(Math.min(own, 0.7 * ball, 0.06 * usual), 0.2 * ball, thinnest);
+  return {
+    strands: paths.map((path) => ({ path, radius: tube, colour })),
+    beads: vertices.map((vertex) => ({ vertex, radius: ball, colour })),
+  };
+}

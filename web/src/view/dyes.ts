@@ -1,0 +1,30 @@
+import { Color } from "three";
+import type { Layout } from "../sim/protocol.ts";
+
+/** A body's colour, and a pale one for its lining or its pattern. */
+export interface Dye {
+  face: Color;
+  lining: Color;
+}
+
+const DYES = [
+  ["#dc9d26", "#f7ebcf"],
+  ["#2a8c94", "#e6f0e8"],
+  ["#d9653c", "#f8e6d2"],
+  ["#83396e", "#f6d3c4"],
+  ["#23699a", "#e8eff0"],
+  ["#bb342e", "#f6d494"],
+  ["#2b7a5c", "#f0e6c2"],
+  ["#36488a", "#f3d2bc"],
+];
+const CREAM = new Color("#f8efdc");
+
+/** One for each body. A scene keeps its colours from visit to visit, and differs from its neighbours. */
+export function dyesFor({ name, bodies }: Layout): Dye[] {
+  const first = new TextEncoder().encode(name).reduce((sum, byte) => sum + byte, 0);
+  return bodies.map(({ color }, index) => {
+    if (color !== null) return { face: new Color(color), lining: new Color(color).lerp(CREAM, 0.85) };
+    const [face, lining] = DYES[(first + index) % DYES.length].map((hex) => new Color(hex));
+    return { face, lining };
+  });
+}
