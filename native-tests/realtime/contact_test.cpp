@@ -32,7 +32,9 @@ TEST_CASE("a sheet rests half its thickness off every type of obstacle") {
   Trial trial(modelOf({sheet(0.2, 0.2, 11, 11, 0.02)}, {obstacle}));
   trial.runUntil(1);
   CHECK(trial.clean());
-  CHECK(trial.x()[60].y == Approx(0.002).margin(2e-4));
+  // A cylinder's sleeve encloses its prism, and so stands off by up to a tenth of the thickness.
+  const double sleeve = obstacle["type"] == "cylinder" ? 2e-4 : 0;
+  CHECK(trial.x()[60].y == Approx(0.002 + sleeve).margin(2e-4));
 }
 
 TEST_CASE("every type of obstacle lifts a sheet, and keeps to its keyframes") {

@@ -55,7 +55,7 @@ TEST_CASE("a clamped strip droops as the elastica does") {
   model.substeps = substepsForMaterial(model);
   Trial trial(model);
   trial.runUntil(1.5);
-  CHECK(-trial.x().back().y / total == Approx(0.3396).epsilon(0.1));
+  CHECK(-trial.x().back().y / total == Approx(0.3396).epsilon(0.07));
 }
 
 TEST_CASE("a curved rest shape of irregular triangles springs back") {

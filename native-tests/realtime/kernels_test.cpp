@@ -5,6 +5,7 @@
 #include "realtime/colouring.hpp"
 #include "realtime/guard/advancement.hpp"
 #include "realtime/guard/candidates.hpp"
+#include "realtime/guard/margins.hpp"
 #include "realtime/scene_text.hpp"
 
 namespace pleat::realtime {
@@ -101,7 +102,7 @@ TEST_CASE("the guard's candidates hold every pair that touches") {
   Points end = particles.rest;
   for (int i = 0; i < particles.firstObstacle; ++i) end[i] += toPoint(noise.vector() * (0.04 + 0.01 * seed));
 
-  Candidates candidates(particles, surface, margins);
+  Candidates candidates(particles, surface, margins.reaches(), Candidates::Neighbours::Listed);
   for (int part = 0; part < 2; ++part) candidates.markPart(part);
   Work work = 0;
   REQUIRE(candidates.find(particles.rest, end, work, 1'000'000'000));

@@ -122,5 +122,14 @@ TEST_CASE("random scenes never cross, stay within the budget, and recover") {
   CHECK(undrivenUnresolved < 0.02 * undrivenFrames);
 }
 
+TEST_CASE("nothing crosses in random scenes with every kind of body") {
+  for (std::uint32_t seed = 1; seed <= 12; ++seed) {
+    CAPTURE(seed);
+    const RoughRide run = ride(seed, Cast::EveryKind);
+    CHECK(run.faultyFrames == 0);
+    CHECK(run.finalStretch < 0.25);
+  }
+}
+
 }  // namespace
 }  // namespace pleat::test

@@ -22,6 +22,28 @@ inline Json sheet(double width, double depth, int across, int along, double heig
   return body;
 }
 
+inline Json with(Json body, const Json& more) {
+  body.update(more);
+  return body;
+}
+
+inline Json cable(const Json& path, int vertices, const Json& more = Json::object()) {
+  return with({{"type", "cable"}, {"path", path}, {"vertices", vertices}}, more);
+}
+
+inline Json ball(double radius, double mass, const Json& position, const Json& more = Json::object()) {
+  return with({{"type", "rigid"}, {"sphere", radius}, {"mass", mass}, {"position", position}}, more);
+}
+
+inline Json crate(const Json& size, double mass, const Json& position, const Json& more = Json::object()) {
+  return with({{"type", "rigid"}, {"box", size}, {"mass", mass}, {"position", position}}, more);
+}
+
+/// The field that pins these vertices where they are.
+inline Json::object_t::value_type pinning(const std::vector<int>& vertices) {
+  return {"pins", Json::array({{{"vertices", vertices}}})};
+}
+
 inline Json floorPlane() { return {{"type", "plane"}}; }
 
 inline Model modelOf(const std::vector<Json>& bodies, const std::vector<Json>& obstacles,

@@ -26,13 +26,28 @@ TEST_CASE("the benchmark scenes never cross, and keep their pins and their stret
 }
 
 TEST_CASE("in the gallery's other scenes nothing crosses or gives way") {
-  const std::string name = GENERATE("skirt", "curtain", "tablecloth", "laundry");
+  const std::string name = GENERATE("skirt", "curtain", "tablecloth", "laundry", "flag", "spaghetti", "knot",
+                                    "net", "funnel", "everything");
   CAPTURE(name);
   Trial trial(modelFromFile(sourcePath("scenes/" + name + ".json")));
   trial.runUntil(4);
   CHECK(trial.clean());
   CHECK(trial.unresolvedFrames == 0);
   CHECK(trial.warnings.empty());
+}
+
+TEST_CASE("a knot that is pulled tight stays a knot") {
+  Trial trial(modelFromFile(sourcePath("scenes/knot.json")));
+  trial.run();
+  // Taut, and yet the ends are nearer than the rope is long, by what the knot takes. The tightest
+  // possible one takes 10.1 diameters (Pieranski et al. 2001); stiff segments and friction take somewhat
+  // more.
+  double length = 0;
+  for (const auto [a, b] : trial.model().bodies[0].looseEdges) length += norm(trial.x()[a] - trial.x()[b]);
+  CHECK(trial.stretch() > 0.005);
+  const double diameters = (length - norm(trial.x().front() - trial.x().back())) / 0.036;
+  CHECK(diameters > 10.1);
+  CHECK(diameters < 13);
 }
 
 TEST_CASE("a garment crumples on the floor without crossing or stretching") {

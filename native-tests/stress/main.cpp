@@ -49,11 +49,11 @@ struct Totals {
   }
 };
 
-int stress(std::uint32_t seed, int frames, bool everyScene) {
+int stress(std::uint32_t seed, int frames, Cast cast, bool everyScene) {
   const Yardstick drape = measureDrape();
   Totals all;
   for (; all.frames < frames; ++seed) {
-    const RoughRide run = ride(seed);
+    const RoughRide run = ride(seed, cast);
     all.add(run);
     if (everyScene || run.faultyFrames > 0 || run.finalStretch >= 0.25) {
       std::printf(
@@ -90,13 +90,16 @@ int main(int argc, char** argv) try {
   int frames = 1'000'000;
   bool everyScene = false;
   bool print = false;
+  bool mixed = false;
   app.add_option("--seed", seed, "The first scene's seed")->capture_default_str();
   app.add_option("--frames", frames, "Stop after the scene that reaches this many")->capture_default_str();
   app.add_flag("--verbose", everyScene, "Report every scene, not only those that fail");
   app.add_flag("--print", print, "Print the first scene's file, without its grab, and stop");
+  app.add_flag("--mixed", mixed, "Add cables, soft bodies and rigid ones");
   CLI11_PARSE(app, argc, argv);
-  if (!print) return pleat::test::stress(seed, frames, everyScene);
-  std::puts(pleat::test::randomScene(seed).json.c_str());
+  const auto cast = mixed ? pleat::test::Cast::EveryKind : pleat::test::Cast::Cloth;
+  if (!print) return pleat::test::stress(seed, frames, cast, everyScene);
+  std::puts(pleat::test::randomScene(seed, cast).json.c_str());
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -52,7 +52,7 @@ class Dice {
 
 class Author {
  public:
-  explicit Author(std::uint32_t seed) : dice_(seed) {}
+  Author(std::uint32_t seed, Cast cast) : dice_(seed), cast_(cast) {}
 
   RandomScene write() {
     result_ = {};
@@ -71,9 +71,12 @@ class Author {
     const int bodies = 1 + dice_.upTo(3);
     const bool stacked = dice_.chance(0.4);
     const int vertices = static_cast<int>(dice_.between(100, 1200)) / bodies;
-    for (int k = 0; k < bodies; ++k) scene["bodies"].push_back(cloth(vertices, stacked));
+    for (int k = 0; k < bodies; ++k) {
+      if (cast_ == Cast::Cloth || dice_.chance(0.4)) scene["bodies"].push_back(cloth(vertices, stacked));
+      if (cast_ == Cast::EveryKind) scene["bodies"].push_back(otherBody());
+    }
     if (result_.driven && dice_.chance(0.35)) {
-      result_.grabbed = dice_.upTo(8);
+      result_.grabbed = dice_.upTo(cast_ == Cast::Cloth ? 8 : 3);
       result_.handPath = path(false);
     }
     result_.json = scene.dump();
@@ -133,6 +136,57 @@ class Author {
     return item;
   }
 
+  void maybeThrow(json& body) {
+    if (!dice_.chance(0.5)) return;
+    const Vec3d heading = dice_.direction() - Vec3d{0, 1, 0};
+    body["velocity"] = toJson(heading * (dice_.between(0, kFastest) / (norm(heading) + 1e-9)));
+  }
+
+  json cable(double extent) {
+    json path = json::array();
+    for (int k = 0; k < 4; ++k) path.push_back(toJson(dice_.inCube(extent / 2)));
+    json body = {{"type", "cable"}, {"path", path}, {"vertices", 20 + dice_.upTo(80)}};
+    body["radius"] = std::max(thickness_ / 2, extent * dice_.scaled(0.002, 0.02));
+    body["material"] = {{"density", dice_.scaled(0.01, 0.3)}, {"bend", dice_.scaled(1e-6, 1e-3)}};
+    return body;
+  }
+
+  /// A rigid or soft ball, box or octahedron.
+  json solid(const std::string& type, double extent) {
+    json body = {{"type", type}};
+    const int shape = dice_.upTo(2);
+    if (shape == 0) body["sphere"] = extent / 2;
+    if (shape == 1) body["box"] = toJson(Vec3d{1, dice_.between(0.2, 1), dice_.between(0.2, 1)} * extent);
+    if (shape == 2) {
+      body["scale"] = extent / 2;
+      body["mesh"] = {
+          {"positions", {1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1}},
+          {"triangles", {0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4, 2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5}}};
+    }
+    if (type == "rigid") {
+      body["mass"] = size_ * size_ * dice_.scaled(0.02, 5);
+      body["spin"] = toJson(dice_.inCube(500));
+    } else {
+      body["cell"] = extent / 4;
+      body["material"] = {{"density", dice_.scaled(20, 500) / size_}, {"young", dice_.scaled(2e4, 3e5)}};
+    }
+    return body;
+  }
+
+  json otherBody() {
+    const int kind = dice_.upTo(2);
+    const double extent = size_ * (kind == 0 ? dice_.between(0.3, 0.8) : dice_.scaled(0.08, 0.4));
+    json body = kind == 0 ? cable(extent) : solid(kind == 1 ? "rigid" : "soft", extent);
+    body["position"] = toJson(dice_.inCube(0.1 * size_) + Vec3d{0, top_ + extent, 0});
+    body["rotation"] = toJson(dice_.inCube(180));
+    top_ += 2 * extent;
+    maybeThrow(body);
+    if (result_.driven && dice_.chance(0.4)) {
+      body["pins"].push_back({{"vertices", {0}}, {"keyframes", keyframes()}, {"until", RandomScene::kLetGo}});
+    }
+    return body;
+  }
+
   json cloth(int vertices, bool stacked) {
     const double aspect = dice_.scaled(1, 12);
     const int across = std::max(3, static_cast<int>(std::sqrt(vertices / aspect)));
@@ -149,10 +203,7 @@ class Author {
                         {"stretch", dice_.scaled(1000, 10000)},
                         {"bend", dice_.scaled(3e-7, 3e-5)}};
     top_ += height;
-    if (dice_.chance(0.5)) {
-      const Vec3d heading = dice_.direction() - Vec3d{0, 1, 0};
-      body["velocity"] = toJson(heading * (dice_.between(0, kFastest) / (norm(heading) + 1e-9)));
-    }
+    maybeThrow(body);
     if (result_.driven && dice_.chance(0.6)) {
       const int vertex = dice_.upTo(along * across - 1);
       json held = dice_.chance(0.5) ? json{vertex} : json{0, along * (across - 1)};
@@ -167,6 +218,7 @@ class Author {
   }
 
   Dice dice_;
+  Cast cast_;
   RandomScene result_;
   double size_ = 0;  // m
   double thickness_ = 0;
@@ -181,8 +233,8 @@ std::optional<Grab> RandomScene::grabAt(const Model& model, double time) const {
   return Grab{*grabbed, model.positions[*grabbed] + handPath.at(time).translation};
 }
 
-RandomScene randomScene(std::uint32_t seed) {
-  Author author(seed);
+RandomScene randomScene(std::uint32_t seed, Cast cast) {
+  Author author(seed, cast);
   while (true) {
     RandomScene scene = author.write();
     const Model model = modelFrom(scene.json);

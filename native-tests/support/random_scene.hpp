@@ -24,8 +24,10 @@ struct RandomScene {
   [[nodiscard]] std::optional<Grab> grabAt(const Model& model, double time) const;
 };
 
+enum class Cast : bool { Cloth, EveryKind };
+
 /// Up to 1,200 vertices, 5 cm to 10 m across, 0.5 to 8 mm thick, 24 to 240 fps, densities 100 to 1, and
 /// speeds up to 20 m/s. It starts without crossings.
-RandomScene randomScene(std::uint32_t seed);
+RandomScene randomScene(std::uint32_t seed, Cast cast = Cast::Cloth);
 
 }  // namespace pleat::test

@@ -9,8 +9,8 @@
 
 namespace pleat::test {
 
-RoughRide ride(std::uint32_t seed) {
-  const RandomScene scene = randomScene(seed);
+RoughRide ride(std::uint32_t seed, Cast cast) {
+  const RandomScene scene = randomScene(seed, cast);
   Trial trial(modelFrom(scene.json));
   RoughRide result{static_cast<int>(trial.x().size()), frameCount(trial.model()), scene.driven};
   for (int frame = 0; frame < result.frames; ++frame) {

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "support/random_scene.hpp"
+
 namespace pleat::test {
 
 /// What became of one random scene.
@@ -19,6 +21,6 @@ struct RoughRide {
   double mostMs = 0;
 };
 
-RoughRide ride(std::uint32_t seed);
+RoughRide ride(std::uint32_t seed, Cast cast = Cast::Cloth);
 
 }  // namespace pleat::test

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "geometry/topology.hpp"
 #include "realtime/realtime.hpp"
@@ -12,8 +13,10 @@ Trial::Trial(Model model)
     : model_(std::make_unique<const Model>(std::move(model))),
       solver_(makeRealtimeSolver(*model_)),
       crossingTest_(*model_) {
-  for (const Body& body : model_->bodies)
+  for (const Body& body : model_->bodies) {
     std::ranges::copy(distinctEdges(body.triangles), std::back_inserter(edges_));
+    std::ranges::copy(body.looseEdges, std::back_inserter(edges_));
+  }
 }
 
 FrameReport Trial::step(const std::optional<Grab>& grab) {
@@ -77,7 +80,20 @@ double Trial::energy() const {
   return sum;
 }
 
-double Trial::lowest() const { return std::ranges::min(x(), {}, &Vec3d::y).y; }
+double Trial::lowest(int body) const {
+  double lowest = std::numeric_limits<double>::infinity();
+  for (int k = 0; k < static_cast<int>(model_->bodies.size()); ++k) {
+    if (body >= 0 && k != body) continue;
+    for (const int i : model_->bodies[k].particleOfVertex) lowest = std::min(lowest, x()[i].y);
+  }
+  return lowest;
+}
+
+double Trial::volume(int body) const {
+  double sum = 0;
+  for (const auto [a, b, c] : model_->bodies[body].triangles) sum += dot(x()[a], cross(x()[b], x()[c])) / 6;
+  return sum;
+}
 
 double Trial::pinError() const {
   double worst = 0;

@@ -24,6 +24,9 @@ class Trial {
   [[nodiscard]] const Model& model() const { return *model_; }
   [[nodiscard]] const State& state() const { return solver_->state(); }
   [[nodiscard]] const std::vector<Vec3d>& x() const { return state().positions; }
+  [[nodiscard]] const Vec3d& vertex(int body, int number) const {
+    return x()[model_->bodies[body].particleOfVertex[number]];
+  }
   [[nodiscard]] double time() const { return state().frame / model_->fps; }
 
   /// The strain that `share` of the edges are under now; with 1, the largest.
@@ -35,7 +38,10 @@ class Trial {
   [[nodiscard]] double energy() const;
   /// m/s: of the particle that went furthest in the last frame.
   [[nodiscard]] double topSpeed() const { return topSpeed_; }
-  [[nodiscard]] double lowest() const;
+  /// m: of the vertices of one body, or with -1 of all.
+  [[nodiscard]] double lowest(int body = -1) const;
+  /// m³, inside a closed body's surface.
+  [[nodiscard]] double volume(int body) const;
   /// m: the furthest that a pin which still holds is from its keyframes.
   [[nodiscard]] double pinError() const;
   [[nodiscard]] bool warnedOf(const std::string& text) const;

@@ -24,15 +24,6 @@ void checkRefused(const Overrides& overrides, const std::string& place, const st
 }
 
 TEST_CASE("realtime refuses what it cannot run, and names the responses that can") {
-  for (const char* change :
-       {kCable, kSprings, "bodies.0.material.strainLimit=0.1", "bodies.0.material.springStiffness=5",
-        R"(bodies.0.points=[{"vertices": [0], "mass": 1}])",
-        R"(bodies.0.pins=[{"vertices": [0], "line": [1,0,0]}])",
-        R"(joins=[{"bodies": [0,0], "pairs": [[0, 8]]}])", "wind={}",
-        R"(events=[{"time": 1, "set": {"gravity.1": 0}}])"}) {
-    checkRefused({change}, "solver.response", R"(use "none")");
-    CHECK_NOTHROW(sceneFrom(kCloth, {change, kNone}));
-  }
   checkRefused({"solver.integrator=rk4"}, "solver.integrator", R"("bridson")");
   checkRefused({"solver.broadPhase=bvh"}, "solver.broadPhase", "brings its own");
   checkRefused({R"(solver.response=["bridson", "realtime"])"}, "solver.response", "whole solver");

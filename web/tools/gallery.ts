@@ -5,7 +5,8 @@ export const SCENES = join(import.meta.dirname, "../../scenes");
 
 /** In order, as patterns for ids. The page opens on the first scene, and shows only the first group unasked. */
 const GROUPS: Record<string, string> = {
-  "Real time": "skirt drape flag spaghetti knot net funnel curtain tablecloth laundry pile ribbon twist wring",
+  "Real time":
+    "skirt drape flag spaghetti knot net funnel everything curtain tablecloth laundry pile ribbon twist wring",
   More: ".*",
 };
 

@@ -5,7 +5,16 @@ import { isolatedHost, launchChromium } from "./browser.ts";
 import { sceneIds } from "./gallery.ts";
 
 /** The frame at which a scene looks most like itself, where that is not the usual one. */
-const FRAMES: Record<string, number> = { curtain: 150, ribbon: 100, twist: 200, wring: 70 };
+const FRAMES: Record<string, number> = {
+  everything: 200,
+  funnel: 100,
+  knot: 100,
+  spaghetti: 240,
+  curtain: 150,
+  ribbon: 100,
+  twist: 200,
+  wring: 70,
+};
 const USUAL_FRAME = 120;
 const THUMBNAIL = { width: 320, height: 256 };
 const PICTURE_ALONE = `.app, .stage { display: grid; grid-template: "stage" 100% / 100% }

@@ -11,6 +11,8 @@ namespace {
 
 using Weights = std::array<double, 4>;
 
+constexpr double kLeastFill = 1e-9;
+
 Bounds boundsOf(const Corners& corners, const std::vector<Vec3d>& nodes) {
   Bounds box;
   for (const int node : corners) box.add(nodes[node]);
@@ -61,13 +63,22 @@ double fillOf(const Corners& corners, const std::vector<Vec3d>& nodes, const exa
   return std::min(std::abs(fill), 1.0);
 }
 
-/// Each vertex goes to the tetrahedron in which it lies deepest.
-std::vector<Cage::Place> placeVertices(const Mesh& surface, const TetMesh& lattice) {
+/// Each vertex goes to the tetrahedron in which it lies deepest. An empty one is the last resort, since it
+/// may hang from the others by a corner and spin.
+std::vector<Cage::Place> placeVertices(const Mesh& surface, const TetMesh& lattice,
+                                       const std::vector<double>& fills) {
+  constexpr double kHandicap = 0.01;
   std::vector<Vec3d> centres;
   for (const Corners& corners : lattice.tetrahedra)
     centres.push_back(boundsOf(corners, lattice.nodes).centre());
   exact::BoxTree tree(centres);
-  tree.refit([&](int t) { return boundsOf(lattice.tetrahedra[t], lattice.nodes); });
+  tree.refit([&](int t) {
+    Bounds box = boundsOf(lattice.tetrahedra[t], lattice.nodes);
+    const Vec3d margin = box.size() * kHandicap;
+    box.add(box.low - margin);
+    box.add(box.high + margin);
+    return box;
+  });
 
   std::vector<bool> used(surface.positions.size());
   for (const auto& [a, b, c] : surface.triangles) used[a] = used[b] = used[c] = true;
@@ -75,12 +86,15 @@ std::vector<Cage::Place> placeVertices(const Mesh& surface, const TetMesh& latti
   for (int vertex = 0; vertex < std::ssize(used); ++vertex) {
     if (!used[vertex]) continue;
     const Vec3d& point = surface.positions[vertex];
-    Cage::Place best{vertex, 0, {-Bounds::kFar}};
+    Cage::Place best;
+    double deepest = -Bounds::kFar;
     tree.forItems([&](const Bounds& box) { return box.contains(point); },
                   [&](int t) {
                     const Weights weights = barycentric(point, lattice.tetrahedra[t], lattice.nodes);
-                    if (std::ranges::min(weights) > std::ranges::min(best.weights))
-                      best = {vertex, t, weights};
+                    const double depth = std::ranges::min(weights) - (fills[t] < kLeastFill ? kHandicap : 0);
+                    if (depth <= deepest) return;
+                    deepest = depth;
+                    best = {vertex, t, weights};
                   });
     places.push_back(best);
   }
@@ -97,7 +111,6 @@ Vec3d cageCells(const Mesh& surface, double cell) {
 }
 
 Cage buildCage(const Mesh& surface, double cell) {
-  constexpr double kLeastFill = 1e-9;
   const Vec3d cells = cageCells(surface, cell);
   TetMesh lattice = boxTetrahedra(
       cells * cell, {static_cast<int>(cells.x), static_cast<int>(cells.y), static_cast<int>(cells.z)});
@@ -110,17 +123,19 @@ Cage buildCage(const Mesh& surface, double cell) {
   std::vector<int> windings;
   for (const Vec3d& node : lattice.nodes) windings.push_back(solid.windingNumber(node));
 
-  Cage cage{{lattice.nodes, {}}, {}, placeVertices(surface, lattice)};
+  std::vector<double> fills;
+  for (const Corners& corners : lattice.tetrahedra)
+    fills.push_back(fillOf(corners, lattice.nodes, solid, windings[corners[0]]));
+
+  Cage cage{{lattice.nodes, {}}, {}, placeVertices(surface, lattice, fills)};
   std::vector<bool> holdsVertex(lattice.tetrahedra.size());
   for (const Cage::Place& place : cage.places) holdsVertex[place.tetrahedron] = true;
   std::vector<int> renumbered;
   for (size_t t = 0; t < lattice.tetrahedra.size(); ++t) {
-    const Corners& corners = lattice.tetrahedra[t];
-    const double fill = fillOf(corners, lattice.nodes, solid, windings[corners[0]]);
     renumbered.push_back(static_cast<int>(cage.fills.size()));
-    if (fill < kLeastFill && !holdsVertex[t]) continue;
-    cage.mesh.tetrahedra.push_back(corners);
-    cage.fills.push_back(fill);
+    if (fills[t] < kLeastFill && !holdsVertex[t]) continue;
+    cage.mesh.tetrahedra.push_back(lattice.tetrahedra[t]);
+    cage.fills.push_back(fills[t]);
   }
   for (Cage::Place& place : cage.places) place.tetrahedron = renumbered[place.tetrahedron];
   cage.mesh = withBoundaryFirst(cage.mesh);

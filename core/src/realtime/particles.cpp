@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "geometry/shapes.hpp"
 
@@ -21,10 +22,16 @@ Vec3d chooseOrigin(const Model& model) {
   return origin;
 }
 
-/// Enough for the prism's corners to stand out by a tenth of the thickness, r π² / 2n².
+/// Enough for the prism's corners to stand out by a twentieth of the thickness, r π² / 2n².
 int cylinderSides(double radius, double thickness) {
-  const double sides = std::numbers::pi * std::sqrt(5 * radius / thickness);
+  const double sides = std::numbers::pi * std::sqrt(10 * radius / thickness);
   return 4 * static_cast<int>(std::ceil(std::clamp(sides, 24.0, 192.0) / 4));
+}
+
+/// A cable's whole length takes up a strain at once, and with it all that hangs there.
+float leewayShare(const Body& body) {
+  const double share = body.kind == BodyKind::Cable ? 0.1 : 1;
+  return static_cast<float>(std::min(share, body.material.strainLimit.value_or(5) / 5));
 }
 
 Mesh collisionMesh(const Obstacle& obstacle, double thickness, const Vec3d& origin) {
@@ -49,22 +56,37 @@ Mesh collisionMesh(const Obstacle& obstacle, double thickness, const Vec3d& orig
 
 }  // namespace
 
+double massOf(const Model& model, const Body& body) {
+  const auto first = model.masses.begin() + body.firstParticle;
+  return std::accumulate(first, first + body.particleCount, 0.0);
+}
+
+std::vector<int> joinedGroups(const Model& model) {
+  std::vector<int> groups(model.bodies.size());
+  std::iota(groups.begin(), groups.end(), 0);
+  const auto groupOf = [&](const SurfacePoint& point) {
+    return groups[std::ranges::upper_bound(model.bodies, point.particles[0], {}, &Body::firstParticle) -
+                  model.bodies.begin() - 1];
+  };
+  for (const Join& join : model.joins) {
+    const int a = groupOf(join.ends[0]);
+    const int b = groupOf(join.ends[1]);
+    if (a != b) std::ranges::replace(groups, std::max(a, b), std::min(a, b));
+  }
+  return groups;
+}
+
 Particles::Particles(const Model& model)
     : origin(chooseOrigin(model)),
       bodyCount(countOf(model.bodies)),
       thickness(static_cast<float>(model.thickness)) {
-  for (const Body& body : model.bodies) {
-    Part& part = parts.emplace_back(Part{body.firstParticle, body.particleCount, body.triangles,
-                                         body.selfCollision, static_cast<float>(model.friction)});
-    for (const auto [a, b] : body.looseEdges) part.elements.push_back({a, b, b});
-    for (int i = part.first; i < part.first + part.count; ++i) {
-      add(model.positions[i], model.masses[i], model.radii[i], 0);
-    }
-  }
+  const std::vector<int> groups = joinedGroups(model);
+  for (int k = 0; k < bodyCount; ++k) addBody(model, model.bodies[k], groups[k]);
   while (rest.size() % 4 != 0) add(origin, 0, 0, 0);
   firstObstacle = countOf(rest);
   for (const Obstacle& item : model.obstacles) addObstacle(item, item.friction.value_or(model.friction));
   for (Part& part : parts) measureEdges(part);
+  for (int k = 0; k < bodyCount; ++k) parts[k].leeway = parts[k].meanEdge * leewayShare(model.bodies[k]);
 
   // A metre apart, so that no contact among them ever closes.
   for (int k = 0; k < 4; ++k) {
@@ -75,9 +97,75 @@ Particles::Particles(const Model& model)
   }
 }
 
+void Particles::addBody(const Model& model, const Body& body, int group) {
+  Part& part = parts.emplace_back(Part{body.firstParticle, body.particleCount, body.triangles,
+                                       body.selfCollision, static_cast<float>(model.friction)});
+  part.mass = static_cast<float>(massOf(model, body));
+  part.group = group;
+  part.hasPrisms = !body.rigid && !body.triangles.empty();
+  totalMass += part.mass;
+  const int end = part.first + part.count;
+  // The guard needs some gap to defend.
+  for (int i = part.first; i < end; ++i)
+    add(model.positions[i], model.masses[i], std::max(model.radii[i], model.thickness / 200), 0);
+  for (const auto [a, b] : body.looseEdges) part.elements.push_back({a, b, b});
+  weighSkin(body);
+
+  if (body.rigid) {
+    part.rigid = rigidCount++;
+    part.collidesWithItself = false;
+    std::fill(carried.begin() + part.first, carried.end(), 1);
+    std::fill(mass.begin() + part.first, mass.end(), part.mass);
+    // A join exempts only the faces at its vertex, so a ball that is joined needs its faces.
+    const auto isJoined = [&](const Join& join) {
+      return std::ranges::any_of(join.ends, [&](const SurfacePoint& p) {
+        return p.particles[0] >= part.first && p.particles[0] < end;
+      });
+    };
+    part.isBall = body.rigid->sphereRadius && std::ranges::none_of(model.joins, isJoined);
+  }
+  if (part.isBall) {
+    part.count = 1;
+    part.elements = {{part.first, part.first, part.first}};
+    rest[part.first] = fromWorld(body.rigid->centre);
+    core[part.first] = static_cast<float>(*body.rigid->sphereRadius);
+    std::fill(mass.begin() + part.first + 1, mass.end(), 0.0F);
+  }
+
+  for (const Triangle& element : part.elements) {
+    for (const int i : element) collides[i] = 1;
+  }
+  for (int i = part.first; i < end; ++i) {
+    inverseMass[i] = carried[i] != 0 && mass[i] > 0 ? 1 / mass[i] : inverseMass[i];
+    if (part.isBall && i != part.first) inverseMass[i] = 0;
+    if (body.kind != BodyKind::Springs || std::exchange(collides[i], 1) != 0) continue;
+    part.elements.push_back({i, i, i});
+  }
+}
+
+// Each node is shared out among the skin that it carries, so that pushing all of that at once moves the node
+// by no more than any one push (Tonge et al. 2012).
+void Particles::weighSkin(const Body& body) {
+  std::vector<double> claims(body.particleCount);
+  for (const SkinPoint& point : body.skin) {
+    for (int k = 0; k < 4; ++k) claims[point.nodes[k] - body.firstParticle] += std::abs(point.weights[k]);
+  }
+  for (const SkinPoint& point : body.skin) {
+    double mobility = 0;
+    for (int k = 0; k < 4; ++k) {
+      mobility +=
+          std::abs(point.weights[k]) * claims[point.nodes[k] - body.firstParticle] / mass[point.nodes[k]];
+    }
+    carried[point.particle] = 1;
+    mass[point.particle] = static_cast<float>(1 / mobility);
+  }
+}
+
 void Particles::add(const Vec3d& position, double particleMass, double softRadius, double hardRadius) {
   rest.push_back(fromWorld(position));
   partOf.push_back(countOf(parts) - 1);
+  collides.push_back(0);
+  carried.push_back(0);
   mass.push_back(static_cast<float>(particleMass));
   inverseMass.push_back(particleMass > 0 ? static_cast<float>(1 / particleMass) : 0);
   grip.push_back(1);
@@ -96,13 +184,17 @@ void Particles::measureEdges(Part& part) const {
       count += edge > 0 ? 1 : 0;
     }
   }
-  part.meanEdge = static_cast<float>(sum / std::max(count, 1));
+  // A body of points has the size of one instead.
+  const bool points = count == 0 && part.mass > 0;
+  part.meanEdge =
+      points ? core[part.first] + 2 * radius[part.first] : static_cast<float>(sum / std::max(count, 1));
 }
 
 void Particles::addObstacle(const Obstacle& obstacle, double friction) {
   const Mesh mesh = collisionMesh(obstacle, thickness, origin);
   Part& part = parts.emplace_back(
       Part{countOf(rest), countOf(mesh.positions), mesh.triangles, false, static_cast<float>(friction)});
+  part.group = countOf(parts) - 1;
   for (Triangle& element : part.elements) {
     for (int& i : element) i += part.first;
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/model.hpp"
-#include "realtime/points.hpp"
+#include "realtime/motion.hpp"
 
 namespace pleat::realtime {
 
@@ -18,8 +18,20 @@ struct Part {
   float friction = 0;
   float meanEdge = 0;  // m, at rest.
   float longestEdge = 0;
-  bool waiting = false;  // For the next frame, with its velocities, because this one's budget is spent.
+  float leeway = 0;       // m; the yardstick for moving a particle without its neighbours.
+  float mass = 0;         // kg
+  int group = 0;          // Bodies that are joined share one.
+  int rigid = -1;         // Its place in Motion::rigids, if it is rigid.
+  bool isBall = false;    // A rigid body that collides as its first particle, with a core.
+  bool hasPrisms = true;  // ContactSearch finds its contacts, and not PairSearch.
+  bool waiting = false;   // For the next frame, with its velocities, because this one's budget is spent.
 };
+
+double massOf(const Model& model, const Body& body);
+/// Whether much of its weight can come to bear on a few light particles. That of plain cloth is spread out.
+inline bool isCompact(const Body& body) { return body.kind != BodyKind::Cloth || body.hasPoints; }
+/// For each body, the lowest-numbered one that joins connect it to.
+std::vector<int> joinedGroups(const Model& model);
 
 struct Particles {
   explicit Particles(const Model& model);
@@ -28,19 +40,27 @@ struct Particles {
   [[nodiscard]] int obstacleOf(int i) const { return partOf[i] - bodyCount; }
   [[nodiscard]] int obstacleCount() const { return countOf(parts) - bodyCount; }
   [[nodiscard]] const Part& obstacle(int k) const { return parts[bodyCount + k]; }
+  [[nodiscard]] bool isRigid(int i) const { return parts[partOf[i]].rigid >= 0; }
+  [[nodiscard]] bool hasRigid(const Quad& pair) const {
+    return rigidCount > 0 && (isRigid(pair[0]) || isRigid(pair[3]));
+  }
   [[nodiscard]] Point fromWorld(const Vec3d& p) const { return toPoint(p - origin); }
 
   Vec3d origin;           // Taken from every position, because floats are coarse far from zero.
   int firstObstacle = 0;  // A multiple of four; massless particles fill the gap before it.
   Quad spare{};
   int bodyCount = 0;
+  int rigidCount = 0;
+  float totalMass = 0;      // kg
   std::vector<Part> parts;  // Bodies, then obstacles.
   float thickness = 0;      // m
 
   // One item per particle.
   Points rest;
   std::vector<int> partOf;
-  std::vector<float> mass;
+  std::vector<char> collides;      // It is in an element.
+  std::vector<char> carried;       // By a rigid body or by tetrahedra, so it is placed and not integrated.
+  std::vector<float> mass;         // If it is carried, what it resists a push with.
   std::vector<float> inverseMass;  // Zero while pinned or waiting.
   std::vector<float> grip;         // Times friction: 1, or 0 for a pin that has given way and must slide.
   std::vector<float> radius;       // Soft: contacts keep two surfaces the sum of their radii apart.
@@ -48,14 +68,10 @@ struct Particles {
 
  private:
   void add(const Vec3d& position, double particleMass, double softRadius, double hardRadius);
+  void addBody(const Model& model, const Body& body, int group);
+  void weighSkin(const Body& body);
   void measureEdges(Part& part) const;
   void addObstacle(const Obstacle& obstacle, double friction);
-};
-
-/// Where the particles are, and how fast they go.
-struct Motion {
-  Points x;
-  Points v;
 };
 
 }  // namespace pleat::realtime

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "realtime/guard/guard.hpp"
+#include "realtime/overstrain.hpp"
 #include "realtime/step_count.hpp"
 #include "realtime/stepper.hpp"
 
@@ -15,17 +16,20 @@ namespace {
 // Spans lengthen after one that needed no more repair than this,
 constexpr int kCalmRounds = 3;
 constexpr int kCalmHits = 20;
-constexpr float kCalmPush = 0.2F;  // Edges.
+constexpr float kCalmPush = 0.2F;  // Leeways.
 // and shorten after one with more hits than this.
 constexpr int kBusyHits = 200;
 
 constexpr float kFurthest = 1e9F;  // m
 
-Snapshot startOf(const Model& model, const Particles& particles, const Obstacles& obstacles) {
+Snapshot startOf(const Model& model, const Particles& particles, const Obstacles& obstacles,
+                 const Rigids& rigids) {
   Snapshot start;
-  start.motion = {particles.rest, Points(particles.rest.size())};
+  start.motion = {particles.rest, Points(particles.rest.size()), rigids.atStart()};
   start.squeeze.resize(particles.rest.size());
   std::ranges::transform(model.velocities, start.motion.v.begin(), toPoint);
+  Work unused = 0;
+  rigids.place(start.motion, unused);
   start.drift = start.motion.v;
   obstacles.predict(start.motion.x);
   return start;
@@ -51,13 +55,16 @@ class Realtime final : public Solver {
         particles_(model),
         surface_(particles_),
         fabric_(model),
-        stepCount_(model, fabric_),
+        network_(model),
+        stepCount_(model, fabric_.demand + network_.demand),
         schedule_(model),
+        exempt_(joinedParticles(model)),
         pins_(model, particles_),
         obstacles_(model, particles_),
-        now_(startOf(model, particles_, obstacles_)),
-        stepper_(model, particles_, surface_, fabric_, exempt_, pins_, obstacles_,
-                 stepCount_.bendingPeriod()),
+        rigids_(model, particles_),
+        now_(startOf(model, particles_, obstacles_, rigids_)),
+        stepper_(model, particles_, surface_, fabric_, network_, exempt_, pins_, obstacles_, rigids_,
+                 stepCount_.periods()),
         guard_(particles_, surface_, pins_, obstacles_, exempt_, now_.motion.x),
         state_{0, model.positions, model.velocities, {}} {
     for (int k = 0; k < countOf(model.obstacles); ++k) state_.obstaclePoses.push_back(obstacles_.pose(k));
@@ -67,6 +74,7 @@ class Realtime final : public Solver {
     FrameReport report;
     Stopwatch stopwatch;
     guard_.reviewExemptions(now_.motion.x);
+    stepper_.setConditions(conditionsAt(model_, state_.frame));
     stepper_.setGrab(grab, now_.motion.x);
     guard_.forgiveParts();
     schedule_.beginFrame(state_.frame, stepCount_.forFrame(state_.frame, stepper_.pace(now_)),
@@ -140,21 +148,26 @@ class Realtime final : public Solver {
       state_.positions[i] = toVec3d(now_.motion.x[i]) + particles_.origin;
       state_.velocities[i] = toVec3d(now_.motion.v[i]);
     }
+    rigids_.publishBalls(now_.motion, state_.positions, state_.velocities);
     for (int k = 0; k < countOf(state_.obstaclePoses); ++k) state_.obstaclePoses[k] = obstacles_.pose(k);
     report.contacts = stepper_.closedContacts();
     pins_.warn(state_.frame / model_.fps, now_.motion.x, report.warnings);
     obstacles_.warn(report.warnings);
+    stepper_.warn(now_.motion, report.warnings);
+    warnOfOverstrain(model_, state_.positions, report.warnings);
   }
 
   const Model& model_;
   Particles particles_;
   Surface surface_;
   Fabric fabric_;
+  Network network_;
   StepCount stepCount_;
   Schedule schedule_;
   ExemptPairs exempt_;
   Pins pins_;
   Obstacles obstacles_;
+  Rigids rigids_;
   Snapshot now_;
   Snapshot safe_;  // Where the span began.
   Stepper stepper_;
@@ -170,7 +183,8 @@ std::unique_ptr<Solver> makeRealtimeSolver(const Model& model) {
 }
 
 int substepsForMaterial(const Model& model) {
-  return realtime::stepsForFabric(realtime::Fabric(model), model.fps);
+  return realtime::stepsForStiffness(realtime::Fabric(model).demand + realtime::Network(model).demand,
+                                     model.fps);
 }
 
 }  // namespace pleat

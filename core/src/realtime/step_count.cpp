@@ -14,6 +14,7 @@ constexpr double kSpentOnStiffness = 80'000;
 constexpr double kSpentAgainstSag = 300'000;  // For very fine meshes, which their own weight would stretch
 constexpr double kMostSag = 0.1;              // by more than this.
 constexpr double kMostRateWhenSmall = 4 * kLeastRate;
+constexpr double kMostRateWhenTaut = 16 * kLeastRate;  // For light cloth or cable under a heavy load.
 
 // Fast cloth takes more, because an impact strains it by about its travel per step.
 constexpr double kEdgesPerStep = 0.04;
@@ -27,40 +28,53 @@ constexpr double kFall = 6;          // 1/s
 
 int inFours(double steps) { return 4 * static_cast<int>(std::ceil(steps / 4 - 1e-9)); }
 
-int stepsAtRest(const Model& model, const Fabric& fabric) {
-  const double perParticle = std::min(1.0, 60 / model.fps) / static_cast<double>(model.positions.size());
+int stepsAtRest(const Model& model, const Demand& demand) {
+  const double perParticle = std::min(1.0, 60 / model.fps) / demand.size;
   const double againstSag =
-      std::min(std::sqrt(fabric.sagPerStepSquared / kMostSag) / model.fps, kSpentAgainstSag * perParticle);
+      std::min(std::sqrt(demand.sagPerStepSquared / kMostSag) / model.fps, kSpentAgainstSag * perParticle);
   const double affordable =
       std::min(std::max(kSpentOnStiffness * perParticle, againstSag), kMostRateWhenSmall / model.fps);
-  return inFours(
-      std::max(kLeastRate / model.fps, std::min<double>(stepsForFabric(fabric, model.fps), affordable)));
+  const double forTautness =
+      std::min(std::min(std::max(demand.tautRate, demand.loadRate), kMostRateWhenTaut) / model.fps,
+               kSpentAgainstSag * perParticle);
+  // A soft body needs more to keep its volume in a press than to show its stiffness.
+  const double wanted =
+      std::max<double>(stepsForStiffness(demand, model.fps), 2 * demand.cellFrequency / model.fps);
+  return inFours(std::max({kLeastRate / model.fps, forTautness, std::min(wanted, affordable)}));
 }
 
-int stepsAtSpeed(const Model& model, const Fabric& fabric) {
-  return inFours(std::min<double>(kMostRateWhenFast / model.fps, stepsForFabric(fabric, model.fps)));
+int stepsAtSpeed(const Model& model, const Demand& demand) {
+  return inFours(std::min<double>(kMostRateWhenFast / model.fps, stepsForStiffness(demand, model.fps)));
 }
 
 /// The longest period at which ElasticLaw shows a hinge's true stiffness, with room to spare at the longest.
-int periodFor(double radiansPerStep) {
+int bendingPeriodFor(double radiansPerStep) {
   if (radiansPerStep < 0.05) return 8;
   if (radiansPerStep < 0.17) return 4;
   return radiansPerStep < 0.35 ? 2 : 1;
 }
 
+/// Left for two steps, a taut cable rings against what it is wrapped round and slips, and a pressed soft body
+/// swells into its press.
+int contactPeriodFor(const Demand& demand, double rate) {
+  return 2 * demand.tautRate > rate || 4 * demand.cellFrequency > rate ? 1 : 2;
+}
+
 }  // namespace
 
-int stepsForFabric(const Fabric& fabric, double fps) {
+int stepsForStiffness(const Demand& demand, double fps) {
   // ElasticLaw is true while the compliance, 1 / (frequency × step)², is at least ½.
-  const double rate = std::max(fabric.springFrequency, fabric.hingeFrequency) / std::sqrt(2.0);
+  const double rate =
+      std::max({demand.springFrequency, demand.hingeFrequency, demand.cellFrequency}) / std::sqrt(2.0);
   return static_cast<int>(std::clamp(std::ceil(rate / fps), 1.0, 1e9));
 }
 
-StepCount::StepCount(const Model& model, const Fabric& fabric)
+StepCount::StepCount(const Model& model, const Demand& demand)
     : fps_(model.fps),
-      least_(model.substeps.value_or(stepsAtRest(model, fabric))),
-      most_(model.substeps.value_or(std::max(least_, stepsAtSpeed(model, fabric)))),
-      bendingPeriod_(periodFor(fabric.hingeFrequency / (fps_ * least_))) {}
+      least_(model.substeps.value_or(stepsAtRest(model, demand))),
+      most_(model.substeps.value_or(std::max(least_, stepsAtSpeed(model, demand)))),
+      periods_{bendingPeriodFor(demand.hingeFrequency / (fps_ * least_)),
+               contactPeriodFor(demand, fps_ * least_)} {}
 
 int StepCount::forFrame(int frame, const Pace& pace) {
   const double perPace = 1 / (kEdgesPerStep * fps_);

@@ -3,28 +3,33 @@
 #pragma once
 
 #include "model/model.hpp"
-#include "realtime/dynamics/fabric.hpp"
+#include "realtime/dynamics/demand.hpp"
 #include "realtime/dynamics/integrator.hpp"
 
 namespace pleat::realtime {
 
-/// The least steps per frame that show all of the fabric's stiffness.
-int stepsForFabric(const Fabric& fabric, double fps);
+/// The least steps per frame that show all of the materials' stiffness.
+int stepsForStiffness(const Demand& demand, double fps);
+
+/// Every how many steps the slower constraints are solved.
+struct Periods {
+  int bending = 1;
+  int contacts = 1;
+};
 
 class StepCount {
  public:
-  StepCount(const Model& model, const Fabric& fabric);
+  StepCount(const Model& model, const Demand& demand);
 
   /// Call once per frame, in order.
   int forFrame(int frame, const Pace& pace);
 
-  /// Soft bending changes slowly, and is solved only every so many steps.
-  [[nodiscard]] int bendingPeriod() const { return bendingPeriod_; }
+  [[nodiscard]] Periods periods() const { return periods_; }
 
  private:
   double fps_;
   int least_, most_;
-  int bendingPeriod_;
+  Periods periods_;
   double wanted_ = 0;
 };
 

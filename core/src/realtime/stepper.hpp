@@ -4,16 +4,23 @@
 #include <span>
 #include <vector>
 
+#include "realtime/bodies/rigids.hpp"
+#include "realtime/bodies/skin.hpp"
 #include "realtime/collision/contact_search.hpp"
 #include "realtime/collision/contacts.hpp"
+#include "realtime/collision/pair_search.hpp"
+#include "realtime/collision/rigid_contacts.hpp"
 #include "realtime/collision/solids.hpp"
 #include "realtime/drivers/hand.hpp"
 #include "realtime/drivers/pins.hpp"
-#include "realtime/dynamics/bending.hpp"
-#include "realtime/dynamics/stretch.hpp"
+#include "realtime/drivers/ties.hpp"
+#include "realtime/dynamics/air.hpp"
+#include "realtime/dynamics/ballast.hpp"
+#include "realtime/dynamics/elasticity.hpp"
 #include "realtime/dynamics/yielding.hpp"
 #include "realtime/guard/stillness.hpp"
 #include "realtime/schedule.hpp"
+#include "realtime/step_count.hpp"
 #include "realtime/stopwatch.hpp"
 
 namespace pleat::realtime {
@@ -23,12 +30,10 @@ struct Snapshot {
   Motion motion;
   /// m/s, over the last few steps. Where tension fights contact, velocities swing from step to step.
   Points drift;
-  Stretch::Memory stretchMemory;
-  Bending::Memory bendingMemory;
+  Elasticity::Memory memory;
   std::vector<KeptContact> vertexFace, edgeEdge;
   std::vector<float> squeeze;  // Per particle; see Contacts::finish.
-  StepSize step;               // For which the memories hold.
-  int stepsToBending = 0;
+  StepSize step;               // For which the memory holds.
 
   /// Adds pairs for the next span to take up as contacts.
   void learn(std::span<const Pair> pairs) {
@@ -40,9 +45,11 @@ struct Snapshot {
 
 class Stepper {
  public:
-  Stepper(const Model& model, const Particles& particles, const Surface& surface, const Fabric& fabric,
-          const ExemptPairs& exempt, Pins& pins, Obstacles& obstacles, int bendingPeriod);
+  Stepper(const Model& model, Particles& particles, const Surface& surface, const Fabric& fabric,
+          const Network& network, const ExemptPairs& exempt, Pins& pins, Obstacles& obstacles, Rigids& rigids,
+          Periods periods);
 
+  void setConditions(const Conditions& conditions);
   void setGrab(const std::optional<Grab>& grab, const Points& x) { hand_.update(grab, x); }
 
   /// Plans the obstacles' moves and finds the span's contacts, no more than `contactAllowance` pays for per
@@ -58,37 +65,47 @@ class Stepper {
   /// The work of one step without contacts.
   [[nodiscard]] Work stepCost() const;
   [[nodiscard]] Pace pace(const Snapshot& now) const { return integrator_.pace(now.drift); }
+  void warn(const Motion& motion, std::vector<std::string>& warnings) const { ties_.warn(motion, warnings); }
   [[nodiscard]] int closedContacts() const { return closedContacts_; }
 
  private:
   void tune(StepSize step, Snapshot& now, Work& work);
-  void forget(std::span<const char> moved, Snapshot& now, Work& work) const;
   void markForSearch(const Span& span, const Snapshot& now, const Stillness& stillness);
   void limitObstacles(const Snapshot& now, Work& work);
-  void solveElasticity(float seconds, Snapshot& now);
-  void solveContacts(float seconds, Points& x, Work& work);
+  void takeStep(double time, float seconds, int lastSteps, bool afterContacts, Snapshot& now, Work& work);
+  void solveContacts(float seconds, Motion& motion, Work& work);
+  void finishContacts(Snapshot& now);
 
-  const Particles& particles_;
+  Particles& particles_;
   Pins& pins_;
   Obstacles& obstacles_;
+  Rigids& rigids_;
+  int stepsPerContact_;
   float restitution_;
-  int bendingPeriod_;
+  Conditions conditions_;
 
   Integrator integrator_;
-  Stretch stretch_;
-  Bending bending_;
+  Skin skin_;
+  Elasticity elasticity_;
   Yielding yielding_;
+  Ballast ballast_;
+  Air air_;
+  Ties ties_;
   ContactSearch search_;
+  PairSearch pairSearch_;
   Contacts<PairKind::VertexFace> vertexFace_;
   Contacts<PairKind::EdgeEdge> edgeEdge_;
+  RigidContacts rigidContacts_;
   Solids solids_;
   Hand hand_;
 
   StepSize tunedFor_;
   Points expected_;  // At the end of the span.
-  Points before_;    // After the last sweep of the contacts.
+  Motion before_;    // After the last sweep of the contacts, without velocities.
+  std::vector<int> carried_;
   std::vector<char> everything_;
   std::vector<Touch> touches_;
+  std::vector<Bed> beds_;
   int closedContacts_ = 0;
 };
 

@@ -16,7 +16,7 @@ std::vector<Quad> groupVertices(const Particles& particles, const Surface& surfa
   for (const Part& part : particles.parts) {
     std::vector<Triangle> points;
     for (int i = part.first; i < part.first + part.count; ++i) {
-      if (!surface.fan(i).empty() && particles.core[i] == 0) points.push_back({i, i, i});
+      if (part.hasPrisms && !surface.fan(i).empty() && particles.core[i] == 0) points.push_back({i, i, i});
     }
     sortForTree(particles, part, points);
     const int first = alignedStart(4 * countOf(groups), countOf(points)) / 4;
@@ -24,6 +24,7 @@ std::vector<Quad> groupVertices(const Particles& particles, const Surface& surfa
     for (int k = 0; k < countOf(points); ++k) groups[first + k / 4][k % 4] = points[k][0];
     ofPart.push_back({first, countOf(groups)});
   }
+  if (groups.empty()) groups.push_back({spare, spare, spare, spare});
   return groups;
 }
 
@@ -51,11 +52,14 @@ ContactSearch::ContactSearch(const Particles& particles, const Surface& surface)
 
 // Prisms leave a wedge open along a border or a crease, so there they stand out far enough to cover it.
 void ContactSearch::sizePrisms() {
-  const float largestRadius = std::ranges::max(particles_.radius);
+  float largestRadius = 0;
+  for (const Quad& group : vertexGroups_) {
+    for (const int i : group) largestRadius = std::max(largestRadius, particles_.radius[i]);
+  }
   for (int e = 0; e < countOf(surface_.elements); ++e) {
     const Triangle& element = surface_.elements[e];
     Prisms& prisms = prisms_[e / 4];
-    if (!isFace(element)) {
+    if (!isFace(element) || !particles_.parts[particles_.partOf[element[0]]].hasPrisms) {
       prisms.reach.set(e % 4, kAbsent);
       continue;
     }
@@ -84,6 +88,7 @@ void ContactSearch::outdatePart(int part) {
 }
 
 void ContactSearch::markParticle(int i) {
+  if (particles_.collides[i] == 0 || !particles_.parts[particles_.partOf[i]].hasPrisms) return;
   vertexTree_.mark(slotOf_[i]);
   for (const int element : surface_.fan(i)) faceTree_.mark(element);
 }

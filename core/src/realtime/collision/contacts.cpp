@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "realtime/collision/gaps.hpp"
 #include "realtime/scratch.hpp"
 
 namespace pleat::realtime {
@@ -9,16 +10,6 @@ namespace {
 
 constexpr int kNone = -1;
 constexpr float kLingering = 1.1F;  // Of the gap.
-
-/// The gap that a pair of one body may keep, given how it lies at rest. Layers keep their distance.
-/// Neighbours within one layer keep half of theirs, or a thick sheet with small cells could not bend.
-template <PairKind Kind>
-Float4 gapAllowedByRest(const Offsets<Float4>& p) {
-  const Lanes separation = closestPoints<Kind>(p).separation;
-  const Lanes normal =
-      Kind == PairKind::EdgeEdge ? cross(p[0], p[2] - p[1]) : cross(p[1] - p[0], p[2] - p[0]);
-  return max(abs(dot(separation, normalized(normal))), 0.5F * norm(separation));
-}
 
 }  // namespace
 
@@ -45,6 +36,7 @@ inline Lanes Contacts<Kind>::Batch::separation(const Point* x) const {
 template <PairKind Kind>
 void Contacts<Kind>::collect(const KeptContact& contact) {
   const Quad& q = contact.particles;
+  if (particles_.hasRigid(q)) return;
   // The key is a body's particle, whose chain is short. Chains are sorted, so that the same contacts are
   // solved in the same order in every span: each change of order shifts their loads, and that makes stacks
   // creep.
@@ -60,12 +52,14 @@ void Contacts<Kind>::collect(const KeptContact& contact) {
 }
 
 template <PairKind Kind>
-void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const Quad> found, const Points& x,
-                             int most, Work& work) {
+void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const std::span<const Quad>> found,
+                             const Points& x, int most, Work& work) {
   firstEntry_.assign(particles_.firstObstacle, kNone);
   entries_.clear();
   for (int k = 0; k < countOf(kept) && countOf(entries_) < most; ++k) collect(kept[k]);
-  for (int k = 0; k < countOf(found) && countOf(entries_) < most; ++k) collect({found[k], {}});
+  for (const std::span<const Quad> list : found) {
+    for (int k = 0; k < countOf(list) && countOf(entries_) < most; ++k) collect({list[k], {}});
+  }
   work += countOf(entries_) * cost::kContactSetUp;
 
   // In the particles' order, which memory likes.
@@ -87,37 +81,14 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
         batch.particles[lane] = empty ? particles_.spare : entries_[order_[item]].contact.particles;
         strain[lane] = empty ? Point() : entries_[order_[item]].contact.strain;
       }
-      setGaps(batch);
+      const Gaps gaps = gapsOf<Kind>(particles_, batch.particles.data());
+      batch.gap = gaps.core + gaps.soft;
+      batch.softGap = gaps.soft;
+      batch.friction = gaps.friction;
       batch.normal = {};
       linearise(batch, x.data(), toLanes(strain), Mask4());
     }
   });
-}
-
-template <PairKind Kind>
-void Contacts<Kind>::setGaps(Batch& batch) const {
-  std::array<Float4, 4> perLane;
-  for (int lane = 0; lane < 4; ++lane) {
-    const int a = batch.particles[lane][0];
-    const int b = batch.particles[lane][3];
-    const Part& part = particles_.parts[particles_.partOf[std::max(a, b)]];
-    const float gap = particles_.radius[a] + particles_.radius[b];
-    const Point apart = particles_.rest[a] - particles_.rest[b];
-    const float within = gap + 2 * part.longestEdge;
-    const bool neighbours =
-        particles_.partOf[a] == particles_.partOf[b] && dot3(apart, apart) < within * within;
-    perLane[lane] = {gap, particles_.core[a] + particles_.core[b], part.friction * particles_.grip[a],
-                     neighbours ? 1.0F : 0.0F};
-  }
-  auto [gap, core, friction, neighbours] = transpose(perLane[0], perLane[1], perLane[2], perLane[3]);
-  if ((neighbours > 0.0F).any()) {
-    const Float4 allowed =
-        gapAllowedByRest<Kind>(gatherOffsets(particles_.rest.data(), batch.particles.data()));
-    gap = select(neighbours > 0.0F, min(gap, allowed), gap);
-  }
-  batch.gap = core + gap;
-  batch.softGap = gap;
-  batch.friction = friction;
 }
 
 template <PairKind Kind>

@@ -26,8 +26,9 @@ class Contacts {
   Contacts(const Particles& particles, const ExemptPairs& exempt);
 
   /// Makes contacts at `x` of the `kept` pairs and the `found` ones: each once, and no more than `most`.
-  void rebuild(std::span<const KeptContact> kept, std::span<const Quad> found, const Points& x, int most,
-               Work& work);
+  /// Those of rigid bodies are left to RigidContacts.
+  void rebuild(std::span<const KeptContact> kept, std::span<const std::span<const Quad>> found,
+               const Points& x, int most, Work& work);
 
   /// One sweep. `before` holds the positions after the last one.
   void solve(Points& x, const Points& before, const ContactLaw& law, Work& work);
@@ -62,7 +63,6 @@ class Contacts {
   };
 
   void collect(const KeptContact& contact);
-  void setGaps(Batch& batch) const;
   void linearise(Batch& batch, const Point* x, const Lanes& strain, Mask4 pressedFlat) const;
   bool solveBatch(Batch& batch, Lanes separation, Point* x, const Point* before, const ContactLaw& law) const;
 

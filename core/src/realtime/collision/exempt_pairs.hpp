@@ -3,13 +3,18 @@
 #include <algorithm>
 #include <vector>
 
+#include "geometry/mesh.hpp"
 #include "realtime/collision/pair.hpp"
 
 namespace pleat::realtime {
 
-/// Pairs that neither contacts nor the guard look at, such as those that touch from the start.
+/// Pairs that neither contacts nor the guard look at, those that touch from the start, and those that meet at
+/// a join.
 class ExemptPairs {
  public:
+  /// `joined` is as `joinedParticles` gives it.
+  explicit ExemptPairs(std::vector<Edge> joined) : joined_(std::move(joined)) {}
+
   void add(const std::vector<Pair>& pairs) {
     pairs_.insert(pairs_.end(), pairs.begin(), pairs.end());
     std::sort(pairs_.begin(), pairs_.end());
@@ -21,10 +26,22 @@ class ExemptPairs {
   }
 
   [[nodiscard]] bool contains(const Pair& pair) const {
-    return !pairs_.empty() && std::binary_search(pairs_.begin(), pairs_.end(), pair);
+    return (!pairs_.empty() && std::binary_search(pairs_.begin(), pairs_.end(), pair)) ||
+           (!joined_.empty() && isJoined(pair));
   }
 
  private:
+  [[nodiscard]] bool isJoined(const Pair& pair) const {
+    const int split = pair.kind == PairKind::EdgeEdge ? 2 : 1;
+    for (int a = 0; a < split; ++a) {
+      for (int b = split; b < 4; ++b) {
+        if (std::ranges::binary_search(joined_, Edge{pair.particles[a], pair.particles[b]})) return true;
+      }
+    }
+    return false;
+  }
+
+  std::vector<Edge> joined_;
   std::vector<Pair> pairs_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
+#include "realtime/collision/box_tree.hpp"
 #include "realtime/collision/pair.hpp"
 #include "realtime/scratch.hpp"
 
@@ -32,19 +33,25 @@ class Solids::Field {
     Lanes normal;
   };
 
-  Field(Point start, Point end, float radius, Point planeNormal)
+  Field(Point start, Point end, float radius, Point planeNormal, float beyond)
       : start_(inEveryLane(start)),
         axis_(inEveryLane(end - start)),
         planeNormal_(inEveryLane(planeNormal)),
         perAxisSquared_(1 / (dot3(end - start, end - start) + kTiny)),
-        radius_(radius) {}
+        radius_(radius),
+        beyond_(beyond) {}
 
   [[nodiscard]] Sample at(const Lanes& p) const {
     const Lanes offset = p - start_;
     if (radius_ == 0) return {dot(offset, planeNormal_), planeNormal_};
-    const Lanes fromAxis = offset - axis_ * clampToUnit(dot(offset, axis_) * perAxisSquared_);
+    const Float4 along = dot(offset, axis_) * perAxisSquared_;
+    const Lanes fromAxis = offset - axis_ * clampToUnit(along);
     const Float4 distance = sqrt(dot(fromAxis, fromAxis) + kTiny);
-    return {distance - radius_, fromAxis * (1.0F / distance)};
+    const Lanes normal = fromAxis * (1.0F / distance);
+    if (beyond_ > 0)
+      return {select(along == clampToUnit(along), distance - radius_, max(distance - radius_, beyond_)),
+              normal};
+    return {distance - radius_, normal};
   }
 
   [[nodiscard]] Lanes keptOut(const Lanes& p, Float4 gap) const {
@@ -56,14 +63,26 @@ class Solids::Field {
   Lanes start_, axis_, planeNormal_;
   Float4 perAxisSquared_;
   float radius_;
+  float beyond_;  // m; the least distance past its ends, or zero if they are round.
 };
 
 Solids::Solids(const Model& model, const Particles& particles, const Obstacles& obstacles)
-    : particles_(particles), obstacles_(obstacles) {
+    : particles_(particles),
+      obstacles_(obstacles),
+      beyondSleeves_(kClosed * std::ranges::max(particles.radius) * 1.01F) {
+  for (int i = 0; i < particles.firstObstacle; ++i) {
+    gap_.push_back(particles.collides[i] != 0 && !particles.isRigid(i) ? particles.radius[i] : kAbsent);
+  }
   for (int k = 0; k < countOf(model.obstacles); ++k) {
     const Shape shape = model.obstacles[k].shape;
     if (shape == Shape::Plane || shape == Shape::Sphere || shape == Shape::Capsule) {
-      solids_.push_back({k, shape == Shape::Plane, {}});
+      solids_.push_back({k, shape == Shape::Plane, 0, {}});
+    }
+    if (shape == Shape::Cylinder) {
+      const Part& prism = particles.obstacle(k);
+      const float toCorner =
+          length(particles.rest[prism.first] - particles.rest[prism.first + prism.count - 2]);
+      solids_.push_back({k, false, toCorner + particles.thickness / 40, {}});
     }
   }
   std::ranges::stable_partition(solids_, [](const Solid& solid) { return !solid.isPlane; });
@@ -71,8 +90,10 @@ Solids::Solids(const Model& model, const Particles& particles, const Obstacles& 
 
 Solids::Field Solids::fieldOf(const Solid& solid, const Points& x) const {
   const Part& part = particles_.obstacle(solid.obstacle);
-  return {x[part.first], x[part.first + part.count - 1], particles_.core[part.first],
-          toPoint(obstacles_.planeNormal(solid.obstacle))};
+  const int last = part.first + part.count - 1;
+  if (solid.sleeve > 0) return {x[last - 1], x[last], solid.sleeve, {}, beyondSleeves_};
+  return {x[part.first], x[last], particles_.core[part.first],
+          toPoint(obstacles_.planeNormal(solid.obstacle)), 0};
 }
 
 void Solids::findNearby(const Points& x, const Points& expected, Work& work) {
@@ -87,8 +108,7 @@ void Solids::findNearby(const Points& x, const Points& expected, Work& work) {
     const bool turningPlane = solid.isPlane && obstacles_.isMoving(solid.obstacle);
     solid.nearby.clear();
     for (int first = 0; first < particles_.firstObstacle; first += 4) {
-      if (turningPlane ||
-          (field.at(loadGroup(x, first)).distance < loadFour(particles_.radius, first) + reach).any()) {
+      if (turningPlane || (field.at(loadGroup(x, first)).distance < loadFour(gap_, first) + reach).any()) {
         solid.nearby.push_back(first);
       }
     }
@@ -114,8 +134,8 @@ void Solids::solve(Points& x, const Points& before, const ContactLaw& law, Work&
       for (int k = from; k < to; ++k) {
         const int first = solid.nearby[k];
         const auto& [distance, normal] = samples[k];
-        const Mask4 closed = (distance < loadFour(particles_.radius, first)) &
-                             (loadFour(particles_.inverseMass, first) > 0.0F);
+        const Mask4 closed =
+            (distance < loadFour(gap_, first)) & (loadFour(particles_.inverseMass, first) > 0.0F);
         if (!closed.any()) continue;
         const Lanes p = loadGroup(x, first);
         Lanes moved = p - loadGroup(before, first);
@@ -125,7 +145,7 @@ void Solids::solve(Points& x, const Points& before, const ContactLaw& law, Work&
         }
         const Float4 parted = dot(moved, normal);
         const Float4 depth =
-            select(closed, law.depth(distance - parted, distance, loadFour(particles_.radius, first)), 0.0F);
+            select(closed, law.depth(distance - parted, distance, loadFour(gap_, first)), 0.0F);
         storeGroup(p + pushWithFriction(normal, depth, moved - normal * parted,
                                         loadFour(particles_.grip, first) * part.friction),
                    x, first);
@@ -144,7 +164,7 @@ void Solids::keepOut(Points& x) const {
   for (const Solid& solid : solids_) {
     const Field field = fieldOf(solid, x);
     for (const int first : solid.nearby)
-      storeGroup(field.keptOut(loadGroup(x, first), loadFour(particles_.radius, first)), x, first);
+      storeGroup(field.keptOut(loadGroup(x, first), loadFour(gap_, first)), x, first);
   }
 }
 
@@ -153,9 +173,10 @@ int Solids::finish(const Points& x, std::vector<float>& squeeze) const {
   for (const Solid& solid : solids_) {
     const Field field = fieldOf(solid, x);
     for (const int first : solid.nearby) {
-      const Float4 share =
-          field.at(loadGroup(x, first)).distance / (loadFour(particles_.radius, first) + kTiny);
-      forEachBit(((share < kClosed) & (loadFour(particles_.inverseMass, first) > 0.0F)).bits(),
+      const Float4 share = field.at(loadGroup(x, first)).distance / (loadFour(gap_, first) + kTiny);
+      forEachBit(((share < kClosed) & (loadFour(gap_, first) > 0.0F) &
+                  (loadFour(particles_.inverseMass, first) > 0.0F))
+                     .bits(),
                  [&](int lane) {
                    squeeze[first + lane] = std::max(squeeze[first + lane], 1 - share[lane]);
                    ++count;
@@ -171,9 +192,8 @@ void Solids::listTouches(const Points& x, std::vector<Touch>& touches) const {
     const int own = particles_.obstacle(solid.obstacle).first;
     for (const int first : solid.nearby) {
       const Field::Sample sample = field.at(loadGroup(x, first));
-      forEachBit((sample.distance < loadFour(particles_.radius, first) * kClosed).bits(), [&](int lane) {
-        touches.push_back(
-            {{first + lane, own, own, own}, inLane(sample.normal, lane), particles_.radius[first + lane]});
+      forEachBit((sample.distance < loadFour(gap_, first) * kClosed).bits(), [&](int lane) {
+        touches.push_back({{first + lane, own, own, own}, inLane(sample.normal, lane), gap_[first + lane]});
       });
     }
   }

@@ -1,6 +1,6 @@
 // Keeps particles out of planes, spheres and capsules by their exact distance, four at a time. Where a face
 // or an edge comes near a round one between its corners, the guard finds that, and it becomes one of the
-// Contacts.
+// Contacts. A cylinder's side is one too, just outside its prism, whose corners would add to the friction.
 #pragma once
 
 #include <span>
@@ -36,6 +36,7 @@ class Solids {
   struct Solid {
     int obstacle = 0;
     bool isPlane = false;
+    float sleeve = 0;         // m; a cylinder's radius.
     std::vector<int> nearby;  // The first particles of groups of four.
   };
   class Field;
@@ -44,6 +45,8 @@ class Solids {
 
   const Particles& particles_;
   const Obstacles& obstacles_;
+  float beyondSleeves_;        // m; too far for any contact.
+  std::vector<float> gap_;     // m, per particle; kAbsent for rigid bodies and for the inside of soft ones.
   std::vector<Solid> solids_;  // Planes come last, so that nothing is pressed into the floor.
 };
 

@@ -1,6 +1,7 @@
 #include "realtime/drivers/hand.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "realtime/drivers/tow.hpp"
 
@@ -24,7 +25,8 @@ void Hand::update(const std::optional<Grab>& grab, const Points& x) {
 void Hand::takeHold(int particle) {
   const Part& part = particles_.parts[particles_.partOf[particle]];
   bodyMass_ = 0;
-  for (int i = part.first; i < part.first + part.count; ++i) bodyMass_ += particles_.mass[i];
+  for (const Part& other : particles_.parts) bodyMass_ += other.group == part.group ? other.mass : 0;
+  handle_ = Handle(model_, particles_, {{particle, particle, particle}, {1, 0, 0}});
 
   patch_ = {particle};
   for (int k = 0; k < countOf(patch_) && countOf(patch_) < part.count / kPatchShare; ++k) {
@@ -36,8 +38,30 @@ void Hand::takeHold(int particle) {
   }
 }
 
+// What holds a heavy body may be too light for Tow to pull with much force, so a plain spring helps.
+void Hand::towPoint(float seconds, Motion& motion) const {
+  constexpr double kFrequency = 40;  // rad/s, of the whole body on that spring.
+  const Vec3d position = handle_.position(motion);
+  const Vec3d error = toVec3d(target_) - position;
+  const double mobility = handle_.mobility(error / (norm(error) + kTiny), particles_, motion);
+  const double share = std::min(kFrequency * kFrequency * seconds * seconds * bodyMass_ * mobility, 0.5);
+  const Tow tow{target_, {}, std::numeric_limits<float>::max()};
+  const Vec3d wanted =
+      toVec3d(tow.shift(toPoint(position), toPoint(handle_.velocity(motion) * seconds), seconds)) +
+      error * share;
+  const Vec3d direction = wanted / (norm(wanted) + kTiny);
+  const double alongWanted = handle_.mobility(direction, particles_, motion);
+  if (alongWanted == 0) return;
+  const double most = kTowAcceleration * bodyMass_ * seconds * seconds;
+  handle_.push(direction * std::min(norm(wanted) / alongWanted, most), 1 / seconds, particles_, motion);
+}
+
 void Hand::tow(float seconds, std::span<const float> firmness, const Integrator& integrator,
                Motion& motion) const {
+  if (isHolding() && model_.bodies[particles_.partOf[patch_.front()]].kind != BodyKind::Cloth) {
+    towPoint(seconds, motion);
+    return;
+  }
   float mass = 0;
   float weakest = 1;
   Point momentum = 0;  // kg·m per step.

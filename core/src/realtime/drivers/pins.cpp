@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "realtime/drivers/ties.hpp"
 #include "realtime/drivers/tow.hpp"
 
 namespace pleat::realtime {
@@ -28,6 +29,7 @@ Pins::Pins(const Model& model, Particles& particles)
   for (const Pin& pin : model.pins) {
     Group& group = groups_.emplace_back(Group{&pin, {}});
     for (const int i : pin.particles) {
+      if (isTied(pin, i, particles)) continue;
       const int body = particles.partOf[i];
       const float size =
           particles.parts[body].meanEdge * std::sqrt(static_cast<float>(particles.parts[body].count));

@@ -63,7 +63,7 @@ Spring makeSpring(const Model& model, const Material& material, std::span<const 
   const double width = kStretchFactor * area / length;
   return {edge,
           length,
-          material.stretch * width / length,
+          material.springStiffness.value_or(material.stretch * width / length),
           material.damping,
           tension * width,
           material.bend * width * (std::numbers::pi / length) * (std::numbers::pi / length)};
@@ -102,19 +102,21 @@ double frequencyOf(const Model& model, const Hinge& hinge) {
 }
 
 template <class Element>
-double highFrequency(const Model& model, const std::vector<Element>& elements, std::size_t first) {
+double frequencyOf(const Model& model, const std::vector<Element>& elements, std::size_t first) {
   std::vector<double> frequencies;
   for (const Element& element : std::span(elements).subspan(first)) {
     frequencies.push_back(frequencyOf(model, element));
   }
-  std::ranges::sort(frequencies);
-  return frequencies.empty() ? 0 : frequencies[frequencies.size() * 49 / 50];
+  return highFrequency(frequencies);
 }
 
 }  // namespace
 
 Fabric::Fabric(const Model& model) {
   for (const Body& body : model.bodies) {
+    demand.size +=
+        body.rigid || !body.skin.empty() ? static_cast<double>(body.particleCount) / 4 : body.particleCount;
+    if (body.kind != BodyKind::Cloth) continue;
     const std::size_t firstSpring = springs.size();
     const std::size_t firstHinge = hinges.size();
     const double tension = hangingTension(model, body);
@@ -128,10 +130,9 @@ Fabric::Fabric(const Model& model) {
       }
       from = to;
     }
-    const double frequency = highFrequency(model, springs, firstSpring);
-    springFrequency = std::max(springFrequency, frequency);
-    sagPerStepSquared = std::max(sagPerStepSquared, tension / body.material.stretch * frequency * frequency);
-    hingeFrequency = std::max(hingeFrequency, highFrequency(model, hinges, firstHinge));
+    const double frequency = frequencyOf(model, springs, firstSpring);
+    demand = demand + Demand{frequency, frequencyOf(model, hinges, firstHinge),
+                             tension / body.material.stretch * frequency * frequency};
   }
 }
 

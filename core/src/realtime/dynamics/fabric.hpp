@@ -1,10 +1,11 @@
-// A material as springs and hinges, with stiffnesses that do not depend on how fine the mesh is.
+// Cloth as springs and hinges, with stiffnesses that do not depend on how fine the mesh is.
 #pragma once
 
 #include <array>
 #include <vector>
 
 #include "model/model.hpp"
+#include "realtime/dynamics/demand.hpp"
 
 namespace pleat::realtime {
 
@@ -33,13 +34,7 @@ struct Fabric {
 
   std::vector<Spring> springs;
   std::vector<Hinge> hinges;
-
-  /// rad/s: how fast the springs and the hinges ring, each on its own. The fastest fiftieth of each body's is
-  /// left out, so that a few slivers do not set the step for all.
-  double springFrequency = 0;
-  double hingeFrequency = 0;
-  /// 1/s²: times the step squared, the strain at the top of a hanging body whose stiffness the step caps.
-  double sagPerStepSquared = 0;
+  Demand demand;
 };
 
 }  // namespace pleat::realtime

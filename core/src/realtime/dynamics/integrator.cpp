@@ -8,9 +8,10 @@ Integrator::Integrator(const Model& model, const Particles& particles) : gravity
   for (const Body& body : model.bodies) {
     for (int i = body.firstParticle; i < body.firstParticle + body.particleCount; ++i) {
       if (particles.mass[i] == 0) continue;
-      if (i == body.firstParticle || particles.mass[i - 1] == 0) {
-        runs_.push_back(
-            {&particles.parts[particles.partOf[i]], i, i, static_cast<float>(body.material.drag)});
+      if (i == body.firstParticle || particles.mass[i - 1] == 0 ||
+          particles.carried[i] != particles.carried[i - 1]) {
+        runs_.push_back({&particles.parts[particles.partOf[i]], i, i, static_cast<float>(body.material.drag),
+                         particles.carried[i] != 0});
       }
       ++runs_.back().end;
     }
@@ -24,7 +25,7 @@ void Integrator::begin(const Motion& motion, float seconds) {
 
 void Integrator::coast(Motion& motion, int lastSteps, Points* left) {
   for (const Run& run : runs_) {
-    if (run.part->waiting) continue;
+    if (run.part->waiting || run.carried) continue;
     parallelFor(run.first, run.end, [&](int from, int to) {
       Point* x = motion.x.data();
       Point* v = motion.v.data();
@@ -49,7 +50,7 @@ void Integrator::coast(Motion& motion, int lastSteps, Points* left) {
 
 void Integrator::absorb(Motion& motion, int lastSteps) {
   for (const Run& run : runs_) {
-    if (run.part->waiting) continue;
+    if (run.part->waiting || run.carried) continue;
     parallelFor(run.first, run.end, [&](int from, int to) {
       const Point* x = motion.x.data();
       Point* v = motion.v.data();

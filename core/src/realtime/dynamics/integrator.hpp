@@ -19,6 +19,8 @@ class Integrator {
  public:
   Integrator(const Model& model, const Particles& particles);
 
+  void setGravity(const Vec3d& gravity) { gravity_ = toPoint(gravity); }
+
   /// Before a run of steps of `seconds` each.
   void begin(const Motion& motion, float seconds);
 
@@ -46,11 +48,12 @@ class Integrator {
   [[nodiscard]] Pace pace(const Points& v) const;
 
  private:
-  /// Consecutive particles that have mass and belong to one body.
+  /// Consecutive particles that have mass, belong to one body, and are all carried or all not.
   struct Run {
     const Part* part;
     int first, end;
     float drag;  // 1/s
+    bool carried;
   };
 
   std::vector<Run> runs_;

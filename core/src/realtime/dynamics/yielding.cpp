@@ -14,6 +14,14 @@ constexpr float kSteepest =
 
 }  // namespace
 
+Yielding::Yielding(std::span<const Spring> springs, std::span<const Strand> strands) {
+  for (const Spring& spring : springs) edges_.push_back(spring.particles);
+  for (const Strand& strand : strands) {
+    for (std::size_t k = 1; k < strand.particles.size(); ++k)
+      edges_.push_back({strand.particles[k - 1], strand.particles[k]});
+  }
+}
+
 void Yielding::update(std::span<const float> squeeze, float seconds, bool driven) {
   if (firmness_.empty()) {
     if (!driven || std::ranges::max(squeeze) <= kBearableSqueeze) return;
@@ -25,9 +33,9 @@ void Yielding::update(std::span<const float> squeeze, float seconds, bool driven
                                     : 1 - kRecoveryRate * excess / kBearableSqueeze * seconds;
     firmness_[i] = std::clamp(firmness_[i] * factor, kLeastFirmness, 1.0F);
   }
-  for (const Spring& spring : springs_) {
-    float& a = firmness_[spring.particles[0]];
-    float& b = firmness_[spring.particles[1]];
+  for (const Edge& edge : edges_) {
+    float& a = firmness_[edge[0]];
+    float& b = firmness_[edge[1]];
     a = std::min(a, b * kSteepest);
     b = std::min(b, a * kSteepest);
   }

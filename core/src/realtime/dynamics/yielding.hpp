@@ -1,17 +1,18 @@
 // Keyframes can ask for any tension, but contacts bear only so much pressure. Where they are being squeezed
-// shut, the fabric round them softens, to a limit; it firms up again as soon as they are not.
+// shut, the cloth or cable round them softens, to a limit; it firms up again as soon as they are not.
 #pragma once
 
 #include <span>
 #include <vector>
 
 #include "realtime/dynamics/fabric.hpp"
+#include "realtime/dynamics/network.hpp"
 
 namespace pleat::realtime {
 
 class Yielding {
  public:
-  explicit Yielding(std::span<const Spring> springs) : springs_(springs) {}
+  Yielding(std::span<const Spring> springs, std::span<const Strand> strands);
 
   /// `squeeze` is as Contacts::finish leaves it after a span of `seconds`. Fabric softens only while
   /// something is `driven`: softening does not lessen a load of weight or inertia, and would run away.
@@ -21,7 +22,7 @@ class Yielding {
   [[nodiscard]] std::span<const float> firmness() const { return firmness_; }
 
  private:
-  std::span<const Spring> springs_;
+  std::vector<Edge> edges_;
   std::vector<float> firmness_;
 };
 

@@ -21,16 +21,18 @@ unsigned adjacentPairs(const Surface::Leaf& a, const Surface::Leaf& b) {
 
 }  // namespace
 
-Candidates::Candidates(const Particles& particles, const Surface& surface, const Margins& margins)
+Candidates::Candidates(const Particles& particles, const Surface& surface, std::span<const float> reach,
+                       Neighbours neighbours)
     : particles_(particles),
       surface_(surface),
+      neighbours_(neighbours),
       reach_(surface.leaves.size()),
       tree_(countOf(surface.leaves), BoxTree::heightFor(countOf(surface.leaves))),
       flatFans_(surface),
       fanListed_(particles.rest.size()) {
   for (int e = 0; e < countOf(surface.elements); ++e) {
     const bool present = surface.leaves[e / 4].present[e % 4] > 0;
-    reach_[e / 4].set(e % 4, present ? margins.reach(surface.elements[e][0]) : kAbsent);
+    reach_[e / 4].set(e % 4, present ? reach[surface.elements[e][0]] : kAbsent);
   }
 }
 
@@ -50,7 +52,7 @@ void Candidates::fitLeaf(int leaf, const std::array<const Points*, 2>& ends, Box
   const std::array corners{surface_.leaves[leaf].gatherCorners(*ends[0]),
                            surface_.leaves[leaf].gatherCorners(*ends[1])};
   for (int end = 0; end < 2; ++end) boxes.fit(end, corners[end], {reach_[leaf], reach_[leaf], reach_[leaf]});
-  flatFans_.fit(leaf, corners[0], corners[1]);
+  if (neighbours_ == Neighbours::Listed) flatFans_.fit(leaf, corners[0], corners[1]);
 }
 
 inline unsigned Candidates::childPairs(int level, int a, int b) const {
@@ -127,7 +129,7 @@ void Candidates::addFeatures(int a, int b) {
   for (const auto& [from, to] : {Edge{a, b}, Edge{b, a}}) {
     const Triangle& face = surface_.elements[to];
     // An edge meets a vertex by that vertex's own edges, unless it has none.
-    if (!isFace(face) && (isPoint(face) || !isPoint(surface_.elements[from]))) continue;
+    if (!isFace(face) && (!isPoint(surface_.elements[from]) || (isPoint(face) && from > to))) continue;
     const Surface::Owned& owned = surface_.owned[from];
     for (int k = 0; k < owned.vertexCount; ++k) {
       const int v = owned.vertices[k];
@@ -167,7 +169,7 @@ bool Candidates::find(const Points& start, const Points& end, Work& work, Work l
     if (work + pendingWork() > limit) return false;
   }
 
-  listFans();
+  if (neighbours_ == Neighbours::Listed) listFans();
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     if (std::exchange(fanListed_[i], 0) == 0) continue;
     work += cost::kFan;

@@ -8,13 +8,17 @@
 #include "realtime/collision/pair.hpp"
 #include "realtime/collision/surface.hpp"
 #include "realtime/guard/flat_fans.hpp"
-#include "realtime/guard/margins.hpp"
 
 namespace pleat::realtime {
 
 class Candidates {
  public:
-  Candidates(const Particles& particles, const Surface& surface, const Margins& margins);
+  /// Whether to list the features of elements that have a particle in common.
+  enum class Neighbours : bool { LeftOut, Listed };
+
+  /// `reach` is in metres, per particle.
+  Candidates(const Particles& particles, const Surface& surface, std::span<const float> reach,
+             Neighbours neighbours);
 
   /// Only pairs with a marked particle are listed, so that a second look at a few repairs is cheap.
   void markParticle(int i);
@@ -46,6 +50,7 @@ class Candidates {
 
   const Particles& particles_;
   const Surface& surface_;
+  Neighbours neighbours_;
   std::vector<Float4> reach_;  // Per leaf.
   BoxTree tree_;
   TreeWalk walk_;

@@ -25,7 +25,7 @@ Detector::Detector(const Particles& particles, const Surface& surface, const Mar
       obstacles_(obstacles),
       exempt_(exempt),
       margins_(margins),
-      candidates_(particles, surface, margins_) {}
+      candidates_(particles, surface, margins.reaches(), Candidates::Neighbours::Listed) {}
 
 bool Detector::detect(const Points& start, const Points& end, std::vector<Hit>& hits, std::vector<Pair>& near,
                       Work& work, Work limit) {
@@ -87,19 +87,21 @@ void Detector::testPlane(int obstacle, Query& query) const {
   const Point roughNormal = toPoint(normal);
   query.work += particles_.firstObstacle * cost::kParticleStep;
   for (int i = 0; i < particles_.firstObstacle; ++i) {
-    if (dot3(query.end[i] - query.end[own], roughNormal) > particles_.radius[i] / 2 ||
-        particles_.mass[i] == 0)
+    const double core = particles_.core[i];
+    if (dot3(query.end[i] - query.end[own], roughNormal) > particles_.core[i] + particles_.radius[i] / 2 ||
+        particles_.collides[i] == 0)
       continue;
     const Quad q{i, own, own, own};
     const double from =
-        dot(toVec3d(query.start[i]) - toVec3d(query.start[own]), obstacles_.planeNormalAtStart(obstacle));
-    const double to = dot(toVec3d(query.end[i]) - toVec3d(query.end[own]), normal);
+        dot(toVec3d(query.start[i]) - toVec3d(query.start[own]), obstacles_.planeNormalAtStart(obstacle)) -
+        core;
+    const double to = dot(toVec3d(query.end[i]) - toVec3d(query.end[own]), normal) - core;
     if (to >= std::min(from, margins_.defended(q))) continue;
     const double step = margins_.repaired(q);
     query.hits.push_back({q,
                           {1, -1, 0, 0},
                           roughNormal,
-                          static_cast<float>(std::min(from, 0.0) + step),
+                          static_cast<float>(core + std::min(from, 0.0) + step),
                           static_cast<float>(step)});
   }
 }

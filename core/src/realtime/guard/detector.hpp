@@ -6,6 +6,7 @@
 #include "realtime/collision/exempt_pairs.hpp"
 #include "realtime/drivers/obstacles.hpp"
 #include "realtime/guard/candidates.hpp"
+#include "realtime/guard/margins.hpp"
 
 namespace pleat::realtime {
 

@@ -47,6 +47,11 @@ void FailSafe::stopHits(std::span<const Hit> hits, bool mayTear) {
 void FailSafe::stopAround(int i, bool mayTear) {
   const int part = particles_.partOf[i];
   const bool tears = length(end_.x[i] - start_.x[i]) > kTearingDistance * particles_.parts[part].meanEdge;
+  if (particles_.carried[i] != 0) {
+    stopPart(part);
+    if (mayTear) bringToRest(part);
+    return;
+  }
   if (round_ >= kRoundsBeforeParts || (tears && !mayTear)) {
     stopPart(part);
     return;
@@ -80,8 +85,15 @@ void FailSafe::stopPart(int part) {
   const bool isObstacle = part >= particles_.bodyCount;
   for (int i = stuck.first; i < stuck.first + stuck.count; ++i)
     putBack(i, isObstacle ? Point() : start_.v[i]);
+  if (stuck.rigid >= 0) end_.rigids[stuck.rigid] = start_.rigids[stuck.rigid];
   if (isObstacle) obstacles_.holdBack(part - particles_.bodyCount);
   detector_.markPart(part);
+}
+
+void FailSafe::bringToRest(int part) {
+  const Part& stuck = particles_.parts[part];
+  std::fill_n(end_.v.begin() + stuck.first, stuck.count, Point());
+  if (stuck.rigid >= 0) end_.rigids[stuck.rigid].velocity = end_.rigids[stuck.rigid].angularMomentum = {};
 }
 
 void FailSafe::putBack(int i, Point velocity) {

@@ -17,7 +17,8 @@ class FailSafe {
            Detector& detector, const Motion& start, Motion& end, std::vector<char>& moved);
 
   /// Stopping a particle can bring its neighbours into collision, so each call stops more round each hit.
-  /// With `mayTear`, that is so even for particles that have come a long way.
+  /// With `mayTear`, that is so even for particles that have come a long way. A rigid body or an embedded
+  /// surface cannot tear: it stops whole, and with `mayTear` loses its speed.
   void stopHits(std::span<const Hit> hits, bool mayTear);
 
   /// Stops a whole part, or if that one has stopped already, everything.
@@ -29,6 +30,7 @@ class FailSafe {
   void stopAround(int i, bool mayTear);
   void stopParticle(int i);
   void stopPart(int part);
+  void bringToRest(int part);
   void putBack(int i, Point velocity);
 
   const Particles& particles_;

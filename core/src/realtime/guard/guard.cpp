@@ -11,7 +11,7 @@ namespace pleat::realtime {
 namespace {
 
 constexpr int kRepairRounds = 10;
-/// In edges. A longer push strains the fabric, which is energy from nowhere; it is better to try a shorter
+/// In leeways. A longer push strains the fabric, which is energy from nowhere; it is better to try a shorter
 /// span.
 constexpr float kMostPush = 0.5F;
 constexpr int kRoundsWithTrueMasses = 2;
@@ -109,14 +109,14 @@ void Guard::repairRounds(Attempt& attempt, float mostPush) {
       if (verdict_.rounds > 0) hit.target = std::max(hit.target, distanceOf(hit, attempt.end.x) + hit.step);
       detector_.markParticle(std::ranges::min(hit.particles));
     }
-    pushApart(hits_, particles_, verdict_.rounds >= kRoundsWithTrueMasses, attempt.end.x, pushed_,
+    pushApart(hits_, particles_, verdict_.rounds >= kRoundsWithTrueMasses, attempt.end, pushed_,
               attempt.work);
     for (int i = 0; i < particles_.firstObstacle; ++i) {
       if (std::exchange(pushed_[i], 0) == 0) continue;
       moved_[i] = stirred_[i] = 1;
       detector_.markParticle(i);
       verdict_.push = std::max(verdict_.push, length(attempt.end.x[i] - proposed_[i]) /
-                                                  particles_.parts[particles_.partOf[i]].meanEdge);
+                                                  particles_.parts[particles_.partOf[i]].leeway);
     }
     ++verdict_.rounds;
     complete_ = false;
@@ -138,7 +138,7 @@ void Guard::loosenPins(float mostFreeWeight) {
 }
 
 Guard::Verdict Guard::accept(Attempt& attempt) {
-  stopApproach(hits_, particles_, attempt.end.v, attempt.work);
+  stopApproach(hits_, particles_, attempt.end, attempt.work);
   nearAtStart_ = near_;
   stoppedBefore_ = verdict_.stopped;
   if (verdict_.stopped) {

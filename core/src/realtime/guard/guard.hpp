@@ -16,7 +16,7 @@ class Guard {
     bool accepted = false;
     int hits = 0;          // Found at first sight.
     int rounds = 0;        // Of repair.
-    float push = 0;        // In edges: the furthest that the repair moved a particle.
+    float push = 0;        // In leeways: the furthest that the repair moved a particle.
     bool crowded = false;  // It gave up for the work that it would have taken.
     bool stopped = false;  // Something was put back where it started.
   };

@@ -1,0 +1,69 @@
+// The stretch of cables. The lengths of a strand's segments depend only on their neighbours', so one
+// tridiagonal solve (Goldenthal et al. 2007; Han and Harada 2013) gives the true stiffness at any step,
+// whatever hangs from it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "realtime/bodies/handle.hpp"
+#include "realtime/dynamics/network.hpp"
+#include "realtime/work.hpp"
+
+namespace pleat::realtime {
+
+class Cables {
+ public:
+  /// m: each segment's extension as the last solve left it. Damping acts on the change since, contacts' too.
+  using Memory = std::vector<double>;
+
+  Cables(const Model& model, const Particles& particles, std::span<const Strand> strands);
+
+  /// Before each step's pushes; see Handle::follow.
+  void follow(const Motion& motion);
+
+  /// `firmness` is as in Stretch::soften.
+  void solve(float seconds, std::span<const float> firmness, Motion& motion, Memory& memory, Work& work);
+  void forget(const Points& x, std::span<const char> marked, Memory& memory) const;
+
+  [[nodiscard]] Work sweepCost() const { return cost::kCableSegment * countOf(segments_); }
+
+ private:
+  /// From the node with its index to the next. A strand's last node has one too, which never pulls.
+  struct Segment {
+    int particle = 0;
+    double length = 0;      // m, at rest.
+    double compliance = 0;  // m/N
+
+    // The rest is worked out anew in each step. A pull is a tension times the step squared, kg·m.
+    double inverseMass = 0;  // Of its first node.
+    Vec3d direction;
+    double turn = 0;         // The cosine to the segment before.
+    double give = 0;         // 1/kg: what the material leaves of the error, per pull.
+    double extension = 0;    // m
+    double error = 0;        // m; what the material wants to shorten by,
+    double beyondLimit = 0;  // and what the limit does.
+    bool atLimit = false;
+    double upper = 0, pull = 0;
+  };
+  struct Run {
+    const Strand* strand;
+    int first, count;  // Nodes.
+    /// What is joined to each end. The solve pulls on it directly, since a light end cannot pass on much.
+    std::array<std::optional<Handle>, 2> burdens;
+  };
+
+  void measure(const Run& run, double seconds, std::span<const float> firmness, const Motion& motion,
+               const Memory& memory);
+  void findPulls(std::span<Segment> segments) const;
+  bool reviseLimits(std::span<Segment> segments) const;
+  void apply(const Run& run, float perSecond, Motion& motion, Memory& memory) const;
+
+  const Particles& particles_;
+  std::vector<Segment> segments_;
+  std::vector<Run> runs_;
+  double limitGive_ = 0;  // 1/kg
+};
+
+}  // namespace pleat::realtime
