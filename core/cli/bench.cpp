@@ -1,12 +1,5 @@
-#include <algorithm>
-#include <iomanip>
-#include <ostream>
-#include <sstream>
-
-#include "cli/commands.hpp"
+#include "cli/audit.hpp"
 #include "cli/files.hpp"
-#include "cli/playback.hpp"
-#include "geometry/topology.hpp"
 
 namespace pleat::cli {
 namespace {
@@ -21,63 +14,23 @@ constexpr BuiltInScene kBenchmarks[] = {
 #include "benchmarks.inc"
 };
 
-/// What a run is judged by beside its speed, gathered frame by frame.
-class Audit {
- public:
-  explicit Audit(const Runner& runner) : runner_(runner) {
-    for (const Body& body : runner.model().bodies) {
-      const std::vector<Edge> edges = distinctEdges(body.triangles);
-      edges_.insert(edges_.end(), edges.begin(), edges.end());
-      edges_.insert(edges_.end(), body.looseEdges.begin(), body.looseEdges.end());
-    }
-  }
-
-  void add(const FrameReport& report) {
-    worstStretch = std::max(worstStretch, percentile(stretches(), 99));
-    mostCrossings = std::max(mostCrossings, runner_.countCrossings());
-    for (const StageTime& time : report.stages) {
-      auto sum = std::find_if(stages.begin(), stages.end(),
-                              [&](const StageTime& s) { return s.stage == time.stage; });
-      if (sum == stages.end()) sum = stages.insert(sum, {time.stage});
-      sum->ms += time.ms;
-    }
-  }
-
-  double worstStretch = 0;
-  int mostCrossings = 0;
-  std::vector<StageTime> stages;
-
- private:
-  [[nodiscard]] std::vector<double> stretches() const {
-    const std::vector<Vec3d>& rest = runner_.model().positions;
-    const std::vector<Vec3d>& now = runner_.state().positions;
-    std::vector<double> all;
-    all.reserve(edges_.size());
-    for (const auto& [a, b] : edges_) all.push_back(norm(now[a] - now[b]) / norm(rest[a] - rest[b]) - 1);
-    return all;
-  }
-
-  const Runner& runner_;
-  std::vector<Edge> edges_;
-};
-
-template <class... Cells>
-void printRow(std::ostream& out, const std::string& name, const Cells&... cells) {
-  std::ostringstream row;
-  row << std::fixed << std::setprecision(2) << std::left << std::setw(12) << name << std::right;
-  ((row << ' ' << std::setw(10) << cells), ...);
-  out << row.str() + '\n' << std::flush;
-}
+constexpr int kNameWidth = 12;
 
 int benchOne(const std::string& name, Runner& runner, const Console& console) {
-  Audit audit(runner);
-  const Playback playback =
-      play(runner, name, console, [&](const FrameReport& report, double /*ms*/) { audit.add(report); });
-  printRow(console.out, name, runner.positions().size() / 3, playback.meanMs(), percentile(playback.ms, 95),
-           percentile(playback.ms, 100), 100 * audit.worstStretch, audit.mostCrossings,
+  Audit audit;
+  std::vector<StageTime> stages;
+  const Playback playback = play(runner, name, console, [&](const FrameReport& report, double /*ms*/) {
+    audit.add(runner);
+    for (const StageTime& time : report.stages) {
+      const auto sum = std::ranges::find(stages, time.stage, &StageTime::stage);
+      (sum == stages.end() ? stages.emplace_back(StageTime{time.stage}) : *sum).ms += time.ms;
+    }
+  });
+  printRow(console.out, kNameWidth, name, runner.positions().size() / 3, playback.meanMs(),
+           percentile(playback.ms, 95), percentile(playback.ms, 100), 100 * audit.stretch, audit.crossings,
            playback.unresolvedFrames);
-  for (const StageTime& stage : audit.stages) {
-    printRow(console.out, "  " + std::string(stage.stage), "", playback.perFrame(stage.ms));
+  for (const StageTime& stage : stages) {
+    printRow(console.out, kNameWidth, "  " + std::string(stage.stage), "", playback.perFrame(stage.ms));
   }
   return playback.diverged ? kFailed : kDone;
 }
@@ -96,7 +49,7 @@ int bench(const std::vector<std::string>& scenes, const std::vector<std::string>
       runs.emplace_back(name, orThrow(Runner::load(json, {.fileName = name, .overrides = overrides})));
     }
   }
-  printRow(console.out, "scene", "vertices", "ms/frame", "p95", "max", "stretch %", "crossings",
+  printRow(console.out, kNameWidth, "scene", "vertices", "ms/frame", "p95", "max", "stretch %", "crossings",
            "unresolved");
   int worst = kDone;
   for (auto& [name, runner] : runs) worst = std::max(worst, benchOne(name, runner, console));

@@ -42,6 +42,13 @@ struct CcdOptions {
 };
 int ccd(const CcdOptions& options, const Console& console);
 
+struct CompareOptions {
+  std::string scene;
+  std::vector<std::string> varied;  // Each is PATH=A,B,C.
+  std::vector<std::string> overrides;
+};
+int compare(const CompareOptions& options, const Console& console);
+
 /// With no `scenes`, the built-in benchmarks.
 int bench(const std::vector<std::string>& scenes, const std::vector<std::string>& overrides,
           const Console& console);

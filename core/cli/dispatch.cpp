@@ -69,6 +69,18 @@ int parseAndRun(std::vector<std::string> arguments, const Console& console) {
   ccdCommand.add_option("--method", queries.method, "A narrow phase")->type_name("ID")->capture_default_str();
   ccdCommand.callback([&] { exitCode = ccd(queries, console); });
 
+  CompareOptions comparison;
+  CLI::App& compareCommand =
+      *app.add_subcommand("compare", "Run a scene in several ways, and print a row for each");
+  compareCommand.add_option("SCENE", comparison.scene, "A scene file")->type_name("")->required();
+  compareCommand
+      .add_option("--vary", comparison.varied, "The values to try; given again, every combination runs")
+      ->type_name("PATH=A,B,C")
+      ->allow_extra_args(false)
+      ->required();
+  addOverrides(compareCommand, comparison.overrides);
+  compareCommand.callback([&] { exitCode = compare(comparison, console); });
+
   CLI::App& benchCommand = *app.add_subcommand("bench", "Time the benchmark scenes, stage by stage");
   benchCommand.add_option("SCENE", files, "Scene files to time instead")->type_name("");
   addOverrides(benchCommand, options.overrides);

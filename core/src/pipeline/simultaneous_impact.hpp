@@ -1,0 +1,21 @@
+// All the clusters of a zone collide at once, each as one ball (Huh, Metaxas and Badler 2001, section 3.4).
+#pragma once
+
+#include <vector>
+
+#include "pipeline/collision_clusters.hpp"
+
+namespace pleat {
+
+struct SimultaneousImpact {
+  std::vector<double> impulses;  // N·s for each pair of the zone; zero for those that are parting.
+  bool cyclic = false;
+  bool solved =
+      true;  // False if the zone was too large, or its linear programme failed; `v` is then unchanged.
+};
+
+/// Gives every particle of a cluster the cluster's change of velocity.
+SimultaneousImpact collideClusters(const ClusterZone& zone, const Mobility& mobility, double restitution,
+                                   Vectors& v);
+
+}  // namespace pleat
