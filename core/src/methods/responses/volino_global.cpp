@@ -3,12 +3,13 @@
 // spreads onto the particles and gathers again (eq. 16). No contact comes before another. An iteration
 // carries a correction one layer further, so a stack of N needs N, where the paper speaks of a few.
 //
-// Two departures. The paper's equalities can pull, so rows that would are dropped and the rest solved again
-// (the projected search of Moré and Toraldo 1991). And redundant contacts that disagree make the printed loop
-// divide by zero, so H gets a little more diagonal, and only an X that is better than the last is kept.
+// Two departures. The paper's equalities can pull, so a row whose X would turn negative is dropped as the
+// iteration goes, and comes back if it is violated (Renouf and Alart 2005); while none is, this is the printed
+// loop. And redundant contacts that disagree make that loop divide by zero, so H gets a little more diagonal,
+// and the best iterate is kept.
 //
 // Nothing is looked at after the integrator, so what moves too far in one step can still cross.
-#include <cmath>
+#include <numeric>
 
 #include "base/trace.hpp"
 #include "pipeline/triple_correction.hpp"
@@ -18,102 +19,69 @@ namespace {
 
 using Numbers = std::vector<double>;
 
+double innerProduct(const Numbers& a, const Numbers& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
+
 class Global final : public CorrectionScheme {
  public:
   explicit Global(const Options& options)
       : maxIterations_(options.count("maxIterations")), regularisation_(options.number("regularisation")) {}
 
-  Convergence solve(const CorrectionSystem& system, Numbers& amounts) const override {
-    Convergence done{.converged = false};
-    Numbers residuals = residualsAt(system, amounts);
-    // The first solve takes in the contacts that are not yet violated but that the worst correction could
-    // close. Otherwise a stack would gain only one layer with each solve.
-    double slack = system.worst(amounts, residuals);
+  // In the paper's letters: R is the residual, and T the direction of search.
+  Convergence solve(const CorrectionSystem& system, Numbers& best) const override {
+    const std::vector<CorrectionRow>& rows = system.rows;
+    Numbers x = best;
+    Numbers r = system.residuals(x);
+    Numbers t(x.size());
+    Numbers ht(x.size());
+    double tht = 0;
+    double leastCost = 0;
+    const auto allowed = [&](size_t c, double change) {
+      return (change > 0 ? x[c] < rows[c].most : x[c] > rows[c].least) ? change : 0;
+    };
+
+    Convergence done{0, system.worst(x, r), false};
     while (done.iterations < maxIterations_ && !done.converged) {
-      std::vector<size_t> active;
-      for (size_t c = 0; c < amounts.size(); ++c) {
-        const CorrectionRow& row = system.rows[c];
-        if ((amounts[c] > row.least || residuals[c] > -slack) && (amounts[c] < row.most || residuals[c] < 0))
-          active.push_back(c);
+      ++done.iterations;
+      double overlap = 0;
+      for (size_t c = 0; c < x.size(); ++c) overlap += allowed(c, r[c]) * ht[c];
+      const double kept = tht > 0 ? -overlap / tht : 0;
+      for (size_t c = 0; c < x.size(); ++c) t[c] = allowed(c, r[c]) + allowed(c, kept * t[c]);
+      ht = times(system, t);    // Eq. 16a
+      tht = innerProduct(t, ht);  // Eq. 16b
+      if (tht <= 0) break;
+
+      const double length = innerProduct(r, t) / tht;
+      Numbers cut(x.size());
+      for (size_t c = 0; c < x.size(); ++c) {
+        const double unbounded = x[c] + length * t[c];
+        x[c] = rows[c].bounded(unbounded);
+        cut[c] = unbounded - x[c];
       }
-      const Numbers step = conjugateGradients(system, active, amounts, residuals, done.iterations);
-      const bool improved = takeWithinBounds(system, step, amounts, residuals);
-      done.residual = system.worst(amounts, residuals);
-      done.converged = done.residual <= system.tolerance;
-      if (!improved && slack == 0) break;
-      slack = 0;
+      if (innerProduct(cut, cut) > 0) cut = times(system, cut);
+      double cost = 0;  // ½ XᵀH X − XᵀY, which the solution makes least.
+      for (size_t c = 0; c < x.size(); ++c) {
+        r[c] += cut[c] - length * ht[c];
+        cost -= x[c] * (rows[c].wanted + r[c]) / 2;
+      }
+      const double worst = system.worst(x, r);
+      trace::iteration("conjugate gradients", {}, worst);
+      done.converged = worst <= system.tolerance;
+      if (cost <= leastCost || done.converged) {
+        best = x;
+        leastCost = cost;
+        done.residual = worst;
+      }
     }
     return done;
   }
 
  private:
-  [[nodiscard]] Numbers residualsAt(const CorrectionSystem& system, const Numbers& amounts) const {
-    Numbers residuals = system.residuals(amounts);
-    for (size_t c = 0; c < amounts.size(); ++c)
-      residuals[c] -= regularisation_ * system.rows[c].inverseMass * amounts[c];
-    return residuals;
-  }
-
-  /// The change of X that solves the active rows as equalities, in the paper's letters. It ends early once X
-  /// is out of bounds and the iterations gain little.
-  Numbers conjugateGradients(const CorrectionSystem& system, const std::vector<size_t>& active,
-                             const Numbers& amounts, Numbers r, int& iterations) const {
-    Numbers step(amounts.size());
-    Numbers t(amounts.size());
-    Numbers ht(amounts.size());
-    double lastAlpha = 0;
-    double bestGain = 0;
-    while (iterations < maxIterations_) {
-      double alpha = 0;
-      for (const size_t c : active) alpha += r[c] * r[c];
-      for (const size_t c : active) t[c] = r[c] + (lastAlpha > 0 ? alpha / lastAlpha * t[c] : 0);
-      lastAlpha = alpha;
-
-      const Vectors spread = system.change(t);
-      double beta = 0;
-      for (const size_t c : active) {
-        ht[c] = system.rows[c].of(spread) + regularisation_ * system.rows[c].inverseMass * t[c];  // Eq. 16a
-        beta += t[c] * ht[c];                                                                     // Eq. 16b
-      }
-      ++iterations;
-      if (beta <= 0) break;
-
-      double worst = 0;
-      bool withinBounds = true;
-      for (const size_t c : active) {
-        step[c] += alpha / beta * t[c];
-        r[c] -= alpha / beta * ht[c];
-        worst = std::max(worst, std::abs(r[c]));
-        withinBounds = withinBounds && system.rows[c].bounded(amounts[c] + step[c]) == amounts[c] + step[c];
-      }
-      trace::iteration("conjugate gradients", {}, worst);
-      const double gain = alpha * alpha / beta;
-      bestGain = std::max(bestGain, gain);
-      if (worst <= system.tolerance || (!withinBounds && gain < 0.1 * bestGain)) break;
-    }
-    return step;
-  }
-
-  /// Halves the step until, cut back to the bounds, it lowers ½ XᵀH X − XᵀY. Returns false if it never does.
-  bool takeWithinBounds(const CorrectionSystem& system, const Numbers& step, Numbers& amounts,
-                        Numbers& residuals) const {
-    constexpr int kMaxHalvings = 20;
-    Numbers tried(amounts.size());
-    for (int halvings = 0; halvings <= kMaxHalvings; ++halvings) {
-      const double share = std::ldexp(1.0, -halvings);
-      for (size_t c = 0; c < tried.size(); ++c)
-        tried[c] = system.rows[c].bounded(amounts[c] + share * step[c]);
-      Numbers left = residualsAt(system, tried);
-      double gain = 0;
-      for (size_t c = 0; c < tried.size(); ++c)
-        gain += (tried[c] - amounts[c]) * (residuals[c] + left[c]) / 2;
-      if (gain > 0) {
-        amounts = std::move(tried);
-        residuals = std::move(left);
-        return true;
-      }
-    }
-    return false;
+  [[nodiscard]] Numbers times(const CorrectionSystem& system, const Numbers& t) const {
+    const Vectors spread = system.change(t);
+    Numbers product(t.size());
+    for (size_t c = 0; c < t.size(); ++c)
+      product[c] = system.rows[c].of(spread) + regularisation_ * system.rows[c].inverseMass * t[c];
+    return product;
   }
 
   int maxIterations_;
