@@ -230,6 +230,35 @@ TEST_CASE("a run that diverges fails, and says why") {
   CHECK(json::parse(outcome.out)["frames"] < 60);
 }
 
+TEST_CASE("compare prints a row for each combination, with the changes of momentum and energy") {
+  const Scratch scratch;
+  const std::string scene =
+      scratch.file("s.json", R"({"version": 1, "duration": 1, "solver": {"response": "bridson"},
+    "bodies": [{"type": "springs", "radius": 0.1, "particles": [{"position": [0, 0.1, 0], "mass": 2}]}], "obstacles": [{"type": "plane"}]})");
+  const Outcome outcome = pleat({"compare", scene, "--vary", "solver.response=none, bridson", "--vary",
+                                 "gravity=[0,-3,0],[4,0,0]", "--set", "solver.integrator=rk4"});
+  CHECK(outcome.exitCode == kDone);
+  CHECK_THAT(outcome.out, Catch::Matches("solver.response gravity .*\n"
+                                         R"(none \[0,-3,0\] +\S+ +0 +0 +\d +-1.4e\+03 +0.00 +6 .* done\n)"
+                                         R"(none \[4,0,0\] .* 100 +0.00 +8 .* done\n)"
+                                         R"(bridson \[0,-3,0\] .* 0 +100 .* done\n)"
+                                         R"(bridson \[4,0,0\] .* done\n)"));
+}
+
+TEST_CASE("compare goes on after a run that diverges, and refuses a bad value before any run") {
+  const Scratch scratch;
+  const std::string scene = scratch.file("s.json", kSpring);
+  const Outcome outcome =
+      pleat({"compare", scene, "--vary", "bodies.0.springs.0.stiffness=1e6,1", "--set", "solver.substeps=1"});
+  CHECK(outcome.exitCode == kFailed);
+  CHECK_THAT(outcome.out, Catch::Matches(".*\n1e6 .* diverged\n1 .* done\n"));
+  for (const char* vary : {"solver.integrator=rk4,rk5", "solver.integrator", "fps=60,,30", "=1"}) {
+    const Outcome refused = pleat({"compare", scene, "--vary", vary});
+    CHECK(refused.exitCode == kBadInput);
+    CHECK(refused.out.empty());
+  }
+}
+
 TEST_CASE("list shows every method, and each listed default is a value that scenes accept") {
   const Scratch scratch;
   const std::string scene = scratch.file("s.json", kSpring);

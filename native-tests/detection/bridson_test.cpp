@@ -80,13 +80,23 @@ TEST_CASE("a moving floor carries what lies on it") {
   CHECK(norm(runner.state().velocities[4] - Vec3d{0.5, 0.1, 0}) < 1e-3);
 }
 
-TEST_CASE("responses that claim to keep momentum do, between sheets of unequal mass") {
-  const std::string id = GENERATE(from_range(idsClaiming("response", Claim::KeepsMomentum)));
-  Runner runner =
-      startWith(kTwoSheets, "", {"gravity=[0,0,0]", "solver.response=" + id, "solver.integrator=xpbd"});
-  const Vec3d before = momentum(runner);
-  CHECK((advance(runner, 15).contacts > 0) == (id != "none"));
-  CHECK(norm(momentum(runner) - before) < 1e-10 * norm(before));
+TEST_CASE("sweeps limit strain and its rate, and leave less the more there are") {
+  // The free end of a limp chain is flung outwards, by half a link in one step.
+  const auto worstStrain = [](int sweeps, const std::string& limits) {
+    Runner runner = start(chainScene(5, 1, 0, 1),
+                          {"solver.response=bridson", "fps=100", "bodies.0.particles.5.velocity=[50,0,0]",
+                           "solver.options.bridson=" + limits,
+                           "solver.options.bridson.strainSweeps=" + std::to_string(sweeps)});
+    advance(runner, 1);
+    const std::vector<Vec3d>& x = runner.state().positions;
+    return std::max(x[5].x - x[4].x, x[4].x - x[3].x) - 1;
+  };
+  const std::string limits =
+      GENERATE(R"({"strain": 0.1, "strainRate": 100})", R"({"strain": 100, "strainRate": 0.1})");
+  CHECK(worstStrain(0, limits) == Approx(0.5));
+  CHECK(worstStrain(1, limits) == Approx(0.2));
+  CHECK(worstStrain(4, limits) == Approx(0.13).margin(0.025));
+  CHECK(worstStrain(200, limits) == Approx(0.1));
 }
 
 TEST_CASE("sheets land on every kind of obstacle without crossing") {

@@ -107,6 +107,35 @@ TEST_CASE("the detector tests each pair of features that a plain loop would") {
   CHECK(makeDetector(mesh, "bvh").proximities(x).size() == expected);
 }
 
+TEST_CASE("an expected motion spares the broad phase, and changes no answer") {
+  CollisionMesh mesh;
+  addSheet(mesh, 6, 0.03, {}, 0.004);
+  addSheet(mesh, 6, 0.03, {0.01, 0.012, 0.02}, 0.004);
+  addTube(mesh, 8, {0, 0.006, 0}, {0.2, 0.006, 0.2}, 0.002);
+  Dice dice(3);
+  const auto jittered = [&](Vectors x, double size) {
+    for (Vec3d& p : x) p += dice.vector() * size;
+    return x;
+  };
+  const std::string_view narrow = GENERATE(from_range(idsOf("narrowPhase")));
+  Detector plain = makeDetector(mesh, "bvh", {}, narrow);
+  Detector expecting = makeDetector(mesh, "bvh", {}, narrow);
+  const Vectors x0 = jittered(mesh.rest, 0.004);
+  const Vectors x1 = jittered(x0, 0.008);
+  expecting.expect(x0, x1, 1.5);
+  for (const double stray : {0.0, 0.0009, 0.01}) {
+    CAPTURE(narrow, stray);
+    const long long tests = expecting.broadCounts().tests;
+    const Vectors end = jittered(x1, stray);
+    for (const double keep : {0.0, 0.5, 1.0}) {
+      REQUIRE_FALSE(plain.impacts(x0, end, keep).empty());
+      CHECK((expecting.impacts(x0, end, keep) == plain.impacts(x0, end, keep)));
+    }
+    CHECK((expecting.proximities(end) == plain.proximities(end)));
+    CHECK((expecting.broadCounts().tests == tests) == (stray < 0.001));
+  }
+}
+
 TEST_CASE("the lecture's grid of six triangles has three candidate pairs") {
   const std::vector<std::vector<int>> cellsOf{{0, 4, 5},     {2, 3, 7}, {4, 8},
                                               {5, 6, 9, 10}, {12, 13},  {10, 14, 15}};

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "pipeline/materials.hpp"
+#include "app/measures.hpp"
 
 namespace pleat::test {
 
@@ -26,21 +26,9 @@ FrameReport advance(Runner& runner, int frames) {
   return all;
 }
 
-double energy(const Runner& runner) {
-  const State& state = runner.state();
-  double sum = makeForces(runner.model()).potentialEnergy(state.positions);
-  for (size_t i = 0; i < state.velocities.size(); ++i) {
-    sum += runner.model().masses[i] * dot(state.velocities[i], state.velocities[i]) / 2;
-  }
-  return sum;
-}
+double energy(const Runner& runner) { return energyOf(runner.model(), runner.state()); }
 
-Vec3d momentum(const Runner& runner) {
-  Vec3d sum;
-  for (size_t i = 0; i < runner.model().masses.size(); ++i)
-    sum += runner.state().velocities[i] * runner.model().masses[i];
-  return sum;
-}
+Vec3d momentum(const Runner& runner) { return momentumOf(runner.model(), runner.state()); }
 
 std::string chainScene(int count, double mass, double stiffness, double spacing) {
   std::ostringstream json;

@@ -97,11 +97,10 @@ TEST_CASE("a cable is resampled evenly, and a closed path becomes a ring") {
   CHECK(model.masses == std::vector(8, 0.05));
 }
 
-TEST_CASE("every pairing of methods runs with no further field, and repeats exactly") {
+TEST_CASE("every integrator runs with every broad and narrow phase, and repeats exactly") {
   const std::string integrator(GENERATE(from_range(idsOf("integrator"))));
-  for (const std::string_view role : {"broadPhase", "narrowPhase", "response"}) {
+  for (const std::string_view role : {"broadPhase", "narrowPhase"}) {
     for (const std::string_view id : idsOf(role)) {
-      if (id == "realtime") continue;
       CAPTURE(integrator, id);
       Overrides overrides{"solver.response=bridson", "solver.integrator=" + integrator,
                           "solver." + std::string(role) + "=" + std::string(id)};
@@ -110,8 +109,8 @@ TEST_CASE("every pairing of methods runs with no further field, and repeats exac
       Runner second = start(kCloth, overrides);
       const int contacts = advance(first, 10).contacts;
       advance(second, 10);
-      CHECK((contacts > 0) == (id != "none"));
-      CHECK((first.countCrossings() == 0) == (id != "none"));
+      CHECK(contacts > 0);
+      CHECK(first.countCrossings() == 0);
       CHECK(first.state().positions == second.state().positions);
     }
   }

@@ -44,6 +44,13 @@ TEST_CASE("a rigid body tumbles about its middle axis, and keeps its shape and a
   for (int i = 1; i < 8; ++i) CHECK(norm(x[i] - x[0]) == Approx(norm(rest[i] - rest[0])).epsilon(1e-9));
 }
 
+TEST_CASE("a rigid body's measured energy and momentum are those of its solid") {
+  Runner runner = start(kBrick, {"gravity=[0,0,0]", "bodies.0.spin=[0,0,180]", "bodies.0.velocity=[2,0,0]"});
+  advance(runner, 7);
+  CHECK(energy(runner) == Approx(24 + 0.52 * std::numbers::pi * std::numbers::pi / 2).epsilon(1e-4));
+  CHECK(norm(momentum(runner) - Vec3d{24, 0, 0}) < 1e-9);
+}
+
 TEST_CASE("a rigid body pinned along an edge swings with the period of a compound pendulum") {
   Runner runner = start(kBrick, {"bodies.0.rotation=[0,0,-51.31]", "solver.integrator=symplectic-euler",
                                  R"(bodies.0.pins=[{"box": [[-1, 0.3, -1], [1, 1, 1]]}])"});

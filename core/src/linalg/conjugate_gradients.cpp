@@ -1,12 +1,77 @@
+// Eigen's conjugate gradients, on a matrix that multiplies block by block. Eigen's sparse matrix would
+// look up a column for every number.
 #include <Eigen/IterativeLinearSolvers>
-#include <Eigen/SparseCore>
 
 #include "linalg/linear_system.hpp"
 
 namespace pleat {
+class SymmetricBlocks;
+}
+
+template <>
+struct Eigen::internal::traits<pleat::SymmetricBlocks> : traits<SparseMatrix<double>> {};
+
+namespace pleat {
+
+/// It keeps the diagonal and what is below.
+class SymmetricBlocks : public Eigen::EigenBase<SymmetricBlocks> {
+ public:
+  using Scalar = double;
+  using RealScalar = double;
+  using StorageIndex = int;
+  enum { ColsAtCompileTime = Eigen::Dynamic, MaxColsAtCompileTime = Eigen::Dynamic, IsRowMajor = 0 };
+
+  explicit SymmetricBlocks(const LinearSystem& system) : diagonal_(system.rows.size()) {
+    size_t blocks = 0;
+    for (const auto& row : system.rows) blocks += row.size() / 2;
+    below_.reserve(blocks);
+    for (int row = 0; row < std::ssize(system.rows); ++row) {
+      for (const LinearSystem::Block& block : system.rows[row]) {
+        if (block.column == row) diagonal_[row] = block.value;
+        if (block.column >= row) break;
+        below_.push_back(block);
+      }
+      rowEnds_.push_back(below_.size());
+    }
+  }
+
+  [[nodiscard]] Eigen::Index rows() const { return 3 * std::ssize(diagonal_); }
+  [[nodiscard]] Eigen::Index cols() const { return rows(); }
+  [[nodiscard]] double diagonal(int i) const { return diagonal_[i / 3].rows[i % 3][i % 3]; }
+
+  template <class Vector>
+  Eigen::VectorXd operator*(const Eigen::MatrixBase<Vector>& x) const {
+    const auto at = [&](Eigen::Index i) { return Vec3d{x[3 * i], x[3 * i + 1], x[3 * i + 2]}; };
+    Eigen::VectorXd product(rows());
+    size_t next = 0;
+    for (int row = 0; row < std::ssize(diagonal_); ++row) {
+      const Vec3d own = at(row);
+      Vec3d sum = diagonal_[row] * own;
+      for (; next < rowEnds_[row]; ++next) {
+        const auto& [column, block] = below_[next];
+        sum += block * at(column);
+        const Vec3d mirrored = block.rows[0] * own.x + block.rows[1] * own.y + block.rows[2] * own.z;
+        product.segment<3>(3 * column) += Eigen::Vector3d(mirrored.x, mirrored.y, mirrored.z);
+      }
+      product.segment<3>(3 * row) = Eigen::Vector3d(sum.x, sum.y, sum.z);
+    }
+    return product;
+  }
+
+ private:
+  std::vector<Mat3> diagonal_;
+  std::vector<LinearSystem::Block> below_;
+  std::vector<size_t> rowEnds_;
+};
+
 namespace {
 
-using SparseMatrix = Eigen::SparseMatrix<double, Eigen::RowMajor>;
+/// Eigen's own reads the diagonal through an iterator that only its sparse matrices have.
+struct Scaling : Eigen::IdentityPreconditioner {
+  Eigen::VectorXd factors;
+
+  [[nodiscard]] auto solve(const Eigen::VectorXd& residual) const { return factors.cwiseProduct(residual); }
+};
 
 Eigen::VectorXd flatten(const Vectors& vectors) {
   Eigen::VectorXd flat(3 * std::ssize(vectors));
@@ -16,31 +81,16 @@ Eigen::VectorXd flatten(const Vectors& vectors) {
   return flat;
 }
 
-/// The matrix is symmetric, so its lower triangle is enough, and halves the memory that each iteration reads.
-SparseMatrix lowerTriangle(const LinearSystem& system) {
-  const int size = 3 * static_cast<int>(system.rows.size());
-  Eigen::Index blocks = 0;
-  for (const auto& row : system.rows) {
-    blocks += std::ssize(row) / 2 + 1;
-  }
-  SparseMatrix matrix(size, size);
-  matrix.reserve(9 * blocks);
-  for (int row = 0; row < size; ++row) {
-    matrix.startVec(row);
-    for (const auto& [column, value] : system.rows[row / 3]) {
-      for (int axis = 0; axis < 3 && 3 * column + axis <= row; ++axis) {
-        matrix.insertBack(row, 3 * column + axis) = value.rows[row % 3][axis];
-      }
-    }
-  }
-  matrix.finalize();
-  return matrix;
-}
+}  // namespace
 
-template <class Preconditioner>
-Convergence solve(const LinearSystem& system, const CgSettings& settings, Vectors& x) {
-  const SparseMatrix matrix = lowerTriangle(system);
-  Eigen::ConjugateGradient<SparseMatrix, Eigen::Lower, Preconditioner> solver(matrix);
+Convergence solveByConjugateGradients(const LinearSystem& system, const CgSettings& settings, Vectors& x) {
+  const SymmetricBlocks matrix(system);
+  Eigen::ConjugateGradient<SymmetricBlocks, Eigen::Lower | Eigen::Upper, Scaling> solver(matrix);
+  Eigen::VectorXd& factors = solver.preconditioner().factors;
+  factors.setOnes(matrix.rows());
+  for (int i = 0; i < factors.size() && settings.precondition; ++i) {
+    if (matrix.diagonal(i) != 0) factors[i] = 1 / matrix.diagonal(i);
+  }
   solver.setMaxIterations(settings.maxIterations);
   solver.setTolerance(settings.tolerance);
   const Eigen::VectorXd solution = solver.solveWithGuess(flatten(system.rightSide), flatten(x));
@@ -48,13 +98,6 @@ Convergence solve(const LinearSystem& system, const CgSettings& settings, Vector
     x[i / 3][i % 3] = solution[i];
   }
   return {static_cast<int>(solver.iterations()), solver.error(), solver.info() == Eigen::Success};
-}
-
-}  // namespace
-
-Convergence solveByConjugateGradients(const LinearSystem& system, const CgSettings& settings, Vectors& x) {
-  return settings.precondition ? solve<Eigen::DiagonalPreconditioner<double>>(system, settings, x)
-                               : solve<Eigen::IdentityPreconditioner>(system, settings, x);
 }
 
 }  // namespace pleat

@@ -7,9 +7,14 @@ namespace pleat {
 void LinearSystem::reset(int size) {
   rows.resize(size);
   for (std::vector<Block>& row : rows) {
-    row.clear();
+    for (Block& block : row) block.value = {};
   }
   rightSide.assign(size, {});
+}
+
+void LinearSystem::dropZeros() {
+  for (std::vector<Block>& row : rows)
+    std::erase_if(row, [](const Block& block) { return block.value == Mat3{}; });
 }
 
 void LinearSystem::add(int row, int column, const Mat3& value) {

@@ -15,9 +15,10 @@ struct LinearSystem {
   std::vector<std::vector<Block>> rows;  // Columns rise within a row.
   Vectors rightSide;
 
-  /// Makes `size` rows of zeros. It keeps the blocks' storage, since the next step fills the same ones.
+  /// Makes `size` rows of zeros. It keeps the blocks, since the next step fills mostly the same ones.
   void reset(int size);
   void add(int row, int column, const Mat3& value);
+  void dropZeros();
 };
 
 /// How an iteration ended.

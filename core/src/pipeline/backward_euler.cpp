@@ -7,29 +7,31 @@ void lineariseBackwardEuler(const Step& step, const Vectors& x, const Vectors& v
   const Mobility& mobility = step.mobility;
   const double dt = step.dt;
   const auto isFree = [&](int i) { return !mobility.isLinked(i) && mobility.freedom(i) == Mobility::kFree; };
+  const auto isHeld = [&](int i) { return !mobility.isLinked(i) && mobility.freedom(i) == Mobility::kHeld; };
   std::vector<char> free(mobility.size());
   for (int i = 0; i < mobility.size(); ++i) free[i] = isFree(i) ? 1 : 0;
 
   system.reset(mobility.massiveEnd());
-  Vectors f = step.forces.total(x, v);
-  step.forces.differentiate(x, v, derivative,
-                            [&](int i, int j, const Mat3& byPosition, const Mat3& byVelocity) {
-                              f[i] += byPosition * v[j] * dt;
-                              const Mat3 block = byPosition * (-dt * dt) - byVelocity * dt;
-                              if (free[i] && free[j]) return system.add(i, j, block);
-                              const std::vector<Mobility::Link> columns = mobility.links(j);
-                              for (const auto& [row, left] : mobility.links(i)) {
-                                for (const auto& [column, right] : columns)
-                                  system.add(row, column, left.transposed() * block * right);
-                              }
-                            });
+  Vectors ahead(x.size());  // ∂f/∂x v
+  const auto add = [&](int i, int j, const Mat3& byPosition, const Mat3& byVelocity) {
+    ahead[i] += byPosition * v[j];
+    const Mat3 block = byPosition * (-dt * dt) - byVelocity * dt;
+    if (free[i] && free[j]) return system.add(i, j, block);
+    if (isHeld(i) || isHeld(j)) return;
+    const std::vector<Mobility::Link> columns = mobility.links(j);
+    for (const auto& [row, left] : mobility.links(i)) {
+      for (const auto& [column, right] : columns) system.add(row, column, left.transposed() * block * right);
+    }
+  };
+  const Vectors f = step.forces.differentiate(x, v, derivative, add);
 
-  const Vectors acceleration = mobility.respond(f);
+  const Vectors acceleration = mobility.respond(addScaled(f, ahead, dt));
   for (int i = 0; i < mobility.massiveEnd(); ++i) {
     // A held direction is left with mass · Δv = 0, for which any mass will do.
     system.add(i, i, Mat3::diagonal(mobility.mass(i) > 0 ? mobility.mass(i) : 1));
     system.rightSide[i] = acceleration[i] * (mobility.mass(i) * dt);
   }
+  system.dropZeros();
 }
 
 }  // namespace pleat

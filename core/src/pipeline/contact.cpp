@@ -29,8 +29,6 @@ double Contact::place(const Vectors& x) {
   return dot(p[0] - p[1], normal);
 }
 
-Vec3d Contact::relative(const Vectors& values) const { return combine(weights, pointsOf(vertices, values)); }
-
 double Contact::inverseMass(const Mobility& mobility, const Vec3d& direction) const {
   // Beside a pin, the free corners would have to fly to move the contact point at all. It counts as held.
   constexpr double kLeastLever = 0.01;
@@ -40,10 +38,6 @@ double Contact::inverseMass(const Mobility& mobility, const Vec3d& direction) co
 
 void Contact::apply(const Mobility& mobility, const Vec3d& impulse, Vectors& v) const {
   mobility.apply(vertices, shared(weights, impulse), v);
-}
-
-void Contact::spread(const Vec3d& force, Vectors& f) const {
-  for (int i = 0; i < 4; ++i) f[vertices[i]] += force * weights[i];
 }
 
 std::vector<Contact> merged(const std::vector<Contact>& preferred, const std::vector<Contact>& others) {

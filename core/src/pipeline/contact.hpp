@@ -36,7 +36,9 @@ struct Contact {
   double place(const Vectors& x);
 
   /// Of positions, the line from the second point to the first; of velocities, their relative velocity.
-  [[nodiscard]] Vec3d relative(const Vectors& values) const;
+  [[nodiscard]] Vec3d relative(const Vectors& values) const {
+    return combine(weights, pointsOf(vertices, values));
+  }
   [[nodiscard]] double gap(const Vectors& x) const { return dot(normal, relative(x)); }
   [[nodiscard]] Vec3d sliding(const Vectors& v) const { return relative(v) - normal * gap(v); }
 
@@ -47,7 +49,9 @@ struct Contact {
   void apply(const Mobility& mobility, const Vec3d& impulse, Vectors& v) const;
 
   /// Shares a force in the same way, and adds it to `f`.
-  void spread(const Vec3d& force, Vectors& f) const;
+  void spread(const Vec3d& force, Vectors& f) const {
+    for (int i = 0; i < 4; ++i) f[vertices[i]] += force * weights[i];
+  }
 
   friend bool operator==(const Contact&, const Contact&) = default;
 };

@@ -8,9 +8,46 @@ namespace {
 /// m. Features that start this near, such as the braces of a square, are taken to pass through each other.
 constexpr double kCrossedAtRest = 1e-9;
 
-std::vector<Contact> sorted(std::vector<Contact> contacts) {
-  std::ranges::sort(contacts, {}, &Contact::key);
-  return contacts;
+/// Contacts are large, so it sorts their keys.
+std::vector<Contact> sorted(const std::vector<Contact>& contacts) {
+  std::vector<std::array<std::uint64_t, 3>> keys;
+  keys.reserve(contacts.size());
+  for (const Contact& contact : contacts) {
+    const auto joined = [&](int i) {
+      return static_cast<std::uint64_t>(contact.vertices[i]) << 31 |
+             static_cast<std::uint64_t>(contact.vertices[i + 1]);
+    };
+    keys.push_back({static_cast<std::uint64_t>(contact.features) << 62 | joined(0), joined(2), keys.size()});
+  }
+  std::ranges::sort(keys);
+  std::vector<Contact> inOrder;
+  inOrder.reserve(contacts.size());
+  for (const auto& key : keys) inOrder.push_back(contacts[key[2]]);
+  return inOrder;
+}
+
+std::vector<AlignedBox> vertexBoxes(const Sweep& sweep) {
+  std::vector<AlignedBox> boxes(sweep.mesh.rest.size());
+  for (int i = 0; i < std::ssize(boxes); ++i) boxes[i] = sweep.bound(std::array{i});
+  return boxes;
+}
+
+/// The space between the features along one direction, which is at most their distance.
+double spaceAlong(const Vec3d& direction, Features features, const FourPoints& p) {
+  const double length = norm(direction);
+  if (length == 0) return 0;
+  const auto [a, b, c, d] =
+      std::array{0.0, dot(direction, p[1] - p[0]), dot(direction, p[2] - p[0]), dot(direction, p[3] - p[0])};
+  if (features == Features::VertexFace) return std::max(std::min({b, c, d}), -std::max({b, c, d})) / length;
+  return std::max(std::min(c, d) - std::max(a, b), std::min(a, b) - std::max(c, d)) / length;
+}
+
+/// The distance, or a quicker bound on it where that is already above `enough`.
+double leastDistance(Features features, const FourPoints& p, double enough) {
+  const bool edges = features == Features::EdgeEdge;
+  const double apart =
+      spaceAlong(edges ? p[2] + p[3] - p[0] - p[1] : p[1] + p[2] + p[3] - p[0] * 3.0, features, p);
+  return apart > enough ? apart : closest(features, p).distance;
 }
 
 Vec3d planeNormal(const FourPoints& p) { return unitOrZero(cross(p[2] - p[1], p[3] - p[1])); }
@@ -26,30 +63,29 @@ double heightAbovePlane(const FourPoints& p) { return dot(p[0] - p[1], planeNorm
 
 Detector::Detector(const CollisionMesh& mesh, std::unique_ptr<BroadPhase> broad,
                    std::unique_ptr<NarrowPhase> narrow)
-    : mesh_(mesh), broad_(std::move(broad)), narrow_(std::move(narrow)), owned_(mesh.primitives.size()) {
+    : mesh_(mesh), broad_(std::move(broad)), narrow_(std::move(narrow)), owners_(mesh) {
   for (const auto& [a, b] : mesh.joined) joinedGroups_.emplace(mesh.groupOfVertex[a], mesh.groupOfVertex[b]);
-  std::vector<bool> vertexTaken(mesh.rest.size());
-  std::set<Edge> edgesTaken;
   for (int i = 0; i < mesh.size(); ++i) {
-    const std::span<const int> corners = mesh.primitives[i].corners();
-    for (std::size_t k = 0; k < corners.size(); ++k) {
-      if (!vertexTaken[corners[k]]) {
-        vertexTaken[corners[k]] = true;
-        owned_[i].vertices.push_back(corners[k]);
-        if (corners.size() < 4 && !mesh.groups[mesh.groupOf(i)].obstacle) surface_.push_back(corners[k]);
-      }
-      const auto [a, b] = std::minmax(corners[k], corners[(k + 1) % corners.size()]);
-      if (corners.size() < 4 && edgesTaken.insert({a, b}).second) {
-        owned_[i].edges.push_back({a, b});
-      }
-    }
+    if (mesh.primitives[i].count < 4 && !mesh.groups[mesh.groupOf(i)].obstacle)
+      std::ranges::copy(owners_.vertices(i), std::back_inserter(surface_));
   }
 }
 
-bool Detector::meet(std::span<const int> a, std::span<const int> b) const {
-  return std::ranges::find_first_of(a, b, [&](int i, int j) {
-           return i == j || (!mesh_.joined.empty() && std::ranges::binary_search(mesh_.joined, Edge{i, j}));
-         }) != a.end();
+void Detector::beginStep(const Vectors& x) {
+  expected_.reset();
+  broad_->beginStep(x);
+}
+
+void Detector::expect(const Vectors& x0, const Vectors& x1, double reach) {
+  const Sweep sweep{mesh_, x0, x1, reach};
+  Expected next{x0, vertexBoxes(sweep)};
+  next.pairs = owners_.pairsWithin(broad_->findPairs(sweep), next.boxes);
+  next.distances.reserve(next.pairs.size());
+  for (const auto& [features, v] : next.pairs) {
+    const double enough = sweep.radius(v[0]) + sweep.radius(v[3]);
+    next.distances.push_back(leastDistance(features, pointsOf(v, x0), enough));
+  }
+  expected_ = std::move(next);
 }
 
 bool Detector::isExempt(std::span<const int> feature) const {
@@ -66,48 +102,30 @@ void Detector::exemptTangles(const Vectors& x, bool tangled) {
 }
 
 template <class Visit>
-void Detector::visitFeatures(const Sweep& sweep, const Visit& visit) {
-  std::vector<AlignedBox> vertexBoxes(mesh_.rest.size());
-  for (int i = 0; i < std::ssize(vertexBoxes); ++i) {
-    vertexBoxes[i] = sweep.bound(std::array{i});
+void Detector::visitFeatures(const Sweep& sweep, double share, const Visit& visit) {
+  const auto consider = [&](const FeaturePair& pair) {
+    const std::span<const int> all = pair.vertices;
+    if (isExempt(all.first(firstCount(pair.features))) && isExempt(all.subspan(firstCount(pair.features))))
+      return;
+    ++narrowTests_;
+    visit(pair.features, pair.vertices);
+  };
+  const std::vector<AlignedBox> boxes = vertexBoxes(sweep);
+  if (!expected_ || !std::ranges::equal(expected_->boxes, boxes, &AlignedBox::encloses)) {
+    for (const FeaturePair& pair : owners_.pairsWithin(broad_->findPairs(sweep), boxes)) consider(pair);
+    return;
   }
-  const auto consider = [&](Features features, const std::array<int, 4>& vertices) {
-    const auto first = std::span(vertices).first(firstCount(features));
-    const auto second = std::span(vertices).subspan(firstCount(features));
-    std::array<AlignedBox, 2> boxes;
-    for (int i = 0; i < 4; ++i) {
-      boxes[i < firstCount(features) ? 0 : 1].include(vertexBoxes[vertices[i]]);
-    }
-    if (boxes[0].overlaps(boxes[1]) && !meet(first, second) && !(isExempt(first) && isExempt(second))) {
-      ++narrowTests_;
-      visit(features, vertices);
-    }
-  };
-  const auto verticesAgainstFace = [&](int from, int face) {
-    const auto& [count, v] = mesh_.primitives[face];
-    for (const int vertex : owned_[from].vertices) {
-      if (count == 3) {
-        consider(Features::VertexFace, {vertex, v[0], v[1], v[2]});
-      }
-    }
-  };
-
-  for (const auto& [a, b] : broad_->findPairs(sweep)) {
-    const auto [fewer, more] = std::minmax(mesh_.primitives[a].count, mesh_.primitives[b].count);
-    if (more == 4) {
-      continue;  // A tetrahedron is touched through its body's surface.
-    }
-    verticesAgainstFace(a, b);
-    verticesAgainstFace(b, a);
-    if (fewer == 1 && more == 3) {
-      continue;  // A point against a triangle has been tested whole.
-    }
-    for (const Edge& e : owned_[a].edges) {
-      for (const Edge& f : owned_[b].edges) {
-        const auto [first, second] = std::minmax(e, f);
-        consider(Features::EdgeEdge, {first[0], first[1], second[0], second[1]});
-      }
-    }
+  std::vector<double> reaches(boxes.size());  // From where each vertex was.
+  for (size_t i = 0; i < reaches.size(); ++i) {
+    reaches[i] = std::max(norm(sweep.x0[i] - expected_->x0[i]), norm(sweep.x1[i] - expected_->x0[i])) +
+                 share * mesh_.radii[i] + Sweep::kPadding;
+  }
+  for (size_t k = 0; k < expected_->pairs.size(); ++k) {
+    const auto& [features, v] = expected_->pairs[k];
+    const bool edges = features == Features::EdgeEdge;
+    const double first = std::max(reaches[v[0]], reaches[v[edges ? 1 : 0]]);
+    const double second = std::max({reaches[v[edges ? 2 : 1]], reaches[v[2]], reaches[v[3]]});
+    if (expected_->distances[k] <= first + second) consider(expected_->pairs[k]);
   }
 }
 
@@ -128,7 +146,7 @@ Contact Detector::contactOf(Features features, const std::array<int, 4>& vertice
   Contact contact;
   contact.features = features;
   contact.vertices = vertices;
-  contact.thickness = mesh_.radii[vertices[0]] + mesh_.radii[vertices[3]];
+  contact.thickness = thicknessOf(vertices);
   contact.friction = first.obstacle ? first.friction : second.friction;
   contact.restitution = mesh_.restitution;
   return contact;
@@ -153,19 +171,18 @@ double Detector::thicknessAtRest(const Contact& contact, double reach) const {
 std::vector<Pair> Detector::candidates(const Sweep& sweep) {
   std::vector<Pair> pairs = broad_->findPairs(sweep);
   std::erase_if(pairs, [&](const Pair& pair) {
-    return meet(mesh_.primitives[pair.first].corners(), mesh_.primitives[pair.second].corners());
+    return owners_.meet(mesh_.primitives[pair.first].corners(), mesh_.primitives[pair.second].corners());
   });
   return pairs;
 }
 
 std::vector<Contact> Detector::proximities(const Vectors& x, double reach) {
   std::vector<Contact> contacts;
-  visitFeatures({mesh_, x, x, reach}, [&](Features features, const std::array<int, 4>& vertices) {
-    Contact contact = contactOf(features, vertices);
+  visitFeatures({mesh_, x, x, reach}, reach, [&](Features features, const std::array<int, 4>& vertices) {
     const Closest nearest = closest(features, pointsOf(vertices, x));
-    if (nearest.distance < reach * contact.thickness) {
-      contact.thickness = thicknessAtRest(contact, reach);
-    }
+    if (nearest.distance >= reach * thicknessOf(vertices)) return;
+    Contact contact = contactOf(features, vertices);
+    contact.thickness = thicknessAtRest(contact, reach);
     if (nearest.distance < reach * contact.thickness) {
       contact.weights = nearest.weights;
       contact.normal = nearest.normal;
@@ -177,7 +194,7 @@ std::vector<Contact> Detector::proximities(const Vectors& x, double reach) {
       contacts.emplace_back(contactOnPlane(vertices)).place(x);
     }
   });
-  return sorted(std::move(contacts));
+  return sorted(contacts);
 }
 
 std::optional<Impact> Detector::impactOf(const Query& query, double keep) {
@@ -193,21 +210,23 @@ std::optional<Impact> Detector::impactOf(const Query& query, double keep) {
 std::vector<Contact> Detector::impacts(const Vectors& x0, const Vectors& x1, double keep) {
   std::vector<Contact> contacts;
   const Sweep sweep{mesh_, x0, x1};
-  visitFeatures(sweep, [&](Features features, const std::array<int, 4>& vertices) {
-    Contact contact = contactOf(features, vertices);
-    Query query{features, pointsOf(vertices, x0), pointsOf(vertices, x1), contact.thickness};
-    std::optional<Impact> impact = impactOf(query, keep);
-    if (impact && thicknessAtRest(contact, 1) < contact.thickness) {
-      query.thickness = contact.thickness = thicknessAtRest(contact, 1);
-      impact = contact.thickness < 0 ? std::nullopt : impactOf(query, keep);
-    }
-    if (impact) {
-      contact.weights = impact->weights;
-      contact.normal = impact->normal;
-      contact.time = impact->time;
-      contacts.push_back(contact);
-    }
-  });
+  visitFeatures(
+      sweep, narrow_->usesThickness() ? 1 : keep, [&](Features features, const std::array<int, 4>& vertices) {
+        Query query{features, pointsOf(vertices, x0), pointsOf(vertices, x1), thicknessOf(vertices)};
+        std::optional<Impact> impact = impactOf(query, keep);
+        if (!impact) return;
+        Contact contact = contactOf(features, vertices);
+        if (thicknessAtRest(contact, 1) < contact.thickness) {
+          query.thickness = contact.thickness = thicknessAtRest(contact, 1);
+          impact = contact.thickness < 0 ? std::nullopt : impactOf(query, keep);
+        }
+        if (impact) {
+          contact.weights = impact->weights;
+          contact.normal = impact->normal;
+          contact.time = impact->time;
+          contacts.push_back(contact);
+        }
+      });
   visitPlanes(x1, [&](const std::array<int, 4>& vertices, double after) {
     const double radius = mesh_.radii[vertices[0]];
     if (after >= keep * radius) {
@@ -220,7 +239,7 @@ std::vector<Contact> Detector::impacts(const Vectors& x0, const Vectors& x1, dou
       contact.place(x1);
     }
   });
-  return sorted(std::move(contacts));
+  return sorted(contacts);
 }
 
 void Detector::addIntersections(int from, int into, const Vectors& x, std::optional<Intersection::Kind> only,
@@ -230,8 +249,8 @@ void Detector::addIntersections(int from, int into, const Vectors& x, std::optio
   const Primitive& target = mesh_.primitives[into];
   const FourPoints p = pointsOf(target.vertices, x);
   const auto wanted = [&](Intersection::Kind kind) { return only.value_or(kind) == kind; };
-  for (const Edge& edge : owned_[from].edges) {
-    if (wanted(EdgeTriangle) && target.count == 3 && !meet(edge, target.corners()) &&
+  for (const Edge& edge : owners_.edges(from)) {
+    if (wanted(EdgeTriangle) && target.count == 3 && !owners_.meet(edge, target.corners()) &&
         segmentThroughTriangle(x[edge[0]], x[edge[1]], p[0], p[1], p[2])) {
       found.push_back({EdgeTriangle, edge, into});
     }
@@ -239,13 +258,14 @@ void Detector::addIntersections(int from, int into, const Vectors& x, std::optio
   if (target.count != 4) {
     return;
   }
-  for (const int vertex : owned_[from].vertices) {
-    if (wanted(VertexTetrahedron) && !meet(std::array{vertex}, target.corners()) &&
+  for (const int vertex : owners_.vertices(from)) {
+    if (wanted(VertexTetrahedron) && !owners_.meet(std::array{vertex}, target.corners()) &&
         insideTetrahedron(x[vertex], p)) {
       found.push_back({VertexTetrahedron, {vertex, vertex}, into});
     }
   }
-  if (wanted(Tetrahedra) && source.count == 4 && from < into && !meet(source.corners(), target.corners()) &&
+  if (wanted(Tetrahedra) && source.count == 4 && from < into &&
+      !owners_.meet(source.corners(), target.corners()) &&
       tetrahedraIntersect(pointsOf(source.vertices, x), p)) {
     found.push_back({Tetrahedra, {from, from}, into});
   }

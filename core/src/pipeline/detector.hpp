@@ -9,6 +9,7 @@
 
 #include "pipeline/broad_phase.hpp"
 #include "pipeline/contact.hpp"
+#include "pipeline/feature_pairs.hpp"
 #include "pipeline/narrow_phase.hpp"
 
 namespace pleat {
@@ -29,7 +30,12 @@ class Detector {
   /// `mesh` must outlive it.
   Detector(const CollisionMesh& mesh, std::unique_ptr<BroadPhase> broad, std::unique_ptr<NarrowPhase> narrow);
 
-  void beginStep(const Vectors& x) { broad_->beginStep(x); }
+  void beginStep(const Vectors& x);
+
+  /// Runs the broad phase once for this motion, with `reach` times the radii. Until the next step, queries
+  /// that stay within its boxes skip the broad phase, and those pairs that were too far apart at x0. Their
+  /// answers are the same.
+  void expect(const Vectors& x0, const Vectors& x1, double reach);
 
   /// What the broad phase finds, without primitives that meet.
   std::vector<Pair> candidates(const Sweep& sweep);
@@ -54,18 +60,22 @@ class Detector {
   [[nodiscard]] long long narrowTests() const { return narrowTests_; }
 
  private:
-  /// Each vertex and edge belongs to one of the primitives that share it, so that it is tested once.
-  struct Owned {
-    std::vector<int> vertices;
-    std::vector<Edge> edges;  // A point has one without length.
+  struct Expected {
+    Vectors x0;
+    std::vector<AlignedBox> boxes;  // Per vertex.
+    std::vector<FeaturePair> pairs;
+    std::vector<double> distances;  // Per pair, at x0: never more than the true one.
   };
 
+  /// Visits at least the pairs that come within `share` of their thickness.
   template <class Visit>
-  void visitFeatures(const Sweep& sweep, const Visit& visit);
+  void visitFeatures(const Sweep& sweep, double share, const Visit& visit);
   template <class Visit>
   void visitPlanes(const Vectors& x, const Visit& visit) const;
   std::optional<Impact> impactOf(const Query& query, double keep);
-  [[nodiscard]] bool meet(std::span<const int> a, std::span<const int> b) const;
+  [[nodiscard]] double thicknessOf(const std::array<int, 4>& vertices) const {
+    return mesh_.radii[vertices[0]] + mesh_.radii[vertices[3]];
+  }
   [[nodiscard]] Contact contactOf(Features features, const std::array<int, 4>& vertices) const;
   [[nodiscard]] Contact contactOnPlane(const std::array<int, 4>& vertices) const;
   [[nodiscard]] bool isExempt(std::span<const int> feature) const;
@@ -76,7 +86,8 @@ class Detector {
   const CollisionMesh& mesh_;
   std::unique_ptr<BroadPhase> broad_;
   std::unique_ptr<NarrowPhase> narrow_;
-  std::vector<Owned> owned_;
+  FeatureOwners owners_;
+  std::optional<Expected> expected_;
   std::vector<int> surface_;  // The bodies' vertices that are in a point, segment or triangle.
   std::set<Pair> joinedGroups_;
   std::vector<bool> exempt_;  // Per vertex, or empty.

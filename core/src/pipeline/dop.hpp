@@ -39,9 +39,13 @@ struct Dop {
   }
 
   [[nodiscard]] bool overlaps(const Dop& other) const {
-    return std::ranges::equal(intervals, other.intervals, [](const Interval& a, const Interval& b) {
-      return a.low <= b.high && b.low <= a.high;
-    });
+    // One branch, since which axis parts two volumes cannot be predicted.
+    double space = -std::numeric_limits<double>::infinity();
+    for (int i = 0; i < kCount; ++i) {
+      space = std::max(space, std::max(intervals[i].low - other.intervals[i].high,
+                                       other.intervals[i].low - intervals[i].high));
+    }
+    return space <= 0;
   }
   [[nodiscard]] bool encloses(const Dop& other) const {
     return std::ranges::equal(intervals, other.intervals, [](const Interval& a, const Interval& b) {

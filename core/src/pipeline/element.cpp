@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <span>
 
 #include "pipeline/dual.hpp"
 
@@ -22,7 +21,8 @@ Points gather(const Element& element, const Vectors& x) {
   return points;
 }
 
-Vec3d combine(std::span<const double> weights, const Points& p) {
+template <size_t Count>
+Vec3d combine(const std::array<double, Count>& weights, const Points& p) {
   Vec3d sum;
   for (size_t i = 0; i < weights.size(); ++i) sum += p[i] * weights[i];
   return sum;
@@ -133,7 +133,8 @@ Strain strainOf(const Dihedral& /*hinge*/, const Points& p, double rest) {
   const Vec3d n3 = cross(p[3] - p[0], edge);
   if (dot(n2, n2) == 0 || dot(n3, n3) == 0) return {};  // A triangle squashed to a line has no angle.
   const double angle = std::atan2(dot(cross(n2, n3), edge) / norm(edge), dot(n2, n3));
-  return {std::remainder(angle - rest, 2 * std::numbers::pi), dihedralGradient(p)};
+  const double turns = std::round((angle - rest) / (2 * std::numbers::pi));
+  return {angle - rest - turns * 2 * std::numbers::pi, dihedralGradient(p)};
 }
 
 void addTurning(const Dihedral& /*hinge*/, const Points& p, const Turning& turning) {
@@ -216,11 +217,11 @@ double rate(const Element& element, const Strain& strain, const Vectors& v) {
   return sum;
 }
 
-void stiffnessBlocks(const Element& element, const Strain& strain, const Vectors& x, Derivative derivative,
-                     Blocks& blocks) {
+void addStiffness(const Element& element, const Strain& strain, const Vectors& x, Derivative derivative,
+                  Blocks& blocks) {
   for (int i = 0; i < element.count; ++i) {
     for (int j = 0; j < element.count; ++j) {
-      blocks[i][j] = Mat3::outer(strain.gradient[i] * element.stiffness, strain.gradient[j]);
+      blocks[i][j] += Mat3::outer(strain.gradient[i] * element.stiffness, strain.gradient[j]);
     }
   }
   const Points p = gather(element, x);

@@ -72,9 +72,9 @@ enum class Derivative : std::uint8_t { Exact, Definite };
 
 using Blocks = PerParticle<PerParticle<Mat3>>;
 
-/// Sets the first `count` rows and columns of `blocks` to the energy's second derivative,
+/// Adds to the first `count` rows and columns of `blocks` the energy's second derivative,
 /// k ∇ᵢq ∇ⱼqᵀ + k (q − rest) ∇ᵢ∇ⱼq. `Definite` keeps only a part of the last term that is never negative.
-void stiffnessBlocks(const Element& element, const Strain& strain, const Vectors& x, Derivative derivative,
-                     Blocks& blocks);
+void addStiffness(const Element& element, const Strain& strain, const Vectors& x, Derivative derivative,
+                  Blocks& blocks);
 
 }  // namespace pleat

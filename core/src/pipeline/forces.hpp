@@ -26,9 +26,9 @@ struct Forces {
   [[nodiscard]] Vectors total(const Vectors& x, const Vectors& v) const;
 
   /// Leaves out how the force of a damper or the air turns with position, which is not symmetric (Baraff and
-  /// Witkin 1998).
-  void differentiate(const Vectors& x, const Vectors& v, Derivative derivative,
-                     const JacobianSink& sink) const;
+  /// Witkin 1998). Returns the total force, which it finds on the way.
+  Vectors differentiate(const Vectors& x, const Vectors& v, Derivative derivative,
+                        const JacobianSink& sink) const;
 
   /// Elastic and gravitational, in joules.
   [[nodiscard]] double potentialEnergy(const Vectors& x) const;

@@ -7,14 +7,23 @@ namespace pleat {
 Mobility::Mobility(std::vector<double> masses, size_t count)
     : masses_(std::move(masses)),
       freedom_(count),
+      inverseMasses_(count),
+      bound_(count),
       skinOf_(count, -1),
       rigidOf_(count, -1),
       followers_(count) {
   masses_.resize(count);
   for (int i = 0; i < size(); ++i) {
     setFreedom(i, kFree);
-    if (masses_[i] > 0) massiveEnd_ = i + 1;
+    if (masses_[i] <= 0) continue;
+    massiveEnd_ = i + 1;
+    inverseMasses_[i] = 1 / masses_[i];
   }
+}
+
+void Mobility::setFreedom(int i, const Mat3& freedom) {
+  freedom_[i] = masses_[i] > 0 ? freedom : kHeld;
+  bound_[i] = freedom_[i] != kFree ? 1 : 0;
 }
 
 void Mobility::addSkin(int vertex, const std::array<int, 4>& nodes, const std::array<double, 4>& weights) {
@@ -81,16 +90,16 @@ Vectors Mobility::respond(Vectors forces) const {
   for (const auto& [vertex, nodes, weights] : skins_) {
     for (int k = 0; k < 4; ++k) forces[nodes[k]] += forces[vertex] * weights[k];
   }
-  for (int i = 0; i < massiveEnd_; ++i) {
-    if (masses_[i] > 0) forces[i] = forces[i] / masses_[i];
-  }
+  for (int i = 0; i < massiveEnd_; ++i) forces[i] = forces[i] * inverseMasses_[i];
   return allowed(std::move(forces));
 }
 
 Vectors Mobility::allowed(Vectors changes) const {
   changes.resize(massiveEnd_);
   changes.resize(size());
-  for (int i = 0; i < massiveEnd_; ++i) changes[i] = freedom_[i] * changes[i];
+  for (int i = 0; i < massiveEnd_; ++i) {
+    if (bound_[i]) changes[i] = freedom_[i] * changes[i];
+  }
   for (const auto& [first, projection] : rigids_) {
     std::array<Vec3d, 4> rigid{};
     for (int k = 0; k < 16; ++k) rigid[k / 4] += projection[k / 4][k % 4] * changes[first + k % 4];
@@ -115,7 +124,8 @@ bool Mobility::anyLinked(std::span<const int> vertices) const {
 void Mobility::apply(std::span<const int> vertices, std::span<const Vec3d> impulses, Vectors& v) const {
   if (!anyLinked(vertices)) {
     for (size_t k = 0; k < vertices.size(); ++k) {
-      if (const int i = vertices[k]; masses_[i] > 0) v[i] += freedom_[i] * impulses[k] / masses_[i];
+      const int i = vertices[k];
+      v[i] += (bound_[i] ? freedom_[i] * impulses[k] : impulses[k]) * inverseMasses_[i];
     }
     return;
   }
@@ -130,14 +140,15 @@ Mobility::Yield Mobility::yield(std::span<const int> vertices, std::span<const V
   Yield sum;
   const auto add = [&](int particle, const Vec3d& load) {
     sum.lever += dot(load, load);
-    sum.inverseMass += dot(load, load) / masses_[particle];
+    sum.inverseMass += dot(load, load) * inverseMasses_[particle];
   };
   if (anyLinked(vertices)) {
     for (const auto& [particle, load] : loads(vertices, impulses)) add(particle, load);
     return sum;
   }
   for (size_t k = 0; k < vertices.size(); ++k) {
-    if (masses_[vertices[k]] > 0) add(vertices[k], freedom_[vertices[k]] * impulses[k]);
+    const int i = vertices[k];
+    add(i, bound_[i] ? freedom_[i] * impulses[k] : impulses[k]);
   }
   return sum;
 }

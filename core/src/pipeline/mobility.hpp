@@ -24,7 +24,7 @@ class Mobility {
   static constexpr Mat3 kHeld{};
 
   /// `freedom` projects onto the directions in which forces can move the particle.
-  void setFreedom(int i, const Mat3& freedom) { freedom_[i] = masses_[i] > 0 ? freedom : kHeld; }
+  void setFreedom(int i, const Mat3& freedom);
   void addSkin(int vertex, const std::array<int, 4>& nodes, const std::array<double, 4>& weights);
   /// Four equal masses, from `first` on, can only move as one rigid body from where they are in `x`.
   void setRigid(int first, const Vectors& x);
@@ -85,6 +85,8 @@ class Mobility {
 
   std::vector<double> masses_;
   std::vector<Mat3> freedom_;
+  std::vector<double> inverseMasses_;  // Zero without mass.
+  std::vector<char> bound_;            // Whether the freedom is less than kFree.
   int massiveEnd_ = 0;
   std::vector<Skin> skins_;
   std::vector<Rigid> rigids_;

@@ -36,6 +36,9 @@ class NarrowPhase {
 
   virtual std::optional<Impact> test(const Query& query) = 0;
 
+  /// Whether it reports features that only come within their thickness.
+  [[nodiscard]] virtual bool usesThickness() const { return false; }
+
   /// Distances measured, roots tried or triangles tested so far.
   long long operations = 0;
 };

@@ -36,6 +36,7 @@ Parameter repulsionStiffnessParameter() {
 }
 
 int repel(const Step& step, Detector& detector, double stiffness, Motion& motion) {
+  detector.expect(motion.x0, motion.x1, 1.25);  // Also for the rounds of impulses that follow.
   const std::vector<Contact> near = detector.proximities(motion.x0, kReach);
   Vectors v = motion.meanVelocity(step.dt);
   for (const Contact& contact : near) {

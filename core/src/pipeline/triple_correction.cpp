@@ -19,7 +19,9 @@ double settlingFactor(Stepping stepping) {
 /// the narrow phase adds what the present velocities would bring together within it.
 std::vector<Contact> findContacts(Detector& detector, const Vectors& x, const Vectors& v, double dt,
                                   double reach) {
-  std::vector<Contact> coming = nearestOnly(detector.impacts(x, addScaled(x, v, dt), 1));
+  const Vectors coasting = addScaled(x, v, dt);
+  detector.expect(x, coasting, reach);
+  std::vector<Contact> coming = nearestOnly(detector.impacts(x, coasting, 0.5));
   for (Contact& contact : coming) contact.thickness = std::min(contact.thickness, contact.gap(x));
   std::erase_if(coming, [](const Contact& contact) { return contact.thickness <= 0; });
   return merged(nearestOnly(detector.proximities(x, reach)), coming);

@@ -9,6 +9,8 @@ namespace {
 
 class Discrete final : public NarrowPhase {
  public:
+  [[nodiscard]] bool usesThickness() const override { return true; }
+
   std::optional<Impact> test(const Query& query) override {
     ++operations;
     const double rounding = 1e-12 * query.size();

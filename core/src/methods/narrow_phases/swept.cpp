@@ -22,6 +22,8 @@ std::array<Facet, 2> sweptSide(const Query& q, int i, int j) {
 
 class Swept final : public NarrowPhase {
  public:
+  [[nodiscard]] bool usesThickness() const override { return true; }
+
   std::optional<Impact> test(const Query& query) override {
     const double margin = query.thickness + 1e-12 * query.size();
     const bool hit =

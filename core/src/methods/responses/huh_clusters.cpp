@@ -32,6 +32,7 @@ class HuhClusters final : public Corrector {
   Correction correct(const Step& step, Detector& detector, Motion& motion) override {
     const CollisionMesh& mesh = detector.mesh();
     if (!finder_) finder_.emplace(mesh);
+    detector.expect(motion.x0, motion.x1, 1.25);
     const std::vector<Contact> contacts =
         movable(merged(detector.proximities(motion.x0, kVicinity), detector.impacts(motion.x0, motion.x1, 1)),
                 step.mobility);

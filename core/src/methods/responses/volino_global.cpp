@@ -4,9 +4,9 @@
 // carries a correction one layer further, so a stack of N needs N, where the paper speaks of a few.
 //
 // Two departures. The paper's equalities can pull, so a row whose X would turn negative is dropped as the
-// iteration goes, and comes back if it is violated (Renouf and Alart 2005); while none is, this is the printed
-// loop. And redundant contacts that disagree make that loop divide by zero, so H gets a little more diagonal,
-// and the best iterate is kept.
+// iteration goes, and comes back if it is violated (Renouf and Alart 2005); while none is, this is the
+// printed loop. And redundant contacts that disagree make that loop divide by zero, so H gets a little more
+// diagonal, and the best iterate is kept.
 //
 // Nothing is looked at after the integrator, so what moves too far in one step can still cross.
 #include <numeric>
@@ -19,7 +19,9 @@ namespace {
 
 using Numbers = std::vector<double>;
 
-double innerProduct(const Numbers& a, const Numbers& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
+double innerProduct(const Numbers& a, const Numbers& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
 
 class Global final : public CorrectionScheme {
  public:
@@ -46,7 +48,7 @@ class Global final : public CorrectionScheme {
       for (size_t c = 0; c < x.size(); ++c) overlap += allowed(c, r[c]) * ht[c];
       const double kept = tht > 0 ? -overlap / tht : 0;
       for (size_t c = 0; c < x.size(); ++c) t[c] = allowed(c, r[c]) + allowed(c, kept * t[c]);
-      ht = times(system, t);    // Eq. 16a
+      ht = times(system, t);      // Eq. 16a
       tht = innerProduct(t, ht);  // Eq. 16b
       if (tht <= 0) break;
 
@@ -96,7 +98,7 @@ Method volinoGlobalMethod() {
           .summary = "Corrects all contacts at once by conjugate gradients, so it holds deep stacks apart.",
           .role = tripleCorrectionBy<Global>(),
           .parameters = withTripleCorrectionParameters(
-              {countParameter("maxIterations", 100, 1, 100000,
+              {countParameter("maxIterations", 50, 1, 100000,
                               "Conjugate gradient iterations for each correction."),
                {"regularisation", 1e-6, "The share by which the diagonal is raised.", "", 0, 1}}),
           .claims = {Claim::KeepsMomentum, Claim::OrderIndependent, Claim::CoulombFriction}};
