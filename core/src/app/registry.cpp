@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/untangled_start.hpp"
 #include "realtime/realtime.hpp"
 
 namespace pleat {
@@ -78,7 +79,9 @@ std::vector<const Method*> runningMethods(const SolverChoice& choice) {
 }
 
 std::unique_ptr<Solver> makeSolver(const Model& model) {
-  return isRealtime(model.solver) ? makeRealtimeSolver(model) : makePipeline(model, methodsOf(model.solver));
+  const PipelineMethods methods = methodsOf(model.solver);
+  if (!isRealtime(model.solver)) return makePipeline(model, methods);
+  return methods.untangler ? makeUntangledRealtimeSolver(model, methods) : makeRealtimeSolver(model);
 }
 
 }  // namespace pleat

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <new>
 #include <nlohmann/json.hpp>
+#include <ranges>
+#include <set>
 #include <sstream>
 
 #include "app/json_text.hpp"
@@ -86,6 +88,22 @@ void checkResolution(const Field& thickness, const Model& model) {
                  R"(, or give a "scale" if a mesh is not in metres)");
 }
 
+/// By their vertex numbers, since a face's own number changes when polygons are split or faces dropped.
+std::string nameFaces(const Body& body, const std::vector<Edge>& crossing, bool withItself) {
+  constexpr size_t kMostNamed = 8;
+  std::set<int> faces;
+  for (const auto& [ours, theirs] : crossing) faces.insert({ours, withItself ? theirs : ours});
+  faces.erase(faces.lower_bound(static_cast<int>(body.faces.size())), faces.end());
+  std::string text;
+  for (const int face : faces | std::views::take(kMostNamed)) {
+    const auto [a, b, c] = body.faces[face];
+    text += (text.empty() ? " at the faces with vertices " : ", ") + std::to_string(a) + "-" +
+            std::to_string(b) + "-" + std::to_string(c);
+  }
+  return faces.size() > kMostNamed ? text + " and " + std::to_string(faces.size() - kMostNamed) + " more"
+                                   : text;
+}
+
 void warnOfUncleanStart(Scene& scene) {
   const Model& model = scene.model;
   State start{.positions = model.positions};
@@ -99,8 +117,11 @@ void warnOfUncleanStart(Scene& scene) {
                                 ? "touching " + whom + " with no gap"
                                 : (otherIsObstacle ? "inside or through " : "through ") + whom + " (" +
                                       counted(tally.crossing, "crossing", "crossings") + ")";
-    scene.warnings.push_back(model.bodies[body].name + ": starts " + how +
-                             "; crossings are ruled out only from a clean start");
+    scene.warnings.push_back(
+        model.bodies[body].name + ": starts " + how +
+        nameFaces(model.bodies[body], tally.elements, !otherIsObstacle && other == body) +
+        "; crossings are ruled out only from a clean start" +
+        (tally.elements.empty() || model.solver.untangle ? "" : ", but solver.untangle may remove them"));
   }
 }
 

@@ -84,9 +84,6 @@ std::vector<std::string> validate(const Model& model) {
     throw Fault("solver.response",
                 R"("realtime" is a whole solver, and cannot be listed with other responses)");
   }
-  if (isRealtime(choice) && methodsOf(choice).untangler) {
-    throw Fault("solver.untangle", R"(the response "realtime" cannot run )" + quote(*choice.untangle));
-  }
   std::vector<std::string> warnings;
   for (const auto& [role, id] : {std::pair{"integrator", choice.integrator},
                                  {"broadPhase", choice.broadPhase},

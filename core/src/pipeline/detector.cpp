@@ -52,11 +52,6 @@ double leastDistance(Features features, const FourPoints& p, double enough) {
 
 Vec3d planeNormal(const FourPoints& p) { return unitOrZero(cross(p[2] - p[1], p[3] - p[1])); }
 
-/// How near features may end that started `before` apart. See `impacts`.
-double nearestAllowed(double before, double thickness, double keep) {
-  return keep * (before > keep * thickness ? thickness : before);
-}
-
 double heightAbovePlane(const FourPoints& p) { return dot(p[0] - p[1], planeNormal(p)); }
 
 }  // namespace

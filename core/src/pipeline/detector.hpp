@@ -24,6 +24,11 @@ struct Intersection {
   friend auto operator<=>(const Intersection&, const Intersection&) = default;
 };
 
+/// How near features may end that started `before` apart. See `Detector::impacts`.
+inline double nearestAllowed(double before, double thickness, double keep) {
+  return keep * (before > keep * thickness ? thickness : before);
+}
+
 /// Results are sorted by their features, so they do not depend on the order in which pairs were found.
 class Detector {
  public:

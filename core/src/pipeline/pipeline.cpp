@@ -112,7 +112,7 @@ class Pipeline final : public Solver {
   void substep(double end, const std::optional<Grab>& grab, FrameReport& report) {
     if (detector_) detector_->beginStep(x_);
     mechanics_.frames.place(x_, mechanics_.mobility);
-    if (untangler_) untangle(report);
+    if (untangler_ && previousChange_.empty()) untangle(report);
 
     // Pins and obstacles that have had to wait catch up at twice their speed.
     double driven = std::min(end, driven_ + 2 * dt_);
@@ -133,9 +133,12 @@ class Pipeline final : public Solver {
     previousChange_ = std::move(result.change);
     x_ = std::move(result.motion.x1);
     v_ = std::move(result.motion.v1);
+    if (untangler_) untangle(report);
   }
 
+  /// Before the first step, and after each, so that a frame shows what it has left.
   void untangle(FrameReport& report) {
+    mechanics_.frames.place(x_, mechanics_.mobility);
     Vectors ignored = v_;
     drivePins(model_, driven_, dt_, x_, ignored, mechanics_.mobility);
     const Correction done = untangler_->untangle(mechanics_.mobility, *detector_, x_);

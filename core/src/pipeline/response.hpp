@@ -1,5 +1,5 @@
 // The roles of a response. A coupling acts round the integrator, and a corrector after it. An untangler
-// comes before both.
+// works between steps.
 #pragma once
 
 #include <string_view>

@@ -35,6 +35,13 @@ Snapshot startOf(const Model& model, const Particles& particles, const Obstacles
   return start;
 }
 
+Snapshot movedTo(std::span<const Vec3d> x, const Model& model, const Particles& particles, Snapshot start) {
+  for (size_t i = 0; i < x.size(); ++i) {
+    if (x[i] != model.positions[i]) start.motion.x[i] = particles.fromWorld(x[i]);
+  }
+  return start;
+}
+
 bool isFinite(const Points& x) {
   unsigned finite = kAllLanes;
   for (const Point& p : x) finite &= (abs(p) < kFurthest).bits();
@@ -50,7 +57,7 @@ Schedule::Load loadOf(const Guard::Verdict& verdict) {
 
 class Realtime final : public Solver {
  public:
-  explicit Realtime(const Model& model)
+  Realtime(const Model& model, std::span<const Vec3d> start)
       : model_(model),
         particles_(model),
         surface_(particles_),
@@ -62,7 +69,7 @@ class Realtime final : public Solver {
         pins_(model, particles_),
         obstacles_(model, particles_),
         rigids_(model, particles_),
-        now_(startOf(model, particles_, obstacles_, rigids_)),
+        now_(movedTo(start, model, particles_, startOf(model, particles_, obstacles_, rigids_))),
         stepper_(model, particles_, surface_, fabric_, network_, exempt_, pins_, obstacles_, rigids_,
                  stepCount_.periods()),
         guard_(particles_, surface_, pins_, obstacles_, exempt_, now_.motion.x),
@@ -178,8 +185,8 @@ class Realtime final : public Solver {
 }  // namespace
 }  // namespace realtime
 
-std::unique_ptr<Solver> makeRealtimeSolver(const Model& model) {
-  return std::make_unique<realtime::Realtime>(model);
+std::unique_ptr<Solver> makeRealtimeSolver(const Model& model, std::span<const Vec3d> start) {
+  return std::make_unique<realtime::Realtime>(model, start);
 }
 
 int substepsForMaterial(const Model& model) {

@@ -13,6 +13,8 @@ namespace pleat::exact {
 struct Tally {
   long long crossing = 0;
   long long touching = 0;
+  /// The first pairs of elements that cross: one of this surface, and one of the other, numbered as given.
+  std::vector<Edge> elements{};
 };
 
 /// Triangles and loose edges in a box tree.

@@ -61,35 +61,36 @@ class ClosestPairs final : public BroadPhase {
   std::vector<Pair> findPairs(const Sweep& sweep) override {
     const std::vector<PairTracker::Segment>& segments = tracker_.segments();
     const std::vector<AlignedBox> boxes = sweep.boundAll();
-    std::set<Pair> found;
-    std::set<Pair> seen(active_.begin(), active_.end());
-    std::vector<Pair> open = active_;
+    std::vector<AlignedBox> segmentBoxes;
+    for (const PairTracker::Segment& segment : segments) segmentBoxes.push_back(sweep.bound(segment.ends));
+    std::vector<Pair> found;
+    std::vector<Pair> open;
+    seen_.resize(8 * segments.size() + 1);
+    for (std::vector<Pair>& bucket : seen_) bucket.clear();
     const auto spreadTo = [&](int a, int b) {
-      if (seen.insert(ordered(a, b)).second && isWorthTracking({a, b})) {
-        open.emplace_back(a, b);
-      }
+      const auto [low, high] = ordered(a, b);
+      std::vector<Pair>& bucket = seen_[(size_t{131} * low + high) % seen_.size()];
+      if (std::ranges::find(bucket, Pair{low, high}) != bucket.end()) return;
+      bucket.emplace_back(low, high);
+      if (isWorthTracking({a, b})) open.emplace_back(a, b);
     };
+    for (const auto& [a, b] : active_) spreadTo(a, b);
     while (!open.empty()) {
       const auto [first, second] = open.back();
       open.pop_back();
       for (const int a : segments[first].primitives) {
         for (const int b : segments[second].primitives) {
           ++counts.tests;
-          if (boxes[a].overlaps(boxes[b])) {
-            found.insert(ordered(a, b));
-          }
+          if (boxes[a].overlaps(boxes[b])) found.push_back(ordered(a, b));
         }
       }
-      if (sweep.bound(segments[first].ends).overlaps(sweep.bound(segments[second].ends))) {
-        for (const int a : segments[first].neighbours) {
-          spreadTo(a, second);
-        }
-        for (const int b : segments[second].neighbours) {
-          spreadTo(first, b);
-        }
-      }
+      if (!segmentBoxes[first].overlaps(segmentBoxes[second])) continue;
+      for (const int a : segments[first].neighbours) spreadTo(a, second);
+      for (const int b : segments[second].neighbours) spreadTo(first, b);
     }
-    return {found.begin(), found.end()};
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
   }
 
  private:
@@ -107,6 +108,7 @@ class ClosestPairs final : public BroadPhase {
   std::mt19937 random_;
   std::vector<int> bodySegments_;
   std::vector<Pair> active_;
+  std::vector<std::vector<Pair>> seen_;  // A hash table of one search. It is kept for its memory.
 };
 
 }  // namespace
