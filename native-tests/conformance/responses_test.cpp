@@ -133,13 +133,15 @@ TEST_CASE("responses that claim to be order-independent give the same with the b
 TEST_CASE("responses that claim never to cross do not, at speed or under a press") {
   for (const std::string& id : textbookResponses(Claim::NeverCrosses)) {
     const Kind& kind = *kindFor(id);
-    Runner fast = startWeightless(id, sandwich(kind, 20));
+    const auto [top, middle, bottom] = sandwich(kind, 20);
+    // One step a frame, since a report shows the last step's contacts, and these may bounce.
+    Runner fast = start(sceneOf(id, top + "," + middle + "," + bottom, ""), {"gravity=[0,0,0]", "fps=240"});
     Runner pressed = start(sceneOf(
         id, bodyOf(kind, 0.03) + "," + bodyOf(kind, 0.1, R"("rotation": [0, 40, 0])"), R"({"type": "plane"},
         {"type": "box", "size": [0.1, 0.1, 0.1], "position": [0, 0.2, 0], "keyframes": [{"time": 0.1, "translation": [0, -0.2, 0]}]})"));
     for (Runner* runner : {&fast, &pressed}) {
       int contacts = 0;
-      for (int frame = 0; frame < 7; ++frame) {
+      for (int frame = 0; frame < (runner == &fast ? 28 : 7); ++frame) {
         CAPTURE(id, frame, runner == &fast);
         contacts += advance(*runner, 1).contacts;
         REQUIRE(runner->countCrossings() == 0);

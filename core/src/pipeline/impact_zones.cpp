@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <map>
 
+#include "base/disjoint_sets.hpp"
 #include "base/trace.hpp"
 
 namespace pleat {
 namespace {
 
-/// Disjoint sets of vertices.
 class Membership {
  public:
-  explicit Membership(const Mobility& mobility) : mobility_(mobility), parent_(mobility.size(), kInNoZone) {}
+  explicit Membership(const Mobility& mobility)
+      : mobility_(mobility), sets_(mobility.size()), inZone_(mobility.size()) {}
 
   /// Returns whether any zone has grown.
   bool merge(const Contact& contact) {
@@ -19,20 +20,18 @@ class Membership {
     std::ranges::copy_if(contact.vertices, std::back_inserter(vertices), [&](int i) { return isHeld(i); });
     bool grown = false;
     for (const int vertex : vertices) {
-      if (parent_[vertex] == kInNoZone) parent_[vertex] = vertex;
-      const int a = rootOf(vertex);
-      const int b = rootOf(vertices[0]);
-      parent_[std::max(a, b)] = std::min(a, b);
-      grown = grown || a != b;
+      grown = grown || sets_.find(vertex) != sets_.find(vertices[0]);
+      sets_.unite(vertex, vertices[0]);
+      inZone_[vertex] = true;
     }
     return grown;
   }
 
   std::map<int, ImpactZone> zones() {
     std::map<int, ImpactZone> byRoot;
-    for (int i = 0; i < std::ssize(parent_); ++i) {
-      if (parent_[i] == kInNoZone) continue;
-      ImpactZone& zone = byRoot[rootOf(i)];
+    for (int i = 0; i < mobility_.size(); ++i) {
+      if (!inZone_[i]) continue;
+      ImpactZone& zone = byRoot[sets_.find(i)];
       if (mobility_.freedom(i) != Mobility::kHeld) zone.particles.push_back(i);
       if (isHeld(i)) zone.held.push_back(i);
     }
@@ -40,19 +39,13 @@ class Membership {
   }
 
  private:
-  static constexpr int kInNoZone = -1;
-
   [[nodiscard]] bool isHeld(int i) const {
     return !mobility_.isLinked(i) && mobility_.freedom(i) != Mobility::kFree;
   }
 
-  int rootOf(int i) {
-    while (parent_[i] != i) i = parent_[i] = parent_[parent_[i]];
-    return i;
-  }
-
   const Mobility& mobility_;
-  std::vector<int> parent_;
+  DisjointSets sets_;
+  std::vector<bool> inZone_;
 };
 
 }  // namespace

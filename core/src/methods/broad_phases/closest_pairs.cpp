@@ -22,8 +22,18 @@ class ClosestPairs final : public BroadPhase {
         samples_(options.count("samples")),
         maxPairs_(options.count("maxPairs")),
         range_(options.number("range")),
-        random_(options.count("seed")) {
+        random_(options.count("seed")),
+        segmentsOf_(mesh.size()),
+        adjacent_(mesh.size()) {
     for (int s = 0; s < std::ssize(tracker_.segments()); ++s) {
+      const PairTracker::Segment& segment = tracker_.segments()[s];
+      for (const int primitive : segment.primitives) {
+        segmentsOf_[primitive].push_back(s);
+        // Triangles adjoin along a segment, and the segments of a cable at their ends.
+        for (const int next : segment.membrane ? std::vector{s} : segment.neighbours)
+          std::ranges::remove_copy(tracker_.segments()[next].primitives,
+                                   std::back_inserter(adjacent_[primitive]), primitive);
+      }
       if (!mesh.groups[mesh.groupOf(tracker_.segments()[s].primitives[0])].obstacle) {
         bodySegments_.push_back(s);
       }
@@ -61,39 +71,44 @@ class ClosestPairs final : public BroadPhase {
   std::vector<Pair> findPairs(const Sweep& sweep) override {
     const std::vector<PairTracker::Segment>& segments = tracker_.segments();
     const std::vector<AlignedBox> boxes = sweep.boundAll();
-    std::vector<AlignedBox> segmentBoxes;
-    for (const PairTracker::Segment& segment : segments) segmentBoxes.push_back(sweep.bound(segment.ends));
     std::vector<Pair> found;
-    std::vector<Pair> open;
-    seen_.resize(8 * segments.size() + 1);
+    seen_.resize(8 * boxes.size() + 1);
     for (std::vector<Pair>& bucket : seen_) bucket.clear();
     const auto spreadTo = [&](int a, int b) {
-      const auto [low, high] = ordered(a, b);
-      std::vector<Pair>& bucket = seen_[(size_t{131} * low + high) % seen_.size()];
-      if (std::ranges::find(bucket, Pair{low, high}) != bucket.end()) return;
-      bucket.emplace_back(low, high);
-      if (isWorthTracking({a, b})) open.emplace_back(a, b);
+      ++counts.tests;
+      if (a == b || !boxes[a].overlaps(boxes[b]) || !mesh_.mayCollide(a, b)) return;
+      const Pair pair = ordered(a, b);
+      std::vector<Pair>& bucket = seen_[(size_t{131} * pair.first + pair.second) % seen_.size()];
+      if (std::ranges::find(bucket, pair) != bucket.end() || areNeighbours(pair)) return;
+      bucket.push_back(pair);
+      found.push_back(pair);
     };
-    for (const auto& [a, b] : active_) spreadTo(a, b);
-    while (!open.empty()) {
-      const auto [first, second] = open.back();
-      open.pop_back();
+    for (const auto& [first, second] : active_) {
       for (const int a : segments[first].primitives) {
-        for (const int b : segments[second].primitives) {
-          ++counts.tests;
-          if (boxes[a].overlaps(boxes[b])) found.push_back(ordered(a, b));
-        }
+        for (const int b : segments[second].primitives) spreadTo(a, b);
       }
-      if (!segmentBoxes[first].overlaps(segmentBoxes[second])) continue;
-      for (const int a : segments[first].neighbours) spreadTo(a, second);
-      for (const int b : segments[second].neighbours) spreadTo(first, b);
     }
-    std::ranges::sort(found);
-    found.erase(std::unique(found.begin(), found.end()), found.end());
+    for (size_t next = 0; next < found.size(); ++next) {
+      const auto [first, second] = found[next];
+      for (const int a : adjacent_[first]) spreadTo(a, second);
+      for (const int b : adjacent_[second]) spreadTo(first, b);
+    }
     return found;
   }
 
  private:
+  /// Whether each segment of one primitive is a neighbour of each of the other's. The search stops there, or
+  /// it would run along a whole body.
+  [[nodiscard]] bool areNeighbours(const Pair& primitives) const {
+    if (mesh_.groupOf(primitives.first) != mesh_.groupOf(primitives.second)) return false;
+    for (const int a : segmentsOf_[primitives.first]) {
+      for (const int b : segmentsOf_[primitives.second]) {
+        if (!tracker_.areNeighbours({a, b})) return false;
+      }
+    }
+    return true;
+  }
+
   [[nodiscard]] bool isWorthTracking(const Pair& pair) const {
     const std::vector<PairTracker::Segment>& segments = tracker_.segments();
     return mesh_.mayCollide(segments[pair.first].primitives[0], segments[pair.second].primitives[0]) &&
@@ -106,6 +121,7 @@ class ClosestPairs final : public BroadPhase {
   int maxPairs_;
   double range_;
   std::mt19937 random_;
+  std::vector<std::vector<int>> segmentsOf_, adjacent_;  // Per primitive.
   std::vector<int> bodySegments_;
   std::vector<Pair> active_;
   std::vector<std::vector<Pair>> seen_;  // A hash table of one search. It is kept for its memory.

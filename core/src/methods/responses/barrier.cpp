@@ -59,8 +59,7 @@ class Descent {
       ++result.iterations;
       trace::iteration("descent", x, result.residual);
     }
-    result.contacts = static_cast<int>(
-        std::ranges::count_if(pairs_, [](const auto& item) { return item.second.push > 0; }));
+    result.contacts = static_cast<int>(pairs_.size());
     result.resolved = !isDriving() && result.iterations > 0;
     if (!converged) result.warning = "solver.response: the barrier did not converge, and held bodies back";
     return result;

@@ -24,6 +24,7 @@ class ParticleImpulse final : public Corrector {
 
   Correction correct(const Step& step, Detector& detector, Motion& motion) override {
     const CollisionMesh& mesh = detector.mesh();
+    detector.expect(motion.x0, motion.x1, 1);
     Correction result;
     for (;; ++result.iterations) {
       Vectors v = motion.meanVelocity(step.dt);
@@ -75,7 +76,7 @@ Method particleImpulseMethod() {
       .role = ResponseRole{construct<Corrector, ParticleImpulse, Model>},
       .parameters = {countParameter("maxRounds", 3, 1, 100000,
                                     "Of detection and impulses. The thesis has one; a groove needs more.")},
-      .claims = {Claim::KeepsMomentum},
+
       .refuses = refusesWithoutCable};
 }
 

@@ -159,8 +159,7 @@ Method pushOutMethod() {
           .source = "Wang, GAMES103, lecture 9",
           .summary = "Puts what is inside a volume on its surface. Needs no history; cloth passes cloth.",
           .role = ResponseRole{construct<Corrector, PushOut, Model>},
-          .parameters = {countParameter("maxRounds", 20, 1, 100000, "Of looking and pushing, in one step.")},
-          .claims = {Claim::KeepsMomentum}};
+          .parameters = {countParameter("maxRounds", 20, 1, 100000, "Of looking and pushing, in one step.")}};
 }
 
 }  // namespace pleat

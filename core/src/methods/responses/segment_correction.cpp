@@ -14,12 +14,16 @@
 namespace pleat {
 namespace {
 
+/// Of the radii: the search for pairs then serves for the corrected motion too.
+constexpr double kRoomToCorrect = 1.25;
+
 class SegmentCorrection final : public Corrector {
  public:
   explicit SegmentCorrection(const Options& options) : sweeps_(options.count("sweeps")) {}
 
   Correction correct(const Step& step, Detector& detector, Motion& motion) override {
     const CollisionMesh& mesh = detector.mesh();
+    detector.expect(motion.x0, motion.x1, kRoomToCorrect);
     std::vector<Contact> contacts = detector.proximities(motion.x1);
     // The thesis does not say how its plane, probe and cavity collide. Their faces are corrected alike.
     std::erase_if(contacts, [&](const Contact& c) {
