@@ -52,9 +52,11 @@ std::array<std::string, 3> sandwich(const Kind& kind, double speed) {
           bodyOf(kind, -gap, R"("rotation": [-2, 110, 1], "scale": 0.8, "velocity": [0, )" + v + ", 0.05]")};
 }
 
+/// Conjugate gradients that stop early magnify rounding up to their tolerance, so they run to the end.
 Runner startWeightless(const std::string& response, const std::array<std::string, 3>& bodies) {
   return start(sceneOf(response, bodies[0] + "," + bodies[1] + "," + bodies[2], ""),
-               {"gravity=[0,0,0]", "solver.options.implicit-euler.tolerance=1e-13"});
+               {"gravity=[0,0,0]", "solver.options.implicit-euler.tolerance=1e-13",
+                R"(solver.options.volino-global={"tolerance": 1e-14, "maxIterations": 5000})"});
 }
 
 std::vector<std::string> textbookResponses(std::optional<Claim> claim = {}) {

@@ -91,11 +91,12 @@ TEST_CASE("sweeps limit strain and its rate, and leave less the more there are")
     const std::vector<Vec3d>& x = runner.state().positions;
     return std::max(x[5].x - x[4].x, x[4].x - x[3].x) - 1;
   };
-  const std::string limits =
-      GENERATE(R"({"strain": 0.1, "strainRate": 100})", R"({"strain": 100, "strainRate": 0.1})");
+  // Jacobi's sweep, for the strain, halves what is left. Gauss and Seidel's, for its rate, quarters it.
+  const auto [limits, factor] = GENERATE(table<std::string, double>(
+      {{R"({"strain": 0.1, "strainRate": 100})", 2.0}, {R"({"strain": 100, "strainRate": 0.1})", 4.0}}));
   CHECK(worstStrain(0, limits) == Approx(0.5));
   CHECK(worstStrain(1, limits) == Approx(0.2));
-  CHECK(worstStrain(4, limits) == Approx(0.13).margin(0.025));
+  CHECK(worstStrain(4, limits) == Approx(0.1 + 0.1 / (factor * factor * factor)));
   CHECK(worstStrain(200, limits) == Approx(0.1));
 }
 

@@ -148,7 +148,12 @@ const organs = [
 const seam = { bodies: ["intestine", "mesentery"], stiffness: 500, pairs: range(GUT.masses).map((i) => [i, i]) };
 const surgery = {
   duration: 8,
-  solver: { response: "segment-correction", broadPhase: "closest-pairs", substeps: 2, options: { "closest-pairs": { range: 0.08 } } },
+  solver: {
+    response: "segment-correction",
+    broadPhase: "closest-pairs",
+    substeps: 2,
+    options: { "closest-pairs": { range: 0.08, samples: 400 } },
+  },
   contact: { thickness: 0.01 },
 };
 
@@ -163,7 +168,8 @@ const pull = [
 writeScene("intestine", {
   version: 1,
   name: "Intestine",
-  description: "A probe pulls 4 m of intestine on its mesentery. Only segments collide, so the membrane can be pierced.",
+  description:
+    "A probe pulls 4 m of intestine on its mesentery. Only segments collide, so the membrane can be pierced.",
   ...surgery,
   bodies: [
     ...organs,

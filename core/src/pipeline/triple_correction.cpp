@@ -31,22 +31,23 @@ std::vector<Contact> findContacts(Detector& detector, const Vectors& x, const Ve
 class Corrections {
  public:
   Corrections(const CorrectionScheme& scheme, const Mobility& mobility, const std::vector<Contact>& contacts,
-              const Vectors& x, bool pull)
+              const Vectors& x)
       : normals{mobility}, scheme_(scheme) {
     for (const Contact& contact : contacts) {
       // The paper adds a small constant where the inverse mass is zero. Leaving the row out is its limit.
       if (const double w = contact.inverseMass(mobility, contact.normal); w > 0) {
-        CorrectionRow& row = normals.rows.emplace_back(CorrectionRow{&contact, contact.normal, w});
-        row.distance = contact.gap(x);
-        if (pull) row.least = -row.most;
+        normals.rows.emplace_back(CorrectionRow{&contact, contact.normal, w}).distance = contact.gap(x);
       }
     }
   }
 
   /// The ΔQ that changes each contact's normal Q by `wanted(contact)`. `metres` is what a unit of Q moves.
   template <class Wanted>
-  Vectors push(const Wanted& wanted, double metres, double tolerance) {
-    for (CorrectionRow& row : normals.rows) row.wanted = wanted(*row.contact);
+  Vectors push(const Wanted& wanted, double metres, double tolerance, bool pull) {
+    for (CorrectionRow& row : normals.rows) {
+      row.wanted = wanted(*row.contact);
+      row.least = pull ? -row.most : 0;
+    }
     normals.tolerance = tolerance / metres;
     residual = std::max(residual, solve(normals, pushes).residual * metres);
     for (size_t c = 0; trace::on() && c < pushes.size(); ++c) {
@@ -133,18 +134,18 @@ class TripleCorrection final : public Coupling {
     Vectors v = startVelocity;
     const std::vector<Contact> contacts = findContacts(detector, x, v, dt, reach_);
     trace::contacts(contacts);
-    Corrections corrections(*scheme_, step.mobility, contacts, x, pull_);
+    Corrections corrections(*scheme_, step.mobility, contacts, x);
 
     if (positionGap_ > 0) {
       const auto wanted = [&](const Contact& c) { return positionGap_ * c.thickness - c.gap(x); };  // Eq. 17
-      x = addScaled(x, corrections.push(wanted, 1, tolerance_), 1);
+      x = addScaled(x, corrections.push(wanted, 1, tolerance_, pulls(positionGap_)), 1);
       trace::stage("position correction", x);
     }
     if (speedGap_ > 0) {
       const auto wanted = [&](const Contact& c) {
         return (speedGap_ * c.thickness - c.gap(x)) / dt - c.gap(v);  // Eq. 18
       };
-      v = addScaled(v, corrections.push(wanted, dt, tolerance_), 1);
+      v = addScaled(v, corrections.push(wanted, dt, tolerance_, pulls(speedGap_)), 1);
       v = addScaled(v, step.mobility.respond(corrections.rub(v)), 1);
       if (trace::on()) trace::stage("speed correction", addScaled(x, v, dt));
     }
@@ -159,6 +160,11 @@ class TripleCorrection final : public Coupling {
   }
 
  private:
+  /// Equalities for three different gaps would fight each other, so only the widest may pull.
+  [[nodiscard]] bool pulls(double gap) const {
+    return pull_ && gap == std::max({positionGap_, speedGap_, accelerationGap_});
+  }
+
   Terms contactForces(const Step& step, Stepping stepping, const Vectors& x, const Vectors& v,
                       Corrections& corrections) const {
     const double dt = step.dt;
@@ -168,7 +174,7 @@ class TripleCorrection final : public Coupling {
       return (accelerationGap_ * c.thickness - c.gap(x)) / (dt * dt) - b * c.gap(v) / dt -
              c.gap(a);  // Eq. 19
     };
-    a = addScaled(a, corrections.push(wanted, dt * dt, tolerance_), 1);
+    a = addScaled(a, corrections.push(wanted, dt * dt, tolerance_, pulls(accelerationGap_)), 1);
 
     Terms terms{.forces = corrections.rub(addScaled(a, v, 1 / dt))};
     for (size_t c = 0; c < corrections.pushes.size(); ++c) {

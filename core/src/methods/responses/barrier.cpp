@@ -25,6 +25,8 @@ constexpr double kCrushed = 1e-3;    // Of the thickness. No move may bring a pa
 constexpr double kArrived = 1e-9;    // m
 constexpr double kLeastMove = 1e-6;  // Of the way to the goal.
 
+constexpr double kAnyCost = std::numeric_limits<double>::max();
+
 struct Settings {
   double rho = 0;
   double reach = 0;
@@ -46,10 +48,13 @@ class Descent {
       watch(detector_.proximities(x, settings_.reach));
       const Vectors goal = settings_.byGradient ? goalOfGradient() : goalOfLinearGaps();
       result.residual = farthestFrom(goal);
+      const bool isShort = result.residual <= settings_.tolerance * thinnest_;
       // Even the slowest body must get all its way, or it would be damped.
-      converged = behind_ < settings_.tolerance && result.residual <= settings_.tolerance * thinnest_;
-      if ((converged && !isDriving()) || result.iterations == settings_.maxIterations) break;
-      const double share = shareDownhill(goal, shareWithoutCrossing(goal));
+      converged = isShort && behind_ < settings_.tolerance && !isDriving();
+      if (converged || result.iterations == settings_.maxIterations) break;
+      // Pins and obstacles on their way do work, and so may raise the cost. Rounding may, in a short move.
+      const double share =
+          shareBelow(isShort || isDriving() ? kAnyCost : cost(x), goal, shareWithoutCrossing(goal));
       if (share == 0) {
         converged = behind_ < settings_.tolerance;  // No lower cost can be found.
         break;
@@ -132,11 +137,10 @@ class Descent {
     return kCaution * std::ranges::min(impacts, {}, &Contact::time).time;
   }
 
-  /// Halves `share` until the cost falls. Pins and obstacles on their way do work, and may raise it.
-  [[nodiscard]] double shareDownhill(const Vectors& goal, double share) const {
-    const double before = isDriving() ? std::numeric_limits<double>::max() : cost(x);
+  /// Halves `share` until the cost is no more than `most`.
+  [[nodiscard]] double shareBelow(double most, const Vectors& goal, double share) const {
     for (; share > kLeastMove; share /= 2) {
-      if (cost(towards(goal, share)) <= before) return share;
+      if (cost(towards(goal, share)) <= most) return share;
     }
     return 0;
   }

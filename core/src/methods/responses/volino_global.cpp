@@ -6,7 +6,7 @@
 // Two departures. The paper's equalities can pull, so a row whose X would turn negative is dropped as the
 // iteration goes, and comes back if it is violated (Renouf and Alart 2005); while none is, this is the
 // printed loop. And redundant contacts that disagree make that loop divide by zero, so H gets a little more
-// diagonal, and the best iterate is kept.
+// diagonal, and no iterate may be worse than the one before.
 //
 // Nothing is looked at after the integrator, so what moves too far in one step can still cross.
 #include <numeric>
@@ -29,14 +29,12 @@ class Global final : public CorrectionScheme {
       : maxIterations_(options.count("maxIterations")), regularisation_(options.number("regularisation")) {}
 
   // In the paper's letters: R is the residual, and T the direction of search.
-  Convergence solve(const CorrectionSystem& system, Numbers& best) const override {
+  Convergence solve(const CorrectionSystem& system, Numbers& x) const override {
     const std::vector<CorrectionRow>& rows = system.rows;
-    Numbers x = best;
     Numbers r = system.residuals(x);
     Numbers t(x.size());
     Numbers ht(x.size());
     double tht = 0;
-    double leastCost = 0;
     const auto allowed = [&](size_t c, double change) {
       return (change > 0 ? x[c] < rows[c].most : x[c] > rows[c].least) ? change : 0;
     };
@@ -47,37 +45,47 @@ class Global final : public CorrectionScheme {
       double overlap = 0;
       for (size_t c = 0; c < x.size(); ++c) overlap += allowed(c, r[c]) * ht[c];
       const double kept = tht > 0 ? -overlap / tht : 0;
-      for (size_t c = 0; c < x.size(); ++c) t[c] = allowed(c, r[c]) + allowed(c, kept * t[c]);
+      for (size_t c = 0; c < x.size(); ++c) t[c] = allowed(c, allowed(c, r[c]) + kept * t[c]);
       ht = times(system, t);      // Eq. 16a
       tht = innerProduct(t, ht);  // Eq. 16b
       if (tht <= 0) break;
 
-      const double length = innerProduct(r, t) / tht;
-      Numbers cut(x.size());
-      for (size_t c = 0; c < x.size(); ++c) {
-        const double unbounded = x[c] + length * t[c];
-        x[c] = rows[c].bounded(unbounded);
-        cut[c] = unbounded - x[c];
+      // A step that would not lower the cost is shortened, and the next one starts afresh.
+      double length = innerProduct(r, t) / tht;
+      for (int tries = 0; tries < kMaxTries && !descend(system, t, ht, length, x, r); ++tries) {
+        length /= 4;
+        tht = 0;
       }
-      if (innerProduct(cut, cut) > 0) cut = times(system, cut);
-      double cost = 0;  // ½ XᵀH X − XᵀY, which the solution makes least.
-      for (size_t c = 0; c < x.size(); ++c) {
-        r[c] += cut[c] - length * ht[c];
-        cost -= x[c] * (rows[c].wanted + r[c]) / 2;
-      }
-      const double worst = system.worst(x, r);
-      trace::iteration("conjugate gradients", {}, worst);
-      done.converged = worst <= system.tolerance;
-      if (cost <= leastCost || done.converged) {
-        best = x;
-        leastCost = cost;
-        done.residual = worst;
-      }
+      done.residual = system.worst(x, r);
+      done.converged = done.residual <= system.tolerance;
+      trace::iteration("conjugate gradients", {}, done.residual);
     }
     return done;
   }
 
  private:
+  static constexpr int kMaxTries = 10;
+
+  /// Moves X along T, cut back to its bounds, if that lowers ½ XᵀH X − XᵀY, which the solution makes least.
+  bool descend(const CorrectionSystem& system, const Numbers& t, const Numbers& ht, double length, Numbers& x,
+               Numbers& r) const {
+    Numbers move(x.size());
+    Numbers cut(x.size());
+    for (size_t c = 0; c < x.size(); ++c) {
+      const double unbounded = x[c] + length * t[c];
+      cut[c] = unbounded - system.rows[c].bounded(unbounded);
+      move[c] = length * t[c] - cut[c];
+    }
+    Numbers effect = innerProduct(cut, cut) > 0 ? times(system, cut) : cut;  // H times the move.
+    for (size_t c = 0; c < x.size(); ++c) effect[c] = length * ht[c] - effect[c];
+    if (innerProduct(move, effect) / 2 > innerProduct(move, r)) return false;
+    for (size_t c = 0; c < x.size(); ++c) {
+      x[c] = system.rows[c].bounded(x[c] + length * t[c]);
+      r[c] -= effect[c];
+    }
+    return true;
+  }
+
   [[nodiscard]] Numbers times(const CorrectionSystem& system, const Numbers& t) const {
     const Vectors spread = system.change(t);
     Numbers product(t.size());
