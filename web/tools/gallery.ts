@@ -7,6 +7,12 @@ export const SCENES = join(import.meta.dirname, "../../scenes");
 const GROUPS: Record<string, string> = {
   "Real time":
     "skirt drape flag spaghetti knot net funnel everything curtain tablecloth laundry pile ribbon twist wring",
+  Zachmann: "spring spring-grid soft-solids thin-slab swallowed",
+  "Volino and Magnenat-Thalmann": "monster-pile.* volino-.*",
+  "Huh, Metaxas and Badler": "huh-.* sticking-zones",
+  Raghupathi: `intestine.* pulley single-constraints hanging-cable dependent-contacts cylinders? cable-on-plane
+    toppling-edge pinned-cloth falling-cloth springs-cap press`,
+  GAMES103: "tunnelling ball-and-curtain dress barrier-lag frozen-zones push-out tangled-.*",
   More: ".*",
 };
 
@@ -20,7 +26,7 @@ export function sceneGroups(): { title: string; ids: string[] }[] {
   const take = (pattern: string): string[] =>
     [...left].filter((id) => new RegExp(`^(${pattern})$`).test(id) && left.delete(id));
   return Object.entries(GROUPS)
-    .map(([title, patterns]) => ({ title, ids: patterns.split(" ").flatMap(take) }))
+    .map(([title, patterns]) => ({ title, ids: patterns.split(/\s+/).flatMap(take) }))
     .filter(({ ids }) => ids.length > 0);
 }
 
