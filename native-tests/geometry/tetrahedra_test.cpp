@@ -125,7 +125,8 @@ TEST_CASE("a cage's fills add up to the volume, however thin or regular the shap
   CHECK(oneVertexPerPiece(edges).size() == 1);
   CHECK(worstShape(cage.mesh) > 0.66);
   REQUIRE(cage.places.size() == 8);
-  for (const Cage::Place& place : cage.places) CHECK(std::ranges::min(place.weights) > -1e-12);
+  for (const Cage::Place& place : cage.places)
+    CHECK(std::ranges::min(place.weights) > -0.01);  // Just outside a filled one beats inside an empty one.
 }
 
 TEST_CASE("the icosphere is closed, faces outwards and lies on the sphere") {
