@@ -1,16 +1,12 @@
 #include "layout.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "app/registry.hpp"
+#include "json.hpp"
 
 namespace pleat {
 namespace {
-
-using nlohmann::json;
-
-json toJson(const Vec3d& v) { return {v.x, v.y, v.z}; }
 
 /// Welded vertices are all drawn as the first of them, so that shading is smooth across a mesh's seams.
 std::vector<int> firstVertexOfEachParticle(const Model& model) {
@@ -37,11 +33,11 @@ json describeMesh(const Mesh& mesh) {
 json describeShape(const Obstacle& obstacle) {
   switch (obstacle.shape) {
     case Shape::Plane:
-      return {{"type", "plane"}, {"normal", toJson(obstacle.normal)}};
+      return {{"type", "plane"}, {"normal", obstacle.normal}};
     case Shape::Sphere:
       return {{"type", "sphere"}, {"radius", obstacle.radius}};
     case Shape::Box:
-      return {{"type", "box"}, {"size", toJson(obstacle.size)}};
+      return {{"type", "box"}, {"size", obstacle.size}};
     case Shape::Cylinder:
       return {{"type", "cylinder"}, {"radius", obstacle.radius}, {"length", obstacle.length}};
     case Shape::Capsule:
@@ -99,6 +95,7 @@ json describeSolver(const Model& model) {
   if (choice.integrator) solver["integrator"] = *choice.integrator;
   if (choice.broadPhase) solver["broadPhase"] = *choice.broadPhase;
   if (choice.narrowPhase) solver["narrowPhase"] = *choice.narrowPhase;
+  if (choice.untangle) solver["untangle"] = *choice.untangle;
   if (model.substeps) solver["substeps"] = *model.substeps;
   for (const auto& [id, values] : choice.options) {
     for (const auto& [name, value] : values) {
@@ -139,15 +136,18 @@ json describeLayout(const Model& model) {
           {"running", std::move(running)}};
 }
 
-void writeFrame(const Model& model, const State& state, std::span<const double> positions,
-                std::vector<float>& frame) {
+void writeFrame(const Model& model, const State& state, std::vector<float>& frame) {
   frame.clear();
   const auto put = [&](double value) { frame.push_back(static_cast<float>(value)); };
   const auto putColumn = [&](const Vec3d& v, double w) {
     for (const double value : {v.x, v.y, v.z, w}) put(value);
   };
   put(state.frame);
-  for (const double coordinate : positions) put(coordinate);
+  for (const Body& body : model.bodies) {
+    for (const int particle : body.particleOfVertex) {
+      for (int axis = 0; axis < 3; ++axis) put(state.positions[particle][axis]);
+    }
+  }
   for (std::size_t i = 0; i < model.obstacles.size(); ++i) {
     const Obstacle& obstacle = model.obstacles[i];
     const Transform reached = obstacle.keyframes.transform(state.obstaclePoses[i]) * obstacle.placement;

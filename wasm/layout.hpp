@@ -2,7 +2,6 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
-#include <span>
 #include <vector>
 
 #include "model/solver.hpp"
@@ -12,8 +11,7 @@ namespace pleat {
 /// What stays the same while the scene runs.
 nlohmann::json describeLayout(const Model& model);
 
-/// The frame's number, then `positions`, then a column-major 4 × 4 matrix for each obstacle.
-void writeFrame(const Model& model, const State& state, std::span<const double> positions,
-                std::vector<float>& frame);
+/// The frame's number, then xyz for each vertex, then a column-major 4 × 4 matrix for each obstacle.
+void writeFrame(const Model& model, const State& state, std::vector<float>& frame);
 
 }  // namespace pleat

@@ -3,18 +3,22 @@
 // Text and files come in as an address and a size. A reply is JSON, `{"value": …}` or `{"error": "…"}`, and
 // is good until the next call on that player.
 #include <emscripten/emscripten.h>
+#include <emscripten/heap.h>
 
 #include <cstdint>
 #include <map>
 #include <new>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 
+#include "app/measures.hpp"
 #include "app/runner.hpp"
 #include "drop_scene.hpp"
+#include "json.hpp"
 #include "layout.hpp"
 #include "overlay.hpp"
+#include "probes.hpp"
+#include "shots.hpp"
 
 namespace pleat {
 
@@ -27,19 +31,19 @@ struct Player {
   std::optional<Runner> runner;
   std::optional<Inspector> inspector;  // Of the runner's model; made when first asked for.
   State previous;
+  std::vector<trace::Shot> shots;  // Of the step from `previous`, if it was recorded.
   std::string reply;
   std::vector<float> frame;
   std::vector<float> overlay;
 
   void close() {
+    shots.clear();
     inspector.reset();
     runner.reset();
   }
 };
 
 namespace {
-
-using nlohmann::json;
 
 /// Replies with what `action` returns. No exception gets out.
 template <class Action>
@@ -89,12 +93,46 @@ Command parseCommand(const json& command) {
   return GrabVertex{command.at("vertex").get<int>(), command.at("target").get<std::array<double, 3>>()};
 }
 
+json parse(const char* text, std::size_t size) { return json::parse(std::string_view(text, size)); }
+
+json step(Player& player, Runner& runner) {
+  player.previous = runner.state();
+  player.shots.clear();
+  const FrameReport report = runner.step();
+  json stages = json::object();
+  for (const auto& [stage, ms] : report.stages) stages[stage] = ms;
+  json counts = json::object();
+  for (const auto& [name, total] : report.counts) counts[name] = total;
+  return {{"contacts", report.contacts},
+          {"substeps", report.substeps},
+          {"divergence", report.divergence},
+          {"unresolved", report.unresolved},
+          {"stages", stages},
+          {"counts", counts},
+          {"residual", nullptr}};
+}
+
+/// What the step had marked by one of its shots or, for a negative number, by its end.
+trace::Shot marksAt(const Player& player, int shot) {
+  const std::span<const trace::Shot> shots = player.shots;
+  return latestOf(shot < 0 || shot >= std::ssize(shots) ? shots : shots.first(shot + 1));
+}
+
+State stateAt(const Player& player, int shot) {
+  return shot < 0 ? player.runner->state()
+                  : stateAt(player.runner->model(), marksAt(player, shot), player.previous);
+}
+
 }  // namespace
 
 extern "C" {
 
-/// A player lasts as long as the module: the page gives each scene a worker of its own.
 EMSCRIPTEN_KEEPALIVE Player* pleat_create() { return new Player; }
+
+EMSCRIPTEN_KEEPALIVE void pleat_destroy(Player* player) { delete player; }
+
+/// Nothing above this address is in use.
+EMSCRIPTEN_KEEPALIVE std::uintptr_t pleat_memory_used() { return *emscripten_get_sbrk_ptr(); }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_add_file(Player* player, const char* name, std::size_t nameSize,
                                                 const char* bytes, std::size_t size) {
@@ -140,18 +178,53 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_reset(Player* player) {
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_apply(Player* player, const char* command, std::size_t size) {
   return answerFromRunner(*player, [&](Runner& runner) -> Result<json> {
-    if (auto error = runner.apply(parseCommand(json::parse(std::string_view(command, size))))) return *error;
+    if (auto error = runner.apply(parseCommand(parse(command, size)))) return *error;
     return json();
   });
 }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_step(Player* player) {
+  return answerFromRunner(*player, [&](Runner& runner) { return step(*player, runner); });
+}
+
+/// `detail` is JSON, and says whether to keep positions and marks.
+EMSCRIPTEN_KEEPALIVE const char* pleat_record(Player* player, const char* detail, std::size_t size) {
   return answerFromRunner(*player, [&](Runner& runner) {
-    player->previous = runner.state();
-    const FrameReport report = runner.step();
-    return json{
-        {"contacts", report.contacts}, {"substeps", report.substeps}, {"divergence", report.divergence}};
+    trace::Recording recording(parse(detail, size).get<bool>() ? trace::kMostPositions : 0);
+    json report = step(*player, runner);
+    player->shots = std::move(recording.shots);
+    for (const trace::Shot& shot : player->shots) {
+      if (shot.residual) report["residual"] = *shot.residual;
+    }
+    return report;
   });
+}
+
+EMSCRIPTEN_KEEPALIVE const char* pleat_shots(Player* player, const char* whole, std::size_t size) {
+  return answer(*player, [&] { return describeShots(player->shots, parse(whole, size).get<bool>()); });
+}
+
+EMSCRIPTEN_KEEPALIVE const char* pleat_measure(Player* player) {
+  return answerFromRunner(*player, [](Runner& runner) {
+    return json{{"energy", energyOf(runner.model(), runner.state())},
+                {"momentum", momentumOf(runner.model(), runner.state())},
+                {"hash", hashOf(runner.positions())}};
+  });
+}
+
+EMSCRIPTEN_KEEPALIVE const char* pleat_state(Player* player) {
+  return answerFromRunner(*player, [](Runner& runner) {
+    return json{{"positions", runner.state().positions}, {"velocities", runner.state().velocities}};
+  });
+}
+
+EMSCRIPTEN_KEEPALIVE const char* pleat_scene_text(Player* player) {
+  return answer(*player, [&] { return json(player->sceneJson); });
+}
+
+EMSCRIPTEN_KEEPALIVE const char* pleat_probe(Player* player, const char* question, std::size_t size) {
+  return answerFromRunner(
+      *player, [&](Runner& runner) { return probe(runner.model(), runner.state(), parse(question, size)); });
 }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_count_crossings(Player* player) {
@@ -162,22 +235,24 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_warnings(Player* player) {
   return answerFromRunner(*player, [](Runner& runner) { return json(runner.warnings()); });
 }
 
-/// Gives the address of the floats that `writeOverlay` lays out, and what it returns.
-EMSCRIPTEN_KEEPALIVE const char* pleat_inspect(Player* player, const char* layers, std::size_t size) {
+/// Takes `{names, shot}`. Gives the address of the floats that `writeOverlay` lays out, and what it returns.
+EMSCRIPTEN_KEEPALIVE const char* pleat_inspect(Player* player, const char* question, std::size_t size) {
   return answerFromRunner(*player, [&](Runner& runner) {
+    const json asked = parse(question, size);
+    const int shot = asked.at("shot").is_null() ? -1 : asked.at("shot").get<int>();
     if (!player->inspector) player->inspector.emplace(runner.model());
-    json places = writeOverlay(*player->inspector, player->previous, runner.state(),
-                               json::parse(std::string_view(layers, size)), player->overlay);
+    json places =
+        writeOverlay(*player->inspector,
+                     {runner.model(), player->previous, stateAt(*player, shot), marksAt(*player, shot)},
+                     asked.at("names"), player->overlay);
     return json{{"address", reinterpret_cast<std::uintptr_t>(player->overlay.data())},
                 {"layers", std::move(places)}};
   });
 }
 
-/// The floats that `writeFrame` lays out.
-EMSCRIPTEN_KEEPALIVE const float* pleat_frame(Player* player) {
-  if (const std::optional<Runner>& runner = player->runner) {
-    writeFrame(runner->model(), runner->state(), runner->positions(), player->frame);
-  }
+/// The floats that `writeFrame` lays out, at a shot of the last step or, for a negative number, after it.
+EMSCRIPTEN_KEEPALIVE const float* pleat_frame(Player* player, int shot) {
+  if (player->runner) writeFrame(player->runner->model(), stateAt(*player, shot), player->frame);
   return player->frame.data();
 }
 

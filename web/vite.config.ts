@@ -1,5 +1,9 @@
-import { defineConfig, type Plugin, type PreviewServer, type ViteDevServer } from "vite";
-import { scenesPlugin } from "./tools/scenes-plugin.ts";
+import { defineConfig, type Plugin, type PreviewServer, type UserConfig, type ViteDevServer } from "vite";
+import { viteSingleFile } from "vite-plugin-singlefile";
+import { readLessons } from "./tools/lessons.ts";
+import { scenesPlugins } from "./tools/scenes-plugin.ts";
+import { readSources } from "./tools/sources.ts";
+import { virtualModule } from "./tools/virtual.ts";
 
 // Vite's own `headers` option leaves these off 304 replies, which breaks workers in WebKit.
 function isolate(server: ViteDevServer | PreviewServer): void {
@@ -12,14 +16,38 @@ function isolate(server: ViteDevServer | PreviewServer): void {
 
 const isolation: Plugin = { name: "pleat-isolation", configureServer: isolate, configurePreviewServer: isolate };
 
-export default defineConfig({
-  base: "./",
-  appType: "mpa", // A missing scene is a 404, as on a static host.
-  plugins: [isolation, scenesPlugin()],
-  // Emscripten's loader imports "module" only under Node, where the tests run it.
-  worker: { format: "es", rolldownOptions: { external: ["module"] } },
-  server: { host: "127.0.0.1", fs: { allow: [".", "../build/wasm"] } },
-  build: {
-    chunkSizeWarningLimit: 800, // Three.js, all of which the first frame needs.
+const offlineName: Plugin = {
+  name: "pleat-offline-name",
+  enforce: "post",
+  generateBundle(_, bundle) {
+    const page = bundle["index.html"];
+    delete bundle["index.html"];
+    if (page.type === "asset") this.emitFile({ type: "asset", fileName: "pleat-offline.html", source: page.source });
   },
+};
+
+// The mode "offline" adds to the site one file that holds all of it.
+export default defineConfig(({ mode }): UserConfig => {
+  const offline = mode === "offline";
+  return {
+    base: "./",
+    appType: "mpa", // A missing scene is a 404, as on a static host.
+    plugins: [
+      isolation,
+      scenesPlugins(offline),
+      virtualModule("sources", readSources),
+      virtualModule("lessons", (watch) => ({ lessons: readLessons(watch) })),
+      offline && [viteSingleFile(), offlineName],
+    ],
+    // A page without an origin can start only a classic worker from a blob.
+    resolve: { alias: offline ? [{ find: /\?worker$/, replacement: "?worker&inline" }] : [] },
+    // Emscripten's loader imports "module" only under Node, where the tests run it.
+    worker: { format: offline ? "iife" : "es", rolldownOptions: { external: ["module"] } },
+    server: { host: "127.0.0.1", fs: { allow: [".", "../build/wasm"] } },
+    build: {
+      emptyOutDir: !offline,
+      assetsInlineLimit: (path) => offline || path.endsWith(".svg"),
+      chunkSizeWarningLimit: 1000, // Three.js, all of which the first frame needs; and the editor with the sources.
+    },
+  };
 });

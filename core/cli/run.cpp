@@ -1,4 +1,3 @@
-#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <iomanip>
@@ -6,6 +5,7 @@
 #include <optional>
 #include <sstream>
 
+#include "app/measures.hpp"
 #include "app/registry.hpp"
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
@@ -18,18 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
-
-/// 64-bit FNV-1a of the numbers' bits, lowest byte first.
-std::string hashOf(std::span<const double> numbers) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const double number : numbers) {
-    const auto bits = std::bit_cast<std::uint64_t>(number);
-    for (int shift = 0; shift < 64; shift += 8) hash = (hash ^ ((bits >> shift) & 0xff)) * 0x100000001b3;
-  }
-  std::ostringstream text;
-  text << std::hex << std::setfill('0') << std::setw(16) << hash;
-  return text.str();
-}
 
 Json summary(const Runner& runner, const Playback& playback) {
   const auto rounded = [](double ms) { return std::round(ms * 1e4) / 1e4; };

@@ -1,30 +1,46 @@
-import { render } from "preact";
-import { App } from "./ui/app.tsx";
-import { Player } from "./ui/player.ts";
-import { followRoutes } from "./ui/routes.ts";
-import { missingFeature, refusal } from "./ui/support.ts";
+import { signal } from "@preact/signals";
+import { type ComponentType, render } from "preact";
+import { followModes } from "./parts/modes.ts";
+import { Refusal } from "./parts/refusal.tsx";
+import { currentRoute, type PageProps } from "./parts/route.ts";
+import { missingFeature } from "./parts/support.ts";
 
-function start(): string | null {
-  const missing = missingFeature();
-  if (missing) return missing;
-  let player: Player;
-  try {
-    player = new Player();
-  } catch {
-    return "WebGL 2";
-  }
-  render(<App player={player} />, document.body);
-  followRoutes(player);
-  return null;
+type Page = ComponentType<PageProps>;
+
+/** Each is downloaded when first needed, so a lesson does without Three.js. */
+function download(path: string): Promise<{ Page: Page }> {
+  if (path === "/lab") return import("./lab/lab.tsx");
+  if (/^\/lessons?(\/|$)/.test(path)) return import("./lessons/lessons.tsx");
+  return import("./ui/app.tsx");
 }
 
+const shown = signal<(PageProps & { Page: Page }) | null>(null);
+let latest: PageProps["route"];
+
+async function follow(): Promise<void> {
+  const route = currentRoute();
+  latest = route;
+  const { Page } = await download(route.path).catch(() => ({ Page: Unreachable }));
+  if (route !== latest) return;
+  followModes(route);
+  shown.value = { Page, route };
+}
+
+const Unreachable: Page = () => (
+  <p class="refusal" role="alert">
+    This part of Pleat could not be downloaded; check the connection, and reload.
+  </p>
+);
+
+const Site: ComponentType = () => {
+  const { Page, route } = shown.value ?? {};
+  return Page && route ? <Page route={route} /> : null;
+};
+
 document.body.replaceChildren();
-const missing = start();
-if (missing) {
-  render(
-    <p class="refusal" role="alert">
-      {refusal(missing)}
-    </p>,
-    document.body,
-  );
+const missing = missingFeature();
+render(missing ? <Refusal feature={missing} /> : <Site />, document.body);
+if (!missing) {
+  addEventListener("hashchange", follow);
+  void follow();
 }

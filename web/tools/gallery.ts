@@ -7,6 +7,7 @@ export const SCENES = join(import.meta.dirname, "../../scenes");
 const GROUPS: Record<string, string> = {
   "Real time":
     "skirt drape flag spaghetti knot net funnel everything curtain tablecloth laundry pile ribbon twist wring",
+  "Small, for the lab": "napkin folding small-pile sliding-cable",
   Zachmann: "spring spring-grid soft-solids thin-slab swallowed",
   "Volino and Magnenat-Thalmann": "monster-pile.* volino-.*",
   "Huh, Metaxas and Badler": "huh-.* sticking-zones",

@@ -1,36 +1,42 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import { parse } from "jsonc-parser";
 import sirv from "sirv";
 import type { Plugin } from "vite";
 import { SCENES, sceneGroups } from "./gallery.ts";
+import { virtualModule } from "./virtual.ts";
 
-const MODULE = "virtual:gallery";
+function readScenes(): Record<string, string> {
+  const entries = readdirSync(SCENES, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = entries.map(({ parentPath, name }) => join(parentPath, name));
+  return Object.fromEntries(
+    paths.map((path) => [relative(SCENES, path).replaceAll(sep, "/"), readFileSync(path, "utf8")]),
+  );
+}
 
 function captionOf(id: string): { id: string; name: string; description: string } {
-  const { name = id, description = "" } = JSON.parse(readFileSync(join(SCENES, `${id}.json`), "utf8"));
+  const { name = id, description = "" } = parse(readFileSync(join(SCENES, `${id}.json`), "utf8"));
   return { id, name, description };
 }
 
-/** Puts `scenes/` on the site as it is, and lists it in the module `virtual:gallery`. */
-export function scenesPlugin(): Plugin {
-  return {
+/** Lists `scenes/` for the gallery, and puts its files on the site or, with `inline`, into the script. */
+export function scenesPlugins(inline: boolean): Plugin[] {
+  const copier: Plugin = {
     name: "pleat-scenes",
-    resolveId: (id) => (id === MODULE ? `\0${MODULE}` : null),
-    load(id) {
-      if (id !== `\0${MODULE}`) return null;
-      const gallery = sceneGroups().map(({ title, ids }) => ({ title, scenes: ids.map(captionOf) }));
-      return `export const gallery = ${JSON.stringify(gallery)};`;
-    },
     configureServer(server) {
       server.middlewares.use("/scenes", sirv(SCENES, { dev: true }));
     },
     generateBundle() {
-      for (const entry of readdirSync(SCENES, { recursive: true, withFileTypes: true })) {
-        if (!entry.isFile()) continue;
-        const path = join(entry.parentPath, entry.name);
-        const fileName = `scenes/${relative(SCENES, path).replaceAll(sep, "/")}`;
-        this.emitFile({ type: "asset", fileName, source: readFileSync(path) });
+      for (const [path, source] of Object.entries(inline ? {} : readScenes())) {
+        this.emitFile({ type: "asset", fileName: `scenes/${path}`, source });
       }
     },
   };
+  return [
+    virtualModule("gallery", () => ({
+      gallery: sceneGroups().map(({ title, ids }) => ({ title, scenes: ids.map(captionOf) })),
+    })),
+    virtualModule("scene-files", () => ({ sceneFiles: inline ? readScenes() : null })),
+    copier,
+  ];
 }

@@ -1,5 +1,9 @@
 #include "app/measures.hpp"
 
+#include <bit>
+#include <iomanip>
+#include <sstream>
+
 #include "geometry/topology.hpp"
 #include "pipeline/drivers.hpp"
 #include "pipeline/materials.hpp"
@@ -61,6 +65,17 @@ auto makeDefault(std::string_view role, const Context&... context) {
 }
 
 }  // namespace
+
+std::string hashOf(std::span<const double> numbers) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const double number : numbers) {
+    const auto bits = std::bit_cast<std::uint64_t>(number);
+    for (int shift = 0; shift < 64; shift += 8) hash = (hash ^ ((bits >> shift) & 0xff)) * 0x100000001b3;
+  }
+  std::ostringstream text;
+  text << std::hex << std::setfill('0') << std::setw(16) << hash;
+  return text.str();
+}
 
 Vec3d momentumOf(const Model& model, const State& state) {
   Vec3d sum;

@@ -2,12 +2,17 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string>
 
 #include "app/registry.hpp"
 #include "pipeline/detector.hpp"
 #include "pipeline/forces.hpp"
 
 namespace pleat {
+
+/// 64-bit FNV-1a of the numbers' bits, lowest byte first.
+std::string hashOf(std::span<const double> numbers);
 
 Vec3d momentumOf(const Model& model, const State& state);
 

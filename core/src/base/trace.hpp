@@ -15,6 +15,10 @@
 
 namespace pleat::trace {
 
+/// The stage with which a solver begins each of its steps.
+constexpr std::string_view kStart = "start";
+constexpr std::size_t kMostPositions = 500'000;
+
 /// Two features and the direction between them, as in a `Contact`.
 struct Touch {
   std::array<int, 4> vertices{};
@@ -37,7 +41,7 @@ struct Shot {
 class Recording {
  public:
   /// Iterations keep their positions until `mostPositions` are held, and stages until twice as many are.
-  explicit Recording(std::size_t mostPositions = 500'000);
+  explicit Recording(std::size_t mostPositions = kMostPositions);
   ~Recording();
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
@@ -45,9 +49,12 @@ class Recording {
   void take(std::string_view stage, bool isIteration, std::span<const Vec3d> x,
             std::optional<double> residual);
 
+  [[nodiscard]] bool keepsPositions() const { return mostPositions_ > 0; }
+
   std::vector<Shot> shots;
   Shot next;
-  bool full = false;  // Something has been left out.
+  std::vector<double> tried;  // Times, since detection last reported.
+  bool full = false;          // Something has been left out.
 
  private:
   std::size_t mostPositions_;
@@ -57,20 +64,26 @@ class Recording {
 inline thread_local Recording* recording = nullptr;
 
 inline bool on() { return recording != nullptr; }
+inline bool keepsPositions() { return on() && recording->keepsPositions(); }
 
 /// A stage has ended, with the vertices bound for `x`. Names must be literals, or live as long.
-inline void stage(std::string_view name, std::span<const Vec3d> x) {
-  if (on()) recording->take(name, false, x, std::nullopt);
+inline void stage(std::string_view name, std::span<const Vec3d> x, std::optional<double> residual = {}) {
+  if (on()) recording->take(name, false, x, residual);
 }
 
 /// One iteration of a stage has ended. `x` may be empty.
-inline void iteration(std::string_view name, std::span<const Vec3d> x, double residual) {
+inline void iteration(std::string_view name, std::span<const Vec3d> x, std::optional<double> residual = {}) {
   if (on()) recording->take(name, true, x, residual);
 }
 
 /// Something that a lesson quotes or plots, such as a stiffness.
 inline void number(std::string_view name, double value) {
   if (on()) recording->next.numbers.emplace_back(name, value);
+}
+
+/// A time at which a narrow phase looks whether two features touch.
+inline void tried(double time) {
+  if (on()) recording->tried.push_back(time);
 }
 
 /// A force or an impulse that a response puts on a vertex.
@@ -88,11 +101,12 @@ inline void cluster(std::span<const int> vertices) {
   if (on()) recording->next.clusters.emplace_back(vertices.begin(), vertices.end());
 }
 
-/// What detection has just found. It replaces what it found before.
+/// What detection has just found. Unless that is nothing, it replaces what was found before.
 template <class Contact>
 void contacts(const std::vector<Contact>& found) {
   if (!on()) return;
-  recording->next.contacts.clear();
+  recording->tried.clear();
+  if (!found.empty()) recording->next.contacts.clear();
   for (const Contact& c : found) recording->next.contacts.push_back({c.vertices, c.weights, c.normal});
 }
 

@@ -1,6 +1,7 @@
 // Eigen's conjugate gradients, on a matrix that multiplies block by block. Eigen's sparse matrix would
 // look up a column for every number.
 #include <Eigen/IterativeLinearSolvers>
+#include <utility>
 
 #include "linalg/linear_system.hpp"
 
@@ -70,7 +71,13 @@ namespace {
 struct Scaling : Eigen::IdentityPreconditioner {
   Eigen::VectorXd factors;
 
-  [[nodiscard]] auto solve(const Eigen::VectorXd& residual) const { return factors.cwiseProduct(residual); }
+  /// Eigen has no other hook. It comes here before each iteration, with the solution updated in place.
+  std::function<void(const Eigen::VectorXd& residual)> watch;
+
+  [[nodiscard]] auto solve(const Eigen::VectorXd& residual) const {
+    if (watch) watch(residual);
+    return factors.cwiseProduct(residual);
+  }
 };
 
 Eigen::VectorXd flatten(const Vectors& vectors) {
@@ -83,7 +90,8 @@ Eigen::VectorXd flatten(const Vectors& vectors) {
 
 }  // namespace
 
-Convergence solveByConjugateGradients(const LinearSystem& system, const CgSettings& settings, Vectors& x) {
+Convergence solveByConjugateGradients(const LinearSystem& system, const CgSettings& settings, Vectors& x,
+                                      const IterateWatcher& watch) {
   const SymmetricBlocks matrix(system);
   Eigen::ConjugateGradient<SymmetricBlocks, Eigen::Lower | Eigen::Upper, Scaling> solver(matrix);
   Eigen::VectorXd& factors = solver.preconditioner().factors;
@@ -93,10 +101,21 @@ Convergence solveByConjugateGradients(const LinearSystem& system, const CgSettin
   }
   solver.setMaxIterations(settings.maxIterations);
   solver.setTolerance(settings.tolerance);
-  const Eigen::VectorXd solution = solver.solveWithGuess(flatten(system.rightSide), flatten(x));
-  for (int i = 0; i < solution.size(); ++i) {
-    x[i / 3][i % 3] = solution[i];
+  const Eigen::VectorXd rightSide = flatten(system.rightSide);
+  Eigen::VectorXd solution;
+  const auto publish = [&] {
+    for (int i = 0; i < solution.size(); ++i) x[i / 3][i % 3] = solution[i];
+  };
+  bool started = false;
+  if (watch) {
+    solver.preconditioner().watch = [&](const Eigen::VectorXd& residual) {
+      publish();
+      if (std::exchange(started, true)) watch(x, residual.norm() / rightSide.norm());
+    };
   }
+  solution = solver.solveWithGuess(rightSide, flatten(x));
+  publish();
+  if (started && solver.iterations() < settings.maxIterations) watch(x, solver.error());
   return {static_cast<int>(solver.iterations()), solver.error(), solver.info() == Eigen::Success};
 }
 

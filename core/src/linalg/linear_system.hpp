@@ -1,6 +1,7 @@
 // A sparse system of 3 × 3 blocks, and two ways to solve it.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "linalg/mat3.hpp"
@@ -34,8 +35,12 @@ struct CgSettings {
   bool precondition = true;  // By the diagonal.
 };
 
+/// Is shown the solution so far and its relative residual, after each iteration.
+using IterateWatcher = std::function<void(const Vectors& x, double residual)>;
+
 /// Conjugate gradients for a symmetric positive definite system, starting from `x`.
-Convergence solveByConjugateGradients(const LinearSystem& system, const CgSettings& settings, Vectors& x);
+Convergence solveByConjugateGradients(const LinearSystem& system, const CgSettings& settings, Vectors& x,
+                                      const IterateWatcher& watch = {});
 
 /// A numbering that keeps coupled rows near each other.
 struct Band {

@@ -1,5 +1,7 @@
 #include "pipeline/detector.hpp"
 
+#include "base/trace.hpp"
+
 #include <algorithm>
 
 namespace pleat {
@@ -23,6 +25,7 @@ std::vector<Contact> sorted(const std::vector<Contact>& contacts) {
   std::vector<Contact> inOrder;
   inOrder.reserve(contacts.size());
   for (const auto& key : keys) inOrder.push_back(contacts[key[2]]);
+  trace::contacts(inOrder);
   return inOrder;
 }
 

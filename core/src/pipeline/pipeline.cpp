@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/trace.hpp"
 #include "pipeline/drivers.hpp"
 #include "pipeline/materials.hpp"
 #include "pipeline/step_chain.hpp"
@@ -110,6 +111,7 @@ class Pipeline final : public Solver {
   };
 
   void substep(double end, const std::optional<Grab>& grab, FrameReport& report) {
+    trace::stage(trace::kStart, x_);
     if (detector_) detector_->beginStep(x_);
     mechanics_.frames.place(x_, mechanics_.mobility);
     if (untangler_ && previousChange_.empty()) untangle(report);
@@ -127,7 +129,7 @@ class Pipeline final : public Solver {
       warn(report, failSafe_
                        ? "solver.response: it found no step without crossings, and kept the state before"
                        : "solver.response: it gave up with collisions left, so bodies may cross");
-      if (failSafe_) return;
+      if (failSafe_) return trace::stage("step refused", x_);
     }
     driven_ = driven;
     previousChange_ = std::move(result.change);
@@ -171,6 +173,7 @@ class Pipeline final : public Solver {
       mechanics_.throwIfDiverged(motion);
     }
     record(chain, nowMs() - start, report);
+    if (!chain.corrections.empty()) trace::stage("response", motion.x1, chain.corrections.back().residual);
     if (chain.change.empty()) chain.change = addScaled(motion.v1, v, -1);
     return {std::move(motion), std::move(chain.change),
             chain.corrections.empty() || chain.corrections.back().resolved};

@@ -1,4 +1,5 @@
 #include "pipeline/step_chain.hpp"
+#include "base/trace.hpp"
 
 #include <chrono>
 #include <utility>
@@ -40,6 +41,7 @@ Motion StepChain::integrate(const Vectors& x, const Vectors& v) {
   iterations += motion.solve.iterations;
   change = addScaled(motion.v1, v, -1);
   integrateMs += nowMs() - start;
+  trace::stage("integrator", motion.x1);
   finish(motion);
   return motion;
 }
@@ -50,12 +52,14 @@ void StepChain::finish(Motion& motion) {
   warnings.clear();
   if (!motion.solve.converged)
     warnings.emplace_back("solver.integrator: its linear solve stopped before it converged");
+  const Vectors unlimited = trace::on() ? motion.x1 : Vectors{};
   if (!mechanics_.frames.restore(step_, motion)) {
     warnings.emplace_back("solver.substeps: a rigid body turns too far in one step, and loses spin");
   }
   if (!mechanics_.limits.enforce(step_, time_, held_, motion)) {
     warnings.emplace_back("a strain limit, a join or a rigid body's pin could not be held");
   }
+  if (trace::on() && motion.x1 != unlimited) trace::stage("shapes, joins and limits", motion.x1);
   mechanics_.throwIfDiverged(motion);
   limitMs += nowMs() - start;
 }

@@ -8,6 +8,7 @@
 #include "realtime/overstrain.hpp"
 #include "realtime/step_count.hpp"
 #include "realtime/stepper.hpp"
+#include "realtime/tracing.hpp"
 
 namespace pleat {
 namespace realtime {
@@ -114,6 +115,7 @@ class Realtime final : public Solver {
     Work& work = report.work;
     const Work atStart = work;
     const Span span = schedule_.nextSpan(work, stepper_.pace(now_));
+    trace::stage(trace::kStart, traced(particles_, now_.motion.x));
     const bool searched = stepper_.prepare(span, now_, guard_.stillness(), work, schedule_.trialLimit(work),
                                            schedule_.contactAllowance(work));
     stopwatch.lap(Stage::Search);
@@ -132,6 +134,7 @@ class Realtime final : public Solver {
 
     Guard::Verdict verdict = guard_.repair(safe_.motion, now_.motion, work, schedule_.trialLimit(work));
     if (!verdict.accepted && schedule_.shorten(work, verdict.crowded)) {
+      trace::stage("span rejected, to be tried shorter", traced(particles_, now_.motion.x));
       std::swap(now_, safe_);
       stopwatch.lap(Stage::Guard);
       return;
@@ -140,6 +143,7 @@ class Realtime final : public Solver {
       verdict = guard_.insist(safe_.motion, now_.motion, work, schedule_.finalLimit(work));
     }
 
+    trace::stage("span accepted", traced(particles_, now_.motion.x));
     now_.learn(guard_.near());
     stepper_.settle(span, guard_.moved(), now_, work);
     obstacles_.commit();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "realtime/drivers/pinch.hpp"
+#include "realtime/tracing.hpp"
 
 namespace pleat::realtime {
 namespace {
@@ -158,6 +159,7 @@ void Stepper::advance(const Span& span, Snapshot& now, Work& work, Stopwatch& st
     obstacles_.place(span.after(done), motion.x, before_.x, work);
     solveContacts(seconds * static_cast<float>(steps), motion, work);
     lastSteps = steps;
+    trace::iteration("steps and contacts", traced(particles_, motion.x));
     stopwatch.lap(Stage::Contacts);
   }
   integrator_.absorb(motion, lastSteps);

@@ -1,36 +1,42 @@
 import createModule, { type MainModule } from "../../../build/wasm/pleat-module.mjs";
 import { frameLength } from "./frame.ts";
+import type { Probes } from "./probes.ts";
 import {
   type Command,
   type Inspection,
   type LayerName,
   type Layout,
+  type Measures,
   type Method,
   messageOf,
+  type Point,
+  type Shot,
   type Source,
+  type StepReport,
+  type WholeShot,
 } from "./protocol.ts";
 
-export interface StepReport {
-  contacts: number;
-  substeps: number;
-  divergence: string;
+export type Module = MainModule;
+
+export function loadModule(): Promise<Module> {
+  return createModule().catch((cause: unknown) => {
+    throw new Error(`The simulation could not be started: ${messageOf(cause)}`);
+  });
 }
 
 /** One simulation in the WebAssembly module; the other side of `wasm/module.cpp`. */
 export class Engine {
   readonly layout: Layout;
-  readonly #wasm: MainModule;
+  readonly #wasm: Module;
   readonly #handle: number;
 
-  /** Rejects with the file, the place and the cause of each fault in the source. */
-  static async load(source: Source | Promise<Source>): Promise<Engine> {
-    const wasm = await createModule().catch((cause: unknown) => {
-      throw new Error(`The simulation could not be started: ${messageOf(cause)}`);
-    });
-    return new Engine(wasm, await source);
+  /** In a module of its own. */
+  static async load(source: Source): Promise<Engine> {
+    return new Engine(await loadModule(), source);
   }
 
-  private constructor(wasm: MainModule, source: Source) {
+  /** Throws with the file, the place and the cause of each fault in the source. */
+  constructor(wasm: Module, source: Source) {
     this.#wasm = wasm;
     this.#handle = wasm._pleat_create();
     for (const { name, bytes } of [source.file, ...(source.kind === "scene" ? source.meshes : [])]) {
@@ -41,8 +47,26 @@ export class Engine {
     this.layout = this.#call(open, encode(source.file.name));
   }
 
+  close(): void {
+    this.#wasm._pleat_destroy(this.#handle);
+  }
+
   step(): StepReport {
     return this.#call(this.#wasm._pleat_step);
+  }
+
+  /** The same step, recorded. Without `detail`, the shots have only their residuals and numbers. */
+  record(detail: boolean): StepReport {
+    return this.#ask(this.#wasm._pleat_record, detail);
+  }
+
+  /** Of the last step that was recorded. */
+  shots(): Shot[] {
+    return this.#ask(this.#wasm._pleat_shots, false);
+  }
+
+  wholeShots(): WholeShot[] {
+    return this.#ask(this.#wasm._pleat_shots, true);
   }
 
   reset(): void {
@@ -50,11 +74,20 @@ export class Engine {
   }
 
   apply(command: Command): void {
-    this.#call(this.#wasm._pleat_apply, encode(JSON.stringify(command)));
+    this.#ask(this.#wasm._pleat_apply, command);
   }
 
   countCrossings(): number {
     return this.#call(this.#wasm._pleat_count_crossings);
+  }
+
+  measure(): Measures {
+    return this.#call(this.#wasm._pleat_measure);
+  }
+
+  /** Of the particles, in doubles. */
+  state(): { positions: Point[]; velocities: Point[] } {
+    return this.#call(this.#wasm._pleat_state);
   }
 
   warnings(): string[] {
@@ -65,10 +98,19 @@ export class Engine {
     return this.#call(this.#wasm._pleat_catalogue);
   }
 
-  /** Of the last frame that was stepped. It changes nothing in the run. */
-  inspect(names: LayerName[]): Inspection {
+  /** The scene that was opened, or made for a lone mesh. */
+  sceneText(): string {
+    return this.#call(this.#wasm._pleat_scene_text);
+  }
+
+  probe<Name extends keyof Probes>(probe: Name, question: Probes[Name]["question"]): Probes[Name]["answer"] {
+    return this.#ask(this.#wasm._pleat_probe, { probe, ...question });
+  }
+
+  /** Of the last step, at its end or at one of its shots. It changes nothing in the run. */
+  inspect(names: LayerName[], shot: number | null = null): Inspection {
     type Reply = { address: number; layers: Record<string, { first: number; count: number; total: number }> };
-    const { address, layers } = this.#call<Reply>(this.#wasm._pleat_inspect, encode(JSON.stringify(names)));
+    const { address, layers } = this.#ask<Reply>(this.#wasm._pleat_inspect, { names, shot });
     const floats = new Float32Array(this.#wasm.HEAPU8.buffer, address);
     return Object.fromEntries(
       Object.entries(layers).map(([name, { first, count, total }]) => [
@@ -79,9 +121,23 @@ export class Engine {
   }
 
   /** A view of the module's memory, good until the next call. */
-  frame(): Float32Array {
-    const address = this.#wasm._pleat_frame(this.#handle);
+  frame(shot: number | null = null): Float32Array {
+    const address = this.#wasm._pleat_frame(this.#handle, shot ?? -1);
     return new Float32Array(this.#wasm.HEAPU8.buffer, address, frameLength(this.layout));
+  }
+
+  /** Between calls, all that a module knows is in its memory: warm starts, tracked pairs and random numbers too. */
+  save(): Uint8Array {
+    return this.#wasm.HEAPU8.slice(0, this.#wasm._pleat_memory_used());
+  }
+
+  /** Takes the whole module back, so the engine must be alone in it. */
+  restore(memory: Uint8Array): void {
+    this.#wasm.HEAPU8.set(memory);
+  }
+
+  #ask<Value>(entry: (handle: number, ...rest: number[]) => number, question: unknown): Value {
+    return this.#call(entry, encode(JSON.stringify(question)));
   }
 
   /** Passes each input as an address and a size, and unwraps the reply. */

@@ -8,7 +8,7 @@ export interface NamedBytes {
 }
 
 /** A scene with the meshes that it names, or a lone mesh to let fall. `solver` replaces the scene's own. */
-export type Source = { file: NamedBytes; solver?: Solver } & (
+export type Source = { file: NamedBytes; solver?: Partial<Solver> } & (
   | { kind: "scene"; meshes: NamedBytes[] }
   | { kind: "mesh" }
 );
@@ -35,7 +35,7 @@ export interface Body {
   lines: number[];
 }
 
-export type Role = "response" | "integrator" | "broadPhase" | "narrowPhase";
+export type Role = "response" | "integrator" | "broadPhase" | "narrowPhase" | "untangle";
 export type OptionValue = boolean | number | string;
 
 /** A scene's `solver`. */
@@ -60,16 +60,29 @@ export interface Method {
   parameters: Parameter[];
 }
 
-export type LayerName = "cells" | "boxes" | "pairs" | "contacts" | "contours";
+export const LAYER_NAMES = [
+  "cells",
+  "boxes",
+  "pairs",
+  "contacts",
+  "contours",
+  "zones",
+  "clusters",
+  "active",
+  "forces",
+  "strain",
+] as const;
+export type LayerName = (typeof LAYER_NAMES)[number];
+export const ITEM_LENGTH = 7;
 
 export interface Layer {
-  /** Six numbers for each: a box's corners, a segment's ends, or a contact's point and normal. */
+  /** For each, a box's corners, a segment's ends, or a point and a unit vector; and then a size. */
   items: Float32Array;
   /** How many there are, which may be more than are given. */
   total: number;
 }
 
-/** What collision detection sees in one frame. */
+/** What the methods see at one moment. */
 export type Inspection = Partial<Record<LayerName, Layer>>;
 
 /** What stays the same while a scene runs. Vertices are counted through all bodies. */
@@ -88,11 +101,56 @@ export interface Layout {
 
 export type Command = { type: "grab"; vertex: number; target: Point } | { type: "release" };
 
+export interface StepReport {
+  contacts: number;
+  substeps: number;
+  unresolved: boolean;
+  divergence: string;
+  /** Milliseconds by stage. */
+  stages: Record<string, number>;
+  /** Operations since the run began. */
+  counts: Record<string, number>;
+  /** In a recorded step, the last that any stage reported. */
+  residual: number | null;
+}
+
+export interface Measures {
+  /** Kinetic, elastic and gravitational. */
+  energy: number;
+  momentum: Point;
+  /** Of the positions' bits, as `pleat run` prints it. */
+  hash: string;
+}
+
+/** The end of a stage, or of one of its iterations, within a step. See `core/src/base/trace.hpp`. */
+export interface Shot {
+  stage: string;
+  /** From 1; 0 for a stage's result. */
+  iteration: number;
+  residual: number | null;
+  numbers: [name: string, value: number][];
+}
+
+export interface Touch {
+  vertices: number[];
+  weights: number[];
+  normal: Point;
+  strength: number;
+}
+
+export interface WholeShot extends Shot {
+  positions: Point[];
+  contacts: Touch[];
+  active: Touch[];
+  forces: [vertex: number, force: Point][];
+  zones: number[][];
+  clusters: number[][];
+}
+
 export interface Status {
   /** Recent mean time to step one frame. */
   ms: number;
   contacts: number;
-  substeps: number;
   crossings: number;
   warnings: string[];
   /** Why the run cannot go on; empty if it can. */
@@ -104,22 +162,20 @@ export type Control =
   | { type: "pause" }
   | { type: "step" }
   | { type: "reset" }
-  | { type: "inspect"; layers: LayerName[] }
   | { type: "command"; command: Command };
 
-export type ToWorker = { type: "load"; source: Source; share: boolean } | Control;
+export type ToWorker =
+  { type: "load"; source: Source; share: boolean } | { type: "serve"; port: MessagePort } | Control;
 
 export type FromWorker =
   | {
       type: "loaded";
       layout: Layout;
-      catalogue: Method[];
       start: Float32Array;
       status: Status;
       shared: SharedArrayBuffer | null;
     }
   | { type: "frame"; data: Float32Array }
-  | { type: "inspection"; inspection: Inspection }
   | { type: "status"; status: Status }
   | { type: "failed"; message: string };
 

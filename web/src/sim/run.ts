@@ -2,15 +2,14 @@ import { type Frame, viewFrame } from "./frame.ts";
 import {
   type Control,
   type FromWorker,
-  type Inspection,
   type Layout,
-  type Method,
   messageOf,
   type Source,
   type Status,
   type ToWorker,
 } from "./protocol.ts";
 import { slotReader } from "./slots.ts";
+import SimWorker from "./worker.ts?worker";
 
 type Loaded = Extract<FromWorker, { type: "loaded" }>;
 
@@ -20,7 +19,6 @@ type Loaded = Extract<FromWorker, { type: "loaded" }>;
  */
 export class Run {
   readonly layout: Layout;
-  readonly catalogue: Method[];
   readonly transport: "shared" | "copied";
   readonly threads = 1;
   /** The frame that the scene starts from. */
@@ -28,7 +26,6 @@ export class Run {
   status: Status;
   /** Called when `status` has changed. A run that is told to pause, step or reset answers with one. */
   onStatus = (): void => {};
-  onInspection = (_inspection: Inspection): void => {};
 
   readonly #worker: Worker;
   readonly #readShared: (() => Float32Array | null) | null;
@@ -37,7 +34,7 @@ export class Run {
   /** Rejects with what is wrong with the source. Aborting `signal` ends the run, loaded or not. */
   static load(gathering: Promise<Source>, signal: AbortSignal): Promise<Run> {
     return new Promise((resolve, reject) => {
-      const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+      const worker = new SimWorker();
       const fail = (message: string): void => {
         worker.terminate();
         reject(new Error(message));
@@ -57,9 +54,8 @@ export class Run {
     });
   }
 
-  private constructor(worker: Worker, { layout, catalogue, start, status, shared }: Loaded) {
+  private constructor(worker: Worker, { layout, start, status, shared }: Loaded) {
     this.layout = layout;
-    this.catalogue = catalogue;
     this.transport = shared ? "shared" : "copied";
     this.start = viewFrame(start, layout);
     this.status = status;
@@ -82,10 +78,6 @@ export class Run {
   #receive(message: FromWorker): void {
     if (message.type === "frame") {
       this.#copy = message.data;
-      return;
-    }
-    if (message.type === "inspection") {
-      this.onInspection(message.inspection);
       return;
     }
     if (message.type === "status") this.status = message.status;

@@ -1,20 +1,32 @@
 // Gathers the bytes of a scene. The C++ loader reads them, and words every fault in them.
+import { sceneFiles } from "virtual:scene-files";
+import { visit } from "jsonc-parser";
 import type { NamedBytes, Source } from "./protocol.ts";
 
 /** Checked before a file is read into memory. */
 const MAX_FILE_MEGABYTES = 64;
 
-/** The scene at `url`, with the meshes that it names beside it. */
-export async function fetchScene(url: URL, signal: AbortSignal): Promise<Source> {
-  const download = async (name: string, from: URL): Promise<NamedBytes> => {
-    const response = await fetch(from, { signal }).catch(() => null);
-    if (!response) throw new Error(`${name}: could not be downloaded; check the connection`);
-    if (!response.ok) throw new Error(`${name}: not found on this site (HTTP ${response.status})`);
-    return { name, bytes: new Uint8Array(await response.arrayBuffer()) };
-  };
-  const file = await download(decodeURIComponent(baseName(url.pathname)), url);
-  const meshes = await Promise.all(meshPaths(file).map((path) => download(path, new URL(path, url))));
-  return { kind: "scene", file, meshes };
+/** A file of the site's `scenes/`. A path from a link can name nothing else. */
+export async function siteFile(name: string, signal: AbortSignal): Promise<NamedBytes> {
+  const folder = new URL("scenes/", document.baseURI);
+  const url = new URL(name.split("/").map(encodeURIComponent).join("/"), folder);
+  if (!url.href.startsWith(folder.href)) throw new Error(`${name}: not among this site's scenes`);
+  if (sceneFiles) {
+    const path = decodeURIComponent(url.href.slice(folder.href.length));
+    if (!Object.hasOwn(sceneFiles, path)) throw new Error(`${name}: not found in this copy of Pleat`);
+    return { name, bytes: new TextEncoder().encode(sceneFiles[path]) };
+  }
+  const response = await fetch(url, { signal }).catch(() => null);
+  if (!response) throw new Error(`${name}: could not be downloaded; check the connection`);
+  if (!response.ok) throw new Error(`${name}: not found on this site (HTTP ${response.status})`);
+  return { name, bytes: new Uint8Array(await response.arrayBuffer()) };
+}
+
+export async function withMeshes(
+  file: NamedBytes,
+  find: (path: string) => NamedBytes | Promise<NamedBytes>,
+): Promise<Source> {
+  return { kind: "scene", file, meshes: await Promise.all(meshPaths(file).map(find)) };
 }
 
 /** What the user chose: a scene with any meshes that it names, or else the first OBJ file. */
@@ -42,14 +54,12 @@ async function read(file: File, name: string): Promise<NamedBytes> {
 
 function meshPaths(scene: NamedBytes): string[] {
   const paths = new Set<string>();
-  try {
-    JSON.parse(new TextDecoder().decode(scene.bytes), (key, value: unknown) => {
-      if (key === "mesh" && typeof value === "string") paths.add(value);
-      return value;
-    });
-  } catch {
-    // The loader will say where the fault is.
-  }
+  // It reads past comments and faults; the loader will say where those are.
+  visit(new TextDecoder().decode(scene.bytes), {
+    onLiteralValue(value, _offset, _length, _line, _column, pathTo) {
+      if (typeof value === "string" && pathTo().at(-1) === "mesh") paths.add(value);
+    },
+  });
   return [...paths];
 }
 

@@ -1,20 +1,16 @@
 import { MAX_LAG } from "./clock.ts";
-import type { Engine, StepReport } from "./engine.ts";
-import type { Control, Inspection, LayerName, Status } from "./protocol.ts";
+import type { Engine } from "./engine.ts";
+import type { Control, Status, StepReport } from "./protocol.ts";
 
 /** Frames in the mean time per frame. */
 const RECENT_FRAMES = 30;
 const REPORT_INTERVAL_MS = 250;
 /** The most of the worker's time that counting crossings may take while the scene plays. */
 const COUNTING_SHARE = 0.05;
-/** Likewise for overlays. Frames without one are not shown, so that an overlay always fits its picture. */
-const INSPECTING_SHARE = 0.5;
-const NO_STEP: StepReport = { contacts: 0, substeps: 0, divergence: "" };
 
 export interface StepperHost {
   nowMs(): number;
   publish(frame: Float32Array): void;
-  showInspection(inspection: Inspection): void;
   report(status: Status): void;
 }
 
@@ -24,11 +20,7 @@ export class Stepper {
   readonly #host: StepperHost;
   #owed = 0;
   #recentMs: number[] = [];
-  #last = NO_STEP;
-  #layers: LayerName[] = [];
-  /** The page has yet to see the present frame. */
-  #unshown = false;
-  #nextShowMs = 0;
+  #last: Pick<StepReport, "contacts" | "divergence"> = { contacts: 0, divergence: "" };
   #crossings = 0;
   #nextCountMs = 0;
   #nextReportMs = 0;
@@ -48,7 +40,6 @@ export class Stepper {
     return {
       ms: totalMs / Math.max(1, this.#recentMs.length),
       contacts: this.#last.contacts,
-      substeps: this.#last.substeps,
       crossings: this.#crossings,
       warnings: this.#engine.warnings(),
       divergence: this.#last.divergence,
@@ -69,13 +60,9 @@ export class Stepper {
       case "reset":
         this.#engine.reset();
         this.#recentMs = [];
-        this.#last = NO_STEP;
-        this.#unshown = true;
+        this.#last = { contacts: 0, divergence: "" };
+        this.#host.publish(this.#engine.frame());
         break;
-      case "inspect":
-        this.#layers = control.layers;
-        this.#show();
-        return;
       case "pause":
         break;
     }
@@ -89,10 +76,7 @@ export class Stepper {
     this.#step();
     if (this.#last.divergence) {
       this.#rest();
-      return;
-    }
-    if (this.#host.nowMs() >= this.#nextShowMs) this.#show();
-    if (this.#host.nowMs() >= this.#nextReportMs) {
+    } else if (this.#host.nowMs() >= this.#nextReportMs) {
       if (this.#host.nowMs() >= this.#nextCountMs) this.#countCrossings();
       this.#report();
     }
@@ -104,24 +88,12 @@ export class Stepper {
     this.#last = this.#engine.step();
     this.#recentMs.push(this.#host.nowMs() - startMs);
     if (this.#recentMs.length > RECENT_FRAMES) this.#recentMs.shift();
-    this.#unshown = true;
-  }
-
-  #show(): void {
-    this.#nextShowMs = 0;
-    if (this.#layers.length > 0) {
-      const startMs = this.#host.nowMs();
-      this.#host.showInspection(this.#engine.inspect(this.#layers));
-      this.#nextShowMs = startMs + (this.#host.nowMs() - startMs) / INSPECTING_SHARE;
-    }
-    if (this.#unshown) this.#host.publish(this.#engine.frame());
-    this.#unshown = false;
+    this.#host.publish(this.#engine.frame());
   }
 
   /** Forgets what is owed. The frame that stays on the screen gets a count of its own. */
   #rest(): void {
     this.#owed = 0;
-    if (this.#unshown) this.#show();
     this.#countCrossings();
     this.#report();
   }

@@ -1,9 +1,13 @@
-// Runs one scene. It has no timer: when the page asks for no frames, it rests.
-import { Engine } from "./engine.ts";
+// Plays one scene, or serves the lab or a lesson. It has no timer: when the page asks for nothing, it rests.
+import { expose } from "comlink";
+import { Engine, loadModule } from "./engine.ts";
 import { type FromWorker, messageOf, type ToWorker } from "./protocol.ts";
+import { Services } from "./services.ts";
 import { allocateSlots, slotWriter } from "./slots.ts";
 import { Stepper } from "./stepper.ts";
 
+// The module downloads while the page is still gathering the scene.
+const module = loadModule();
 let stepper: Stepper | undefined;
 let scheduled = false;
 // A message to ourselves lets commands in between frames, without the 4 ms that nested timers wait.
@@ -23,20 +27,16 @@ function sendCopy(frame: Float32Array): void {
   send({ type: "frame", data }, [data.buffer]);
 }
 
-type Load = Extract<ToWorker, { type: "load" }>;
-
-async function load(request: Promise<Load>): Promise<void> {
-  const engine = await Engine.load(request.then(({ source }) => source));
-  const { share } = await request;
+async function load({ source, share }: Extract<ToWorker, { type: "load" }>): Promise<void> {
+  const engine = new Engine(await module, source);
   const start = engine.frame().slice();
   const shared = share ? allocateSlots(start.length) : null;
   stepper = new Stepper(engine, {
     nowMs: () => performance.now(),
     publish: shared ? slotWriter(shared) : sendCopy,
-    showInspection: (inspection) => send({ type: "inspection", inspection }),
     report: (status) => send({ type: "status", status }),
   });
-  send({ type: "loaded", layout: engine.layout, catalogue: engine.catalogue(), start, status: stepper.status, shared });
+  send({ type: "loaded", layout: engine.layout, start, status: stepper.status, shared });
 }
 
 function attempt(action: () => void): void {
@@ -56,11 +56,8 @@ later.port1.onmessage = () => {
   attempt(() => stepper?.work());
 };
 
-// The module downloads while the page is still gathering the scene.
-const request = new Promise<Load>((resolve) => {
-  addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
-    if (data.type === "load") resolve(data);
-    else attempt(() => stepper?.handle(data));
-  });
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+  if (data.type === "load") load(data).catch(fail);
+  else if (data.type === "serve") expose(new Services(module), data.port);
+  else attempt(() => stepper?.handle(data));
 });
-load(request).catch(fail);

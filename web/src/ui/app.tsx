@@ -1,33 +1,40 @@
-import { useSignal } from "@preact/signals";
+import { gallery } from "virtual:gallery";
 import type { JSX } from "preact";
 import { useCallback, useLayoutEffect } from "preact/hooks";
+import { useTitle } from "../parts/bar.tsx";
+import logo from "../parts/logo.svg";
+import { Refusal } from "../parts/refusal.tsx";
+import { hashOf, type PageProps } from "../parts/route.ts";
+import { TetherLine } from "../parts/tether.tsx";
 import { Controls } from "./controls.tsx";
 import { DropZone, OpenButton } from "./files.tsx";
 import { Gallery } from "./gallery.tsx";
-import { Icon } from "./icon.tsx";
-import logo from "./logo.svg";
-import type { Player } from "./player.ts";
+import { Player } from "./player.ts";
+import { openRoute } from "./routes.ts";
 import { Alerts, StatusLine, Warnings } from "./status.tsx";
 
 interface Props {
   player: Player;
 }
 
-export function App({ player }: Props): JSX.Element {
-  const name = player.current.value?.run.layout.name;
-  useLayoutEffect(() => {
-    document.title = name ? `${name} · Pleat` : "Pleat";
-  }, [name]);
-  const showMethods = useSignal(false);
-  const methods = useSignal<typeof import("./methods.tsx") | null>(null);
-  const toggleMethods = async (): Promise<void> => {
-    try {
-      methods.value ??= await import("./methods.tsx");
-      showMethods.value = !showMethods.value;
-    } catch {
-      player.error.value = "The methods could not be downloaded; check the connection, and reload.";
-    }
-  };
+// It lasts as long as the page, because a browser gives few WebGL contexts.
+const lasting = ((): Player | null => {
+  try {
+    return new Player();
+  } catch {
+    return null;
+  }
+})();
+
+export function Page({ route }: PageProps): JSX.Element {
+  return lasting ? <App player={lasting} route={route} /> : <Refusal feature="WebGL 2" />;
+}
+
+function App({ player, route }: Props & PageProps): JSX.Element {
+  useLayoutEffect(() => void openRoute(player), [player, route]);
+  useLayoutEffect(() => () => player.close(), [player]);
+  useTitle(player.current.value?.run.layout.name);
+  const scene = gallery.flatMap(({ scenes }) => scenes).find(({ id }) => id === player.current.value?.id);
   return (
     <div class="app">
       <header class="brand">
@@ -37,26 +44,22 @@ export function App({ player }: Props): JSX.Element {
         </h1>
         <p class="wide-only">Cloth that never passes through itself, live in your browser.</p>
         <div class="tools">
+          <a href={hashOf("/lab", { scene: scene?.id ?? false })}>Lab</a>
+          <a href="#/lessons">Lessons</a>
           <OpenButton player={player} />
-          <button type="button" aria-expanded={showMethods.value} onClick={toggleMethods}>
-            <Icon name="methods" />
-            Methods
-          </button>
         </div>
       </header>
-      {methods.value && <methods.value.Methods player={player} open={showMethods.value} />}
       <main class="stage">
         <Caption player={player} />
         <Picture player={player} />
         <footer>
-          {methods.value && <methods.value.Legend player={player} />}
           <Controls player={player} />
           <StatusLine player={player} />
         </footer>
         <Warnings player={player} />
         <Alerts player={player} />
       </main>
-      {!showMethods.value && <Gallery player={player} />}
+      <Gallery player={player} />
       <DropZone player={player} />
     </div>
   );
@@ -78,20 +81,7 @@ function Picture({ player }: Props): JSX.Element {
   const mount = useCallback((holder: HTMLElement | null) => holder?.prepend(player.viewport.element), [player]);
   return (
     <div class="picture" ref={mount}>
-      <TetherLine player={player} />
+      <TetherLine tether={player.tether.value} />
     </div>
-  );
-}
-
-/** The grab is a spring of limited force, and this line shows how far it is stretched. */
-function TetherLine({ player }: Props): JSX.Element | null {
-  if (!player.tether.value) return null;
-  const { vertex, target } = player.tether.value;
-  return (
-    <svg class="tether" aria-hidden="true">
-      <line x1={vertex.x} y1={vertex.y} x2={target.x} y2={target.y} />
-      <circle class="target" cx={target.x} cy={target.y} r="11" />
-      <circle class="vertex" cx={vertex.x} cy={vertex.y} r="4" />
-    </svg>
   );
 }

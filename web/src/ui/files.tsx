@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { Icon } from "./icon.tsx";
+import { Icon } from "../parts/icon.tsx";
 import type { Player } from "./player.ts";
 import { openFiles } from "./routes.ts";
 

@@ -1,13 +1,13 @@
 import { gallery } from "virtual:gallery";
 import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
-import logo from "./logo.svg";
+import logo from "../parts/logo.svg";
+import { prefersStillness } from "../parts/modes.ts";
 import type { Player } from "./player.ts";
 import { openRoute, sceneRoute } from "./routes.ts";
 
 const THUMBNAILS = import.meta.glob<string>("./thumbnails/*.webp", {
   eager: true,
-  query: "?no-inline",
   import: "default",
 });
 
@@ -16,7 +16,7 @@ function reveal(link: HTMLElement | null): void {
   link?.parentElement?.scrollTo({
     left: link.offsetLeft - link.offsetWidth,
     top: link.offsetTop - 2 * link.offsetHeight,
-    behavior: "smooth",
+    behavior: prefersStillness() ? "instant" : "smooth",
   });
 }
 

@@ -1,25 +1,18 @@
 import { batch, computed, effect, signal } from "@preact/signals";
+import { prefersStillness } from "../parts/modes.ts";
 import { Clock } from "../sim/clock.ts";
-import { type Inspection, type LayerName, messageOf, type Solver, type Source, type Status } from "../sim/protocol.ts";
+import { messageOf, type Source, type Status } from "../sim/protocol.ts";
 import { Run } from "../sim/run.ts";
 import type { Tether } from "../view/hand.ts";
 import { Viewport } from "../view/viewport.ts";
 
 const SLOW_SPEED = 0.25;
 
-export interface Playing {
-  /** The id of the scene, or the name of its file. */
-  id: string;
-  run: Run;
-  source: Source;
-  /** What the scene itself asks for. It stays the same object while other methods are tried. */
-  ownSolver: Solver;
-}
-
 /** Plays one run at a time on a canvas, and holds what the panels show of it. */
 export class Player {
   readonly viewport: Viewport;
-  readonly current = signal<Playing | null>(null);
+  /** The run on the screen, and the id of its scene or the name of its file. */
+  readonly current = signal<{ id: string; run: Run } | null>(null);
   /** The id of what is to replace it. */
   readonly loading = signal<string | null>(null);
   /** Why the last thing that was asked for did not open. */
@@ -30,9 +23,6 @@ export class Player {
   readonly paused = signal(false);
   readonly slow = signal(false);
   readonly contextLost = signal(false);
-  /** The overlays that are wanted, and what they last showed. */
-  readonly layers = signal<LayerName[]>([]);
-  readonly inspection = signal<Inspection>({});
 
   readonly #hidden = signal(document.hidden);
   readonly #advancing = computed(
@@ -63,23 +53,38 @@ export class Player {
       if (this.#advancing.value) this.#wake();
       else this.#run?.send({ type: "pause" });
     });
-    effect(() => this.current.value?.run.send({ type: "inspect", layers: this.layers.value }));
   }
 
   /** Says whether it opened. If not, or until it does, the current run plays on. */
   async open(id: string, gather: (signal: AbortSignal) => Promise<Source>): Promise<boolean> {
+    this.#endLoading.abort();
+    const end = new AbortController();
+    this.#endLoading = end;
     this.loading.value = id;
-    const outcome = await this.#replace(id, gather);
-    if (outcome instanceof Error) this.error.value = outcome.message;
-    return outcome === "opened";
+    try {
+      const run = await Run.load(gather(end.signal), end.signal);
+      this.viewport.begin(run.layout, run.start);
+      this.#endCurrent.abort();
+      this.#endCurrent = end;
+      this.#endLoading = new AbortController();
+      this.#adopt(id, run);
+      return true;
+    } catch (error) {
+      if (end.signal.aborted) return false; // Something else has been asked for since.
+      end.abort();
+      this.error.value = messageOf(error);
+      this.loading.value = null;
+      return false;
+    }
   }
 
-  /** Starts the scene again with other methods. Gives the reason if they are refused; the run then plays on. */
-  async useSolver(solver: Solver): Promise<string | null> {
-    const playing = this.current.value;
-    if (!playing) return null;
-    const outcome = await this.#replace(playing.id, async () => ({ ...playing.source, solver }), playing.ownSolver);
-    return outcome instanceof Error ? outcome.message : null;
+  /** Ends the run, and any that is loading. */
+  close(): void {
+    this.viewport.hand.release();
+    this.#endLoading.abort();
+    this.#endCurrent.abort();
+    this.current.value = null;
+    this.loading.value = null;
   }
 
   togglePause(): void {
@@ -104,49 +109,18 @@ export class Player {
     return this.current.peek()?.run;
   }
 
-  async #replace(
-    id: string,
-    gather: (signal: AbortSignal) => Promise<Source>,
-    ownSolver?: Solver,
-  ): Promise<"opened" | "overtaken" | Error> {
-    this.#endLoading.abort();
-    const end = new AbortController();
-    this.#endLoading = end;
-    try {
-      const gathering = gather(end.signal);
-      const run = await Run.load(gathering, end.signal);
-      const source = await gathering;
-      this.viewport.begin(run.layout, run.start, ownSolver !== undefined);
-      this.#endCurrent.abort();
-      this.#endCurrent = end;
-      this.#endLoading = new AbortController();
-      this.#adopt({ id, run, source, ownSolver: ownSolver ?? run.layout.solver });
-      return "opened";
-    } catch (error) {
-      if (end.signal.aborted) return "overtaken"; // Something else has been asked for since.
-      end.abort();
-      this.loading.value = null;
-      return new Error(messageOf(error));
-    }
-  }
-
-  #adopt(playing: Playing): void {
-    const { run } = playing;
-    run.onInspection = (inspection) => {
-      this.inspection.value = inspection;
-    };
+  #adopt(id: string, run: Run): void {
     run.onStatus = () => {
       this.status.value = run.status;
       this.#wake();
     };
     this.#clock.stop();
     batch(() => {
-      this.current.value = playing;
-      this.inspection.value = {};
+      this.current.value = { id, run };
       this.loading.value = null;
       this.error.value = null;
       this.frameNumber.value = 0;
-      this.paused.value = false;
+      this.paused.value = prefersStillness();
       run.onStatus();
     });
   }

@@ -1,5 +1,6 @@
 import { gallery } from "virtual:gallery";
-import { fetchScene, readFiles } from "../sim/source.ts";
+import { currentRoute } from "../parts/route.ts";
+import { readFiles, siteFile, withMeshes } from "../sim/source.ts";
 import type { Player } from "./player.ts";
 
 const HOME = "#/";
@@ -9,17 +10,12 @@ export function sceneRoute(id: string): string {
   return `#/scene/${encodeURIComponent(id)}`;
 }
 
-/** Plays what the address names, now and whenever it changes. */
-export function followRoutes(player: Player): void {
-  addEventListener("hashchange", () => openRoute(player));
-  void openRoute(player);
-}
-
+/** Plays what the address names. */
 export async function openRoute(player: Player): Promise<void> {
-  const route = location.hash || HOME;
-  const id = route === HOME ? FIRST : /^#\/scene\/([\w-][\w.-]*)\/?$/.exec(route)?.[1];
+  const { path } = currentRoute();
+  const id = path === "/" ? FIRST : /^\/scene\/([\w-][\w.-]*)$/.exec(path)?.[1];
   if (id) await openScene(player, id);
-  else player.error.value = `There is nothing at ${route}. A scene's address is #/scene/ID.`;
+  else player.error.value = `There is nothing at #${path}. A scene's address is #/scene/ID.`;
 
   // A wrong link still shows cloth, beneath its message.
   const error = player.error.value;
@@ -35,5 +31,7 @@ export async function openFiles(player: Player, files: File[]): Promise<void> {
 }
 
 function openScene(player: Player, id: string): Promise<boolean> {
-  return player.open(id, (signal) => fetchScene(new URL(`scenes/${id}.json`, document.baseURI), signal));
+  return player.open(id, async (signal) =>
+    withMeshes(await siteFile(`${id}.json`, signal), (path) => siteFile(path, signal)),
+  );
 }

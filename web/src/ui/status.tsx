@@ -1,10 +1,7 @@
 import type { JSX } from "preact";
-import { Icon } from "./icon.tsx";
+import { counted } from "../parts/format.ts";
+import { Icon } from "../parts/icon.tsx";
 import type { Player } from "./player.ts";
-
-function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-}
 
 export function StatusLine({ player }: { player: Player }): JSX.Element | null {
   const current = player.current.value;
@@ -24,12 +21,12 @@ export function StatusLine({ player }: { player: Player }): JSX.Element | null {
     >
       <span class="wide-only">{layout.vertexCount.toLocaleString("en")} vertices</span>
       <span title="Time to simulate one frame, collisions included">{status.ms.toFixed(1)} ms/frame</span>
-      <span>{count(status.contacts, "contact")}</span>
+      <span>{counted(status.contacts, "contact")}</span>
       <span
         class={status.crossings === 0 ? "clean" : "crossed"}
         title="Edges through triangles, counted by an exact test that is separate from the solver"
       >
-        {count(status.crossings, "crossing")}
+        {counted(status.crossings, "crossing")}
       </span>
     </p>
   );
@@ -40,7 +37,7 @@ export function Warnings({ player }: { player: Player }): JSX.Element | null {
   if (warnings.length === 0) return null;
   return (
     <details class="warnings">
-      <summary>{count(warnings.length, "warning")}</summary>
+      <summary>{counted(warnings.length, "warning")}</summary>
       <ul>
         {warnings.map((warning) => (
           <li key={warning}>{warning}</li>

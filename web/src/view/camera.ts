@@ -33,6 +33,23 @@ export class OrbitCamera {
     });
   }
 
+  /** The eye, then its target. Setting it counts as the user's choice. */
+  get pose(): number[] {
+    return [...this.lens.position, ...this.#controls.target];
+  }
+
+  set pose(pose: number[]) {
+    this.lens.position.fromArray(pose);
+    this.lens.lookAt(this.#controls.target.fromArray(pose, 3));
+    this.#fitted.distance = 0;
+  }
+
+  /** Calls `listener` when the user starts to move it. */
+  onTurn(listener: () => void): void {
+    this.#controls.addEventListener("start", listener);
+    this.#controls.domElement?.addEventListener("keydown", listener);
+  }
+
   begin(framing: Framing, hasFloor: boolean): void {
     this.#controls.maxPolarAngle = hasFloor ? Math.PI / 2 : Math.PI;
     this.#controls.minDistance = framing.radius / 20;

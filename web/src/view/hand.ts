@@ -1,5 +1,5 @@
 import { type Camera, Plane, Raycaster, Vector2, Vector3 } from "three";
-import type { Command } from "../sim/protocol.ts";
+import type { Command, Point } from "../sim/protocol.ts";
 import type { Stage } from "./stage.ts";
 
 /** How far beside a body a press still takes hold of it, in CSS pixels. */
@@ -46,9 +46,16 @@ export class Hand {
   }
 
   get tether(): Tether | null {
-    if (!this.#hold || !this.stage) return null;
-    const { vertex, target } = this.#hold;
-    return { vertex: this.#onCanvas(this.stage.bodies.position(vertex)), target: this.#onCanvas(target) };
+    return this.#hold && this.tetherOf(this.#hold.vertex, this.#hold.target.toArray());
+  }
+
+  /** Of any pull, such as one that is replayed. */
+  tetherOf(vertex: number, target: Point): Tether | null {
+    if (!this.stage) return null;
+    return {
+      vertex: this.#onCanvas(this.stage.bodies.position(vertex)),
+      target: this.#onCanvas(new Vector3(...target)),
+    };
   }
 
   release(): void {

@@ -30,7 +30,6 @@ export class Viewport {
   /** Kept until its successor has been drawn, so that their shaders are not compiled again. */
   #retired: Stage[] = [];
   #stale = true;
-  readonly #invalidate: () => void;
 
   /** Throws if the browser gives no WebGL 2 context. */
   constructor(listener: ViewportListener) {
@@ -38,7 +37,6 @@ export class Viewport {
       this.#stale = true;
       listener.changed();
     };
-    this.#invalidate = invalidate;
     const canvas = this.#canvas;
     canvas.tabIndex = 0;
     canvas.setAttribute("role", "application");
@@ -61,7 +59,7 @@ export class Viewport {
   }
 
   /** With `keepView`, the camera stays where the user has put it. */
-  begin(layout: Layout, start: Frame, keepView: boolean): void {
+  begin(layout: Layout, start: Frame, keepView = false): void {
     const stage = new Stage(layout, start);
     this.hand.release();
     this.hand.stage = stage;
@@ -83,10 +81,23 @@ export class Viewport {
     return this.#stage?.framing.radius ?? 1;
   }
 
-  /** Draws `object` with every scene from now on. Call it again when the object has changed. */
-  showOverlay(object: Object3D): void {
+  /** The eye, then its target. */
+  get pose(): number[] {
+    return this.#camera.pose;
+  }
+
+  set pose(pose: number[]) {
+    this.#stale ||= pose.join() !== this.pose.join();
+    this.#camera.pose = pose;
+  }
+
+  onTurn(listener: () => void): void {
+    this.#camera.onTurn(listener);
+  }
+
+  /** Draws `object` with every scene from now on. */
+  add(object: Object3D): void {
     this.#scene.add(object);
-    this.#invalidate();
   }
 
   draw(): void {

@@ -1,4 +1,5 @@
 import { gzipSync } from "node:zlib";
+import axe from "axe-core";
 import { expect, onTestFinished } from "vitest";
 import { EVERY_KIND, sheet } from "./scenes.ts";
 
@@ -88,4 +89,13 @@ export async function clothShare(page) {
     }
     return dyed / (data.length / 4);
   }, png);
+}
+
+/** What axe-core finds serious or worse. */
+export async function seriousFaults(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate("axe.run()");
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }

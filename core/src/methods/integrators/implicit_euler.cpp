@@ -3,6 +3,7 @@
 // Uses the force at the end of the step, so stiff springs do not explode. It pays by losing the factor
 // 1 + ω²Δt² in energy at each step. One iteration carries a force one particle further, so a long stiff cable
 // needs as many iterations as it has particles: compare "implicit-banded".
+#include "base/trace.hpp"
 #include "pipeline/integrator.hpp"
 #include "pipeline/method.hpp"
 
@@ -23,9 +24,16 @@ class ImplicitEuler final : public Integrator {
       change = step.previousChange;
     }
     change.resize(system_.rows.size());
-    const Convergence solve = solveByConjugateGradients(system_, settings_, change);
     // Pins hold exactly, whatever the residual.
-    Motion motion = moveWith(x, addScaled(v, step.mobility.allowed(change), 1), step.dt);
+    const auto motionBy = [&](const Vectors& dv) {
+      return moveWith(x, addScaled(v, step.mobility.allowed(dv), 1), step.dt);
+    };
+    const IterateWatcher record = [&](const Vectors& dv, double residual) {
+      trace::iteration("linear solve", motionBy(dv).x1, residual);
+    };
+    const Convergence solve =
+        solveByConjugateGradients(system_, settings_, change, trace::on() ? record : nullptr);
+    Motion motion = motionBy(change);
     motion.solve = solve;
     return motion;
   }

@@ -5,6 +5,10 @@
 // The velocity that it keeps is (x(t) − x(t − Δt)) / Δt, so a response that changes the velocity changes the
 // history with it. That velocity lags by half a step, which makes dampers first order. Projected springs have
 // no stiffness: how much a long chain stretches depends on the sweeps and the step instead.
+#include <algorithm>
+#include <cmath>
+
+#include "base/trace.hpp"
 #include "pipeline/integrator.hpp"
 #include "pipeline/method.hpp"
 
@@ -34,7 +38,8 @@ class Verlet final : public ExplicitIntegrator {
     if (project_) {
       const Vectors unprojected = motion.x1;
       for (; motion.solve.iterations < sweeps_; ++motion.solve.iterations) {
-        sweep(step, motion.x1);
+        const double worst = sweep(step, motion.x1);
+        trace::iteration("projection sweeps", motion.x1, worst);
       }
       motion.v1 = addScaled(motion.v1, addScaled(motion.x1, unprojected, -1), 1 / step.dt);
     }
@@ -52,15 +57,19 @@ class Verlet final : public ExplicitIntegrator {
   [[nodiscard]] bool isProjected(const Element& element) const { return project_ && element.holdsLength(); }
 
   // The slides move each end by half, which is right only for equal masses.
-  void sweep(const Step& step, Vectors& x) const {
+  // Returns the greatest error that it met.
+  double sweep(const Step& step, Vectors& x) const {
+    double worst = 0;
     for (const Element& element : step.forces.elements) {
       if (isProjected(element)) {
         const Strain strain = measure(element, x);
         if (const double w = inverseMass(element, strain, step.mobility); w > 0) {
           displace(element, strain, step.mobility, -strain.excess / w, x);
+          worst = std::max(worst, std::abs(strain.excess));
         }
       }
     }
+    return worst;
   }
 
   bool startUp_;

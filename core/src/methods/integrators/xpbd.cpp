@@ -2,6 +2,10 @@
 // Moves the particles freely, then corrects one element at a time. Each element remembers the force λ that it
 // has used, so more sweeps converge on its true stiffness and not on a rigid rod. With too few sweeps a long
 // chain or a heavy load looks soft.
+#include <algorithm>
+#include <cmath>
+
+#include "base/trace.hpp"
 #include "pipeline/integrator.hpp"
 #include "pipeline/method.hpp"
 
@@ -17,6 +21,7 @@ class Xpbd final : public Integrator {
     Motion motion = moveWith(x, addScaled(v, step.mobility.respond(step.forces.external(x, v)), dt), dt);
     std::vector<double> lambdas(step.forces.elements.size());
     for (; motion.solve.iterations < sweeps_; ++motion.solve.iterations) {
+      double worst = 0;  // kg·m
       for (std::size_t e = 0; e < lambdas.size(); ++e) {
         const Element& element = step.forces.elements[e];
         const Strain strain = measure(element, motion.x1);
@@ -27,8 +32,10 @@ class Xpbd final : public Integrator {
         const double change = -(k * strain.excess + c * moved + lambdas[e]) /
                               ((k + c) * inverseMass(element, strain, step.mobility) + 1);
         lambdas[e] += change;
+        worst = std::max(worst, std::abs(change));
         displace(element, strain, step.mobility, change, motion.x1);  // Eq. 17
       }
+      trace::iteration("constraint sweeps", motion.x1, worst);
     }
     for (std::size_t i = 0; i < x.size(); ++i) {
       motion.v1[i] = (motion.x1[i] - x[i]) / dt;

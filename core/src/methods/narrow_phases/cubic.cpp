@@ -9,6 +9,7 @@
 #include <cmath>
 #include <vector>
 
+#include "base/trace.hpp"
 #include "pipeline/method.hpp"
 #include "pipeline/narrow_phase.hpp"
 
@@ -145,6 +146,7 @@ class Cubic final : public NarrowPhase {
   std::optional<Impact> firstTouch(const Query& query, const std::vector<Candidate>& candidates) {
     for (const auto& [time, normal] : candidates) {
       ++operations;
+      trace::tried(time);
       if (closest(query.features, query.relative().at(time)).distance <= kTouching * query.size()) {
         return impactAt(query, time, normal);
       }

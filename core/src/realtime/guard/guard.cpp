@@ -6,6 +6,7 @@
 
 #include "realtime/guard/fail_safe.hpp"
 #include "realtime/guard/repair.hpp"
+#include "realtime/tracing.hpp"
 
 namespace pleat::realtime {
 namespace {
@@ -49,6 +50,8 @@ Guard::Verdict Guard::repair(const Motion& start, Motion& end, Work& work, Work 
   markWhatMoved(end.x);
   detect(attempt);
   verdict_.hits = countOf(hits_);
+  trace::number("hits", verdict_.hits);
+  trace::stage("guard's test", traced(particles_, end.x));
   proposed_ = end.x;
   repairRounds(attempt, kMostPush);
   verdict_.crowded = !complete_ && verdict_.rounds == 0;
@@ -69,6 +72,7 @@ Guard::Verdict Guard::insist(const Motion& start, Motion& end, Work& work, Work 
     } else {
       failSafe.stopCrowd(detector_.crowdedPart());
     }
+    trace::iteration("fail-safe", traced(particles_, end.x));
     if (failSafe.everythingHasStopped()) break;
     attempt.limit = work + (limit - work) / 2;
     detect(attempt);
@@ -122,6 +126,7 @@ void Guard::repairRounds(Attempt& attempt, float mostPush) {
     complete_ = false;
     if (verdict_.push > mostPush) return;
     detect(attempt);
+    trace::iteration("guard's repair, in hits left", traced(particles_, attempt.end.x), countOf(freshHits()));
   }
 }
 

@@ -14,7 +14,3 @@ export function missingFeature(): string | null {
   if (typeof Worker !== "function") return "Web Workers";
   return null;
 }
-
-export function refusal(feature: string): string {
-  return `Pleat needs ${feature}, which this browser lacks or has turned off. Try a current Chrome, Edge, Firefox or Safari.`;
-}

@@ -1,17 +1,17 @@
-// The Methods panel, which is downloaded when first opened. Its controls come from the core's catalogue.
+// The choice of methods for each pane. The controls come from the core's catalogue.
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Method, OptionValue, Parameter, Role, Solver } from "../sim/protocol.ts";
+import type { Opened } from "../sim/services.ts";
 import { chosenIds, inWords, withMethods, withOption } from "./choices.ts";
-import { OverlaySwitches } from "./overlays.tsx";
-import type { Player, Playing } from "./player.ts";
-import "./methods.css";
+import type { Props } from "./lab.tsx";
+import { MOST_PANES } from "./link.ts";
+import { letterOf } from "./names.ts";
+import { fileNameOf } from "./session.ts";
 
-export { Legend } from "./overlays.tsx";
+const ROLES: Role[] = ["response", "integrator", "broadPhase", "narrowPhase", "untangle"];
 
-const ROLES: Role[] = ["response", "integrator", "broadPhase", "narrowPhase"];
-
-/** What the controls show, which is not what runs while it is refused. */
+/** What the controls show in place of what runs, while that is loading or has been refused. */
 interface Draft {
   solver: Solver;
   /** The control that was changed last, under which a refusal is shown. */
@@ -19,32 +19,62 @@ interface Draft {
   refusal: string | null;
 }
 
-export function Methods({ player, open }: { player: Player; open: boolean }): JSX.Element {
-  const playing = player.current.value;
+export function Methods({ session }: Props): JSX.Element {
+  const panes = session.transport.panes.value;
+  const solvers = session.setup.value?.solvers ?? [];
+  const [chosen, setChosen] = useState(0);
+  const index = Math.min(chosen, panes.length - 1);
+  const add = async (): Promise<void> => {
+    if ((await session.useSolvers([...solvers, solvers[index]], panes)) === null) setChosen(panes.length);
+  };
+  const remove = (): void => void session.useSolvers(solvers.toSpliced(index, 1), panes.toSpliced(index, 1));
   return (
-    <section class="methods" aria-label="Methods" hidden={!open}>
-      {playing && <SolverForm key={playing.ownSolver} player={player} playing={playing} />}
-      <OverlaySwitches player={player} />
-    </section>
+    <>
+      <div class="row">
+        {panes.length > 1 &&
+          panes.map((_, k) => (
+            <button key={letterOf(k)} type="button" aria-pressed={k === index} onClick={() => setChosen(k)}>
+              {letterOf(k)}
+            </button>
+          ))}
+        <button type="button" disabled={panes.length === MOST_PANES} onClick={add}>
+          Add a pane
+        </button>
+        {panes.length > 1 && (
+          <button type="button" onClick={remove}>
+            Remove {letterOf(index)}
+          </button>
+        )}
+      </div>
+      <SolverForm key={`${index} of ${panes.length}`} session={session} index={index} />
+    </>
   );
 }
 
-function SolverForm({ player, playing }: { player: Player; playing: Playing }): JSX.Element {
-  const { run, ownSolver, source } = playing;
-  const [{ solver, changed, refusal }, setDraft] = useState<Draft>({ solver: ownSolver, changed: "", refusal: null });
-  const latest = useRef(solver);
-  const use = async (next: Solver, control: string): Promise<void> => {
-    latest.current = next;
-    setDraft({ solver: next, changed: control, refusal: null });
-    const reason = await player.useSolver(next);
-    if (!reason || latest.current !== next) return;
-    setDraft({ solver: next, changed: control, refusal: reason.replaceAll(`${source.file.name}: `, "") });
+function SolverForm({ session, index }: Props & { index: number }): JSX.Element {
+  const panes = session.transport.panes.value;
+  const { opened } = panes[index];
+  const { scene = "", solvers = [] } = session.setup.value ?? {};
+  const [draft, setDraft] = useState<Draft | null>(null);
+  const solver = draft?.solver ?? opened.layout.solver;
+  const attempts = useRef(0);
+  const use = async (next: Solver | null, changed: string): Promise<void> => {
+    const attempt = ++attempts.current;
+    setDraft({ solver: next ?? solver, changed, refusal: null });
+    const reason = await session.useSolvers(
+      solvers.with(index, next),
+      panes.map((pane, k) => (k === index ? undefined : pane)),
+    );
+    if (attempt !== attempts.current) return;
+    setDraft(
+      reason ? { solver: next ?? solver, changed, refusal: reason.replaceAll(`${fileNameOf(scene)}: `, "") } : null,
+    );
   };
   const refusalUnder = (control: string): JSX.Element | false =>
-    refusal !== null &&
-    control === changed && (
-      <p class="refused" role="alert" ref={reveal}>
-        {refusal} <em>The last choice that was accepted is still running.</em>
+    draft?.changed === control &&
+    draft.refusal !== null && (
+      <p class="fault" role="alert">
+        {draft.refusal}. <em>The last choice that was accepted is still in the picture.</em>
       </p>
     );
 
@@ -52,7 +82,7 @@ function SolverForm({ player, playing }: { player: Player; playing: Playing }): 
     <>
       {ROLES.map((role) => (
         <div key={role}>
-          <RoleFields role={role} solver={solver} playing={playing} use={(next) => use(next, role)} />
+          <RoleFields role={role} solver={solver} opened={opened} use={(next) => use(next, role)} />
           {refusalUnder(role)}
         </div>
       ))}
@@ -61,47 +91,45 @@ function SolverForm({ player, playing }: { player: Player; playing: Playing }): 
           Substeps
           <NumberInput
             value={solver.substeps}
-            placeholder={`${Math.round(player.status.value?.substeps ?? 0) || "auto"}`}
+            placeholder="default"
             limits={{ min: 1, step: 1 }}
             set={(substeps) => use({ ...solver, substeps }, "substeps")}
           />
         </label>
         {refusalUnder("substeps")}
       </div>
-      <button type="button" data-running={run.layout.running.join(" ")} onClick={() => use(ownSolver, "")}>
-        Use the scene's own
-      </button>
+      <div class="row">
+        <button type="button" onClick={() => use(null, "own")}>
+          Use the scene's own
+        </button>
+        {refusalUnder("own")}
+      </div>
     </>
   );
-}
-
-function reveal(element: HTMLElement | null): void {
-  // `scrollIntoView` would also scroll a page that has this one in a frame.
-  const panel = element?.closest(".methods");
-  if (!element || !panel) return;
-  panel.scrollTop += Math.max(0, element.getBoundingClientRect().bottom - panel.getBoundingClientRect().bottom);
 }
 
 interface RoleProps {
   role: Role;
   solver: Solver;
-  playing: Playing;
+  opened: Opened;
   use(solver: Solver): void;
 }
 
-function RoleFields({ role, solver, playing: { run, ownSolver }, use }: RoleProps): JSX.Element {
-  const methods = run.catalogue.filter((method) => method.role === role);
+function RoleFields({ role, solver, opened: { catalogue, layout }, use }: RoleProps): JSX.Element {
+  const methods = catalogue.filter((method) => method.role === role);
   const chosen = chosenIds(solver, role);
-  const active = methods.filter(({ id }) => (chosen.length > 0 ? chosen : run.layout.running).includes(id));
+  const active = methods.filter(
+    ({ id }) => (chosen.length > 0 ? chosen : layout.running).includes(id) && !(role === "untangle" && id === "none"),
+  );
   // A scene may list several responses in order, which is then one more choice.
-  const values = new Set([...methods.map(({ id }) => id), chosenIds(ownSolver, role).join(", ")].filter(Boolean));
-  const choose = (value: string): void => use(withMethods(solver, role, value ? value.split(", ") : [], run.catalogue));
+  const values = new Set([...methods.map(({ id }) => id), chosen.join(", ")].filter(Boolean));
+  const choose = (value: string): void => use(withMethods(solver, role, value ? value.split(", ") : [], catalogue));
   return (
     <>
       <label class="field">
         {inWords(role)}
         <select value={chosen.join(", ")} onChange={(event) => choose(event.currentTarget.value)}>
-          {role !== "response" && <option value="">auto</option>}
+          {role !== "response" && <option value="">default</option>}
           {[...values].map((value) => (
             <option key={value}>{value}</option>
           ))}
@@ -124,7 +152,7 @@ function MethodDetails({ method, named, solver, use }: DetailsProps): JSX.Elemen
   const { id, summary, source, parameters } = method;
   return (
     <>
-      <p>
+      <p class="note">
         {named && <b>{id}: </b>}
         {summary} <cite>({source})</cite>
       </p>
@@ -159,7 +187,7 @@ function ParameterField({ parameter, value, set }: ParameterProps): JSX.Element 
         {inWords(parameter.name) + unit}
         <ParameterInput parameter={parameter} value={value} set={set} />
       </label>
-      <p>{parameter.help}</p>
+      <p class="note">{parameter.help}</p>
     </>
   );
 }

@@ -1,0 +1,203 @@
+import { gallery } from "virtual:gallery";
+import { useSignal, useSignalEffect } from "@preact/signals";
+import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { Bar } from "../parts/bar.tsx";
+import { download } from "../parts/download.ts";
+import { Icon } from "../parts/icon.tsx";
+import { modeQuery, projector } from "../parts/modes.ts";
+import { Refusal } from "../parts/refusal.tsx";
+import { currentRoute, hashOf, type PageProps } from "../parts/route.ts";
+import { Share } from "../parts/share.tsx";
+import { messageOf } from "../sim/protocol.ts";
+import { Controls } from "./controls.tsx";
+import { decodeState, encodeState, freshState, VERSION } from "./link.ts";
+import { Methods } from "./methods.tsx";
+import { Legend, Overlays } from "./overlays.tsx";
+import { Panes } from "./panes.tsx";
+import { Plots } from "./plots.tsx";
+import { Session } from "./session.ts";
+import "./lab.css";
+
+/** Small enough for the slowest method on a phone. */
+const FIRST_SCENE = "napkin";
+const ADDRESS_DELAY_MS = 300;
+
+export interface Props {
+  session: Session;
+}
+
+// It lasts as long as the page, because a browser gives few WebGL contexts.
+const lasting = ((): Session | null => {
+  try {
+    return new Session();
+  } catch {
+    return null;
+  }
+})();
+
+export function Page({ route }: PageProps): JSX.Element {
+  return lasting ? <Lab session={lasting} route={route} /> : <Refusal feature="WebGL 2" />;
+}
+
+async function openQuery(session: Session, query: URLSearchParams): Promise<void> {
+  const { fault } = session.transport;
+  session.transport.play(false);
+  try {
+    const isLink = query.has("state") || query.has("v");
+    await session.restore(isLink ? await decodeState(query) : freshState({ scene: query.get("scene") ?? FIRST_SCENE }));
+  } catch (error) {
+    fault.value = messageOf(error);
+  }
+  // A wrong link still shows a scene, beneath its message.
+  const message = fault.value;
+  if (message && !session.setup.value && (await session.restore(freshState({ scene: FIRST_SCENE }))))
+    fault.value = message;
+}
+
+async function queryOf(session: Session): Promise<Record<string, string>> {
+  const state = session.state;
+  return state ? { v: VERSION, state: await encodeState(state) } : {};
+}
+
+/** Keeps the address up to date whenever the lab is at rest, so that a reload loses nothing. */
+function useAddress(session: Session): void {
+  useSignalEffect(() => {
+    const { playing, arrived, frame } = session.transport;
+    // While it plays, only an edit is worth writing down.
+    void [session.setup.value, session.draft.value, playing.value || [session.state, arrived.value, frame.value]];
+    const from = location.hash;
+    let wanted = true;
+    const timer = setTimeout(async () => {
+      const query = await queryOf(session);
+      if (!wanted || !query.state || location.hash !== from || currentRoute().path !== "/lab") return;
+      history.replaceState(null, "", hashOf("/lab", { ...query, ...modeQuery() }));
+    }, ADDRESS_DELAY_MS);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  });
+}
+
+function Lab({ session, route }: Props & PageProps): JSX.Element {
+  useLayoutEffect(() => void openQuery(session, route.query), [session, route]);
+  useLayoutEffect(() => () => session.close(), [session]);
+  useLayoutEffect(() => session.transport.refresh(), [session, projector.value]);
+  useAddress(session);
+  const save = async (): Promise<void> =>
+    download("lab.pleat", "text/plain", `${new URLSearchParams(await queryOf(session))}\n`);
+  return (
+    <div class="lab">
+      <Bar title="Lab">
+        <Share hash={async () => hashOf("/lab", await queryOf(session))}>
+          <button type="button" onClick={save}>
+            Save as a file
+          </button>
+        </Share>
+      </Bar>
+      <main>
+        <ScenePicker session={session} />
+        <Fault session={session} />
+        <Panes session={session} />
+        <Legend session={session} />
+        <Controls session={session} />
+      </main>
+      <Tools session={session} />
+    </div>
+  );
+}
+
+function Fault({ session: { transport } }: Props): JSX.Element {
+  const dismiss = (): void => {
+    transport.fault.value = null;
+  };
+  return (
+    <div role="alert">
+      {transport.fault.value && (
+        <div class="fault dismissable">
+          <p>{transport.fault.value}</p>
+          <button type="button" aria-label="Dismiss" onClick={dismiss}>
+            <Icon name="close" />
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function ScenePicker({ session }: Props): JSX.Element {
+  const setup = session.setup.value;
+  const isShipped =
+    setup?.text === undefined && gallery.some(({ scenes }) => scenes.some(({ id }) => id === setup?.scene));
+  // A new entry in the history, so that Back returns to the edits.
+  const choose = (scene: string): void => location.assign(hashOf("/lab", { scene }));
+  const openFiles = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
+    void session.openFiles([...(input.files ?? [])]);
+    input.value = "";
+  };
+  return (
+    <div class="row picker">
+      <select
+        aria-label="Scene"
+        value={isShipped ? setup?.scene : ""}
+        onChange={(event) => choose(event.currentTarget.value)}
+      >
+        {!isShipped && <option value="">{setup ? `${setup.scene} (your own)` : "…"}</option>}
+        {gallery.map(({ title, scenes }) => (
+          <optgroup key={title} label={title}>
+            {scenes.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </optgroup>
+        ))}
+      </select>
+      <label class="open" title="A mesh (.obj), a scene (.json) with its meshes, or a saved link (.pleat)">
+        <Icon name="open" />
+        Open
+        <input type="file" multiple onChange={openFiles} />
+      </label>
+      <p class="wide-only">
+        {session.loading.value ? "Opening…" : session.transport.panes.value[0]?.opened.layout.description}
+      </p>
+    </div>
+  );
+}
+
+const TOOLS = ["Methods", "Overlays", "Plots", "Source", "Edit"] as const;
+
+function Tools({ session }: Props): JSX.Element {
+  const tool = useSignal<(typeof TOOLS)[number]>("Methods");
+  const texts = useSignal<typeof import("./texts.tsx") | null>(null);
+  const choose = async (name: (typeof TOOLS)[number]): Promise<void> => {
+    tool.value = name;
+    try {
+      if (name === "Source" || name === "Edit") texts.value ??= await import("./texts.tsx");
+    } catch {
+      session.transport.fault.value = "The editor could not be downloaded; check the connection, and reload.";
+    }
+  };
+  const Texts = texts.value;
+  return (
+    <aside class={`tools-of-lab ${tool.value.toLowerCase()}`} aria-label="Tools">
+      <div class="tabs">
+        {TOOLS.map((name) => (
+          <button key={name} type="button" aria-pressed={tool.value === name} onClick={() => choose(name)}>
+            {name}
+          </button>
+        ))}
+      </div>
+      {session.setup.value && (
+        <section key={session.visit.value} aria-label={tool.value}>
+          {tool.value === "Methods" && <Methods session={session} />}
+          {tool.value === "Overlays" && <Overlays session={session} />}
+          {tool.value === "Plots" && <Plots session={session} />}
+          {tool.value === "Source" && Texts && <Texts.Sources session={session} />}
+          {tool.value === "Edit" && Texts && <Texts.SceneEditor session={session} />}
+        </section>
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,83 @@
+// The lab's state as text: `#/lab?v=1&state=…`. Version 1 is this schema as JSON, deflated, in base64url.
+import * as v from "valibot";
+import { LAYER_NAMES, type Solver } from "../sim/protocol.ts";
+
+export const VERSION = "1";
+export const MOST_PANES = 4;
+const MOST_BYTES = 128 * 2 ** 20;
+
+const whole = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(1e6));
+const metres = v.pipe(v.number(), v.minValue(-1e6), v.maxValue(1e6));
+
+const State = v.object({
+  /** The id of a scene of the site, or the name of the user's file. */
+  scene: v.string(),
+  /** In place of the site's scene. */
+  text: v.optional(v.string()),
+  /** In place of the site's meshes, by path. */
+  meshes: v.optional(v.record(v.string(), v.string())),
+  /** What the editor holds, if the core has refused it. */
+  draft: v.optional(v.string()),
+  /** One for each pane; null is the scene's own. The core checks them. */
+  solvers: v.optional(
+    v.pipe(
+      v.array(v.custom<Partial<Solver> | null>((value) => typeof value === "object")),
+      v.minLength(1),
+      v.maxLength(MOST_PANES),
+    ),
+    [null],
+  ),
+  /** A frame alone lets go. */
+  drags: v.optional(
+    v.array(v.union([v.strictTuple([whole, whole, metres, metres, metres]), v.strictTuple([whole])])),
+    [],
+  ),
+  frame: v.optional(whole, 0),
+  shots: v.optional(v.array(whole)),
+  layers: v.optional(v.array(v.picklist(LAYER_NAMES)), []),
+  /** The eye, then its target. */
+  camera: v.optional(v.pipe(v.array(metres), v.length(6))),
+  /** Of each pane at that frame, so that a version which gives another result can say so. */
+  hashes: v.optional(v.array(v.string())),
+});
+
+export type LabState = v.InferOutput<typeof State>;
+export type Drag = LabState["drags"][number];
+
+export function freshState(state: v.InferInput<typeof State>): LabState {
+  return v.parse(State, state);
+}
+
+export async function encodeState(state: object): Promise<string> {
+  const packed = new Blob([JSON.stringify(state)]).stream().pipeThrough(new CompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+/** Throws a message for the user. Deflate's checksum catches a link that was cut or changed. */
+export async function decodeState(query: URLSearchParams): Promise<LabState> {
+  const version = query.get("v");
+  if (version !== VERSION && /^\d{1,3}$/.test(version ?? "")) {
+    throw new Error(`This link is of version ${version}, and this copy of Pleat reads version ${VERSION}.`);
+  }
+  try {
+    if (version !== VERSION) throw new Error("no version");
+    const base64 = (query.get("state") ?? "").replaceAll("-", "+").replaceAll("_", "/");
+    let size = 0;
+    const bounded = new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, output) {
+        size += chunk.length;
+        if (size > MOST_BYTES) throw new Error("too large");
+        output.enqueue(chunk);
+      },
+    });
+    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(bounded);
+    return v.parse(State, await new Response(json).json());
+  } catch {
+    throw new Error(
+      "This link is damaged: part of it is missing or has changed. Ask for it again, and copy all of it.",
+    );
+  }
+}

@@ -1,0 +1,66 @@
+import { batch, signal } from "@preact/signals";
+import { type Connection, connect } from "../sim/connect.ts";
+import type { Command, Source } from "../sim/protocol.ts";
+import type { Opened } from "../sim/services.ts";
+import type { Place, Sample, Sight } from "../sim/timeline.ts";
+import type { Drag } from "./link.ts";
+
+export function commandOf([, vertex, x = 0, y = 0, z = 0]: Drag): Command {
+  return vertex === undefined ? { type: "release" } : { type: "grab", vertex, target: [x, y, z] };
+}
+
+/** One choice of methods, running in a worker of its own. */
+export class Pane {
+  readonly opened: Opened;
+  readonly sight = signal<Sight | null>(null);
+  /** By frame. It grows in place, whenever `sight` changes. */
+  readonly samples: Sample[] = [];
+  readonly #connection: Connection;
+
+  /** Rejects with the reason if the core refuses the source. Aborting `signal` stops a load under way. */
+  static async open(source: Source, signal: AbortSignal): Promise<Pane> {
+    const connection = connect();
+    signal.addEventListener("abort", connection.close);
+    try {
+      return new Pane(connection, await connection.call((services) => services.open(source)));
+    } catch (error) {
+      connection.close();
+      throw error;
+    } finally {
+      signal.removeEventListener("abort", connection.close);
+    }
+  }
+
+  private constructor(connection: Connection, opened: Opened) {
+    this.#connection = connection;
+    this.opened = opened;
+  }
+
+  /** Of the frame on show. */
+  get sample(): Sample | undefined {
+    return this.samples[this.sight.value?.frame ?? 0];
+  }
+
+  visit(place: Place): Promise<Sight> {
+    return this.#connection.call((services) => services.visit(place));
+  }
+
+  show(sight: Sight): void {
+    batch(() => {
+      for (const sample of sight.samples) this.samples.splice(sample.frame, Infinity, sample);
+      this.sight.value = sight;
+    });
+  }
+
+  /** Replaces the drags from `frame` on. */
+  rewrite(frame: number, drags: Drag[]): void {
+    this.samples.splice(frame + 1);
+    const commands = drags.map((drag): [number, Command] => [drag[0], commandOf(drag)]);
+    // If the worker has gone, the next visit says so.
+    this.#connection.call((services) => services.rewrite(frame, commands)).catch(() => {});
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+}

@@ -1,0 +1,46 @@
+import { lessons } from "virtual:lessons";
+import type { JSX } from "preact";
+import { Bar } from "../parts/bar.tsx";
+import { hashOf, type PageProps } from "../parts/route.ts";
+import { Share } from "../parts/share.tsx";
+import { LessonPage } from "./lesson-page.tsx";
+import "./lessons.css";
+
+export function Page({ route }: PageProps): JSX.Element {
+  const wanted = /^\/lesson\/(.+)/.exec(route.path)?.[1];
+  const index = lessons.findIndex(({ id, number }) => wanted === id || wanted === String(number));
+  if (index >= 0)
+    return <LessonPage key={route} lesson={lessons[index]} next={lessons[index + 1]} query={route.query} />;
+  return (
+    <div class="syllabus">
+      <Bar title="Lessons">
+        <Share hash={() => hashOf("/lessons")} />
+      </Bar>
+      <main>
+        <div role="alert">
+          {wanted && <p class="fault">There is no lesson called {wanted}. These are all of them.</p>}
+        </div>
+        <p>
+          Four lectures on physics-based animation. Each lesson asks you to predict, and then runs the method itself,
+          here in your browser.
+        </p>
+        <div class="lectures">
+          {[...new Set(lessons.map(({ lecture }) => lecture))].map((lecture) => (
+            <section key={lecture}>
+              <h2>{lecture}</h2>
+              <ol>
+                {lessons
+                  .filter((lesson) => lesson.lecture === lecture)
+                  .map(({ id, number, title }) => (
+                    <li key={id} value={number}>
+                      <a href={hashOf(`/lesson/${id}`)}>{title}</a>
+                    </li>
+                  ))}
+              </ol>
+            </section>
+          ))}
+        </div>
+      </main>
+    </div>
+  );
+}

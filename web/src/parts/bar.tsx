@@ -1,0 +1,38 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { Icon } from "./icon.tsx";
+import logo from "./logo.svg";
+import { projector, useKeys } from "./modes.ts";
+import "./parts.css";
+
+export function useTitle(title: string | undefined): void {
+  useLayoutEffect(() => {
+    document.title = title ? `${title} · Pleat` : "Pleat";
+  }, [title]);
+}
+
+/** The top of the lab and of the lessons. */
+export function Bar({ title, children }: { title: string; children?: ComponentChildren }): JSX.Element {
+  const toggle = (): void => {
+    projector.value = !projector.value;
+  };
+  useTitle(title);
+  useKeys({ P: toggle });
+  return (
+    <header class="bar">
+      <a class="home" href="#/">
+        <img src={logo} alt="Pleat" />
+      </a>
+      <h1>{title}</h1>
+      <nav aria-label="Site">
+        <a href="#/lessons">Lessons</a>
+        <a href="#/lab">Lab</a>
+        {children}
+        <button type="button" class="wide-only" aria-pressed={projector.value} aria-keyshortcuts="P" onClick={toggle}>
+          <Icon name="projector" />
+          <span class="label">Projector</span>
+        </button>
+      </nav>
+    </header>
+  );
+}

@@ -1,0 +1,190 @@
+import { afterAll, expect, test } from "vitest";
+import { launchChromium } from "../../tools/browser.ts";
+import { plainHost } from "../support/hosts.ts";
+import { draggedNapkin, HASHES, labHash } from "../support/links.ts";
+import { PIERCED_OBJ } from "../support/scenes.ts";
+import { frameNumber, playsOn, press, seriousFaults, status, visit } from "../support/visit.ts";
+
+const [browser, host] = await Promise.all([launchChromium(), plainHost()]);
+afterAll(() => Promise.all([browser.close(), host.close()]));
+
+const open = (hash, options) => visit(browser, host.url + hash, { viewport: { width: 360, height: 720 }, ...options });
+const hashes = (page) => page.evaluate(HASHES);
+const alerts = async (page) => (await page.getByRole("alert").allInnerTexts()).join("");
+
+async function sharedLink(page) {
+  await press(page, "Share");
+  await page.getByAltText("QR code").waitFor();
+  const link = await page.getByLabel("Link", { exact: true }).inputValue();
+  await press(page, "Close");
+  return link;
+}
+
+test("the lab is one click from a scene; it lists the core's methods, explains a refusal and shows a divergence", async () => {
+  const page = await open("#/scene/napkin");
+  await playsOn(page, 1);
+  expect(await seriousFaults(page)).toEqual([]);
+  await page.getByRole("link", { name: "Lab", exact: true }).click();
+  const running = () => page.locator("[data-running]").getAttribute("data-running");
+  await page.getByRole("combobox", { name: "Integrator" }).selectOption("explicit-euler");
+  await expect.poll(() => alerts(page)).toMatch(/"realtime" brings its own.*"bridson"/);
+  expect(await running()).toBe("realtime");
+
+  await page.getByRole("combobox", { name: "Response" }).selectOption("bridson");
+  await expect.poll(running).toMatch(/explicit-euler.*bridson/);
+  await page.getByText("Parameters of bridson").click();
+  expect(await page.getByLabel("Max rounds").inputValue()).toBe("200");
+
+  await page.getByLabel("Substeps").fill("1");
+  await page.getByLabel("Substeps").press("Enter");
+  await press(page, "Play");
+  await expect.poll(() => alerts(page)).toMatch(/has stopped at frame \d+: body-0.*raise solver\.substeps/);
+  await press(page, "Use the scene's own");
+  await expect.poll(running).toBe("realtime");
+});
+
+test("a link gives the bits of a plain run in each pane, and so does rewinding", async () => {
+  const link = await draggedNapkin();
+  const page = await open(link.hash);
+  await expect.poll(() => hashes(page)).toEqual(link.hashes);
+  await page.locator(".timeline input").fill("2");
+  await expect.poll(() => page.locator('[data-frame="2"]').count()).toBe(2);
+  for (let frame = 2; frame < 24; frame++) await page.keyboard.press(".");
+  await expect.poll(() => hashes(page)).toEqual(link.hashes);
+});
+
+test("a drag with the pointer acts on both panes, and is in the link, the address and the saved file", async () => {
+  const page = await open("#/lab?scene=mat");
+  await press(page, "Add a pane");
+  await expect.poll(async () => (await hashes(page)).length).toBe(2);
+  const { x, y, width, height } = await page.locator(".picture").first().boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2, y + 10);
+  await expect.poll(() => page.locator(".tether").count()).toBe(2);
+  for (let frame = 0; frame < 6; frame++) await page.keyboard.press(".");
+  await page.mouse.up();
+  await expect.poll(() => page.locator('[data-frame="6"]').count()).toBe(2);
+  const dragged = await hashes(page);
+  expect(dragged[0]).toBe(dragged[1]);
+  const link = await sharedLink(page);
+  await press(page, "Share");
+  const [saved] = await Promise.all([page.waitForEvent("download"), press(page, "Save as a file")]);
+
+  const other = await visit(browser, link);
+  await expect.poll(() => hashes(other)).toEqual(dragged);
+  await other.keyboard.press("r");
+  for (let frame = 0; frame < 6; frame++) await other.keyboard.press(".");
+  await expect.poll(() => other.locator('[data-frame="6"]').count()).toBe(2);
+  expect(await hashes(other)).not.toEqual(dragged);
+  const buffer = Buffer.concat(await (await saved.createReadStream()).toArray());
+  await other.locator("input[type=file]").setInputFiles({ name: "lab.pleat", mimeType: "text/plain", buffer });
+  await expect.poll(() => hashes(other)).toEqual(dragged);
+});
+
+test("it steps by iteration and by stage, plots the solve, and comes out at the next frame", async () => {
+  const page = await open(
+    await labHash({ scene: "napkin", frame: 20, solvers: [{ response: "bridson", substeps: 1 }] }),
+  );
+  const inside = () => page.locator(".inside").innerText();
+  await expect.poll(() => frameNumber(page)).toBe(20);
+  await press(page, "Plots");
+  for (const expected of [/^start/, /^linear solve, iteration 1 · residual/, /iteration 2/]) {
+    await press(page, "Iteration");
+    await expect.poll(inside).toMatch(expected);
+  }
+  await page.getByRole("img", { name: /Residual in this solve/ }).waitFor();
+  await press(page, "Stage");
+  await press(page, "Stage");
+  await expect.poll(inside).toBe("integrator");
+  await page.locator(".inside input").press("End");
+  await press(page, "Stage");
+  await expect.poll(() => frameNumber(page)).toBe(21);
+
+  for (const name of ["Energy", "Momentum", "Crossings", "Residual", "Time per stage"]) {
+    await page.getByLabel("First plot").selectOption(name);
+    const curve = page.locator(".plot").first().locator("polyline").first();
+    expect((await curve.getAttribute("points")).split(" ").length, name).toBeGreaterThan(20);
+  }
+  expect(await seriousFaults(page)).toEqual([]);
+});
+
+test("overlays draw on every kind of body, and the keyboard can pull", async () => {
+  const page = await open(await labHash({ scene: "kinds", frame: 10 }));
+  await expect.poll(() => frameNumber(page)).toBe(10);
+  await press(page, "Overlays");
+  const seen = new Set();
+  for (const name of ["Cells", "Boxes", "Contacts", "Forces", "Strain"]) {
+    await page.getByRole("checkbox", { name }).check();
+    await expect.poll(() => page.locator(".legend").innerText()).toMatch(new RegExp(`^${name}.*: .*[1-9]`));
+    seen.add((await page.locator("canvas").screenshot()).toString("base64"));
+    await page.getByRole("checkbox", { name }).uncheck();
+  }
+  expect(seen.size).toBe(5);
+  await page.getByRole("button", { name: "+y" }).press("Enter");
+  await page.locator(".tether").waitFor({ state: "attached" });
+  expect(await seriousFaults(page)).toEqual([]);
+});
+
+test("a tangled mesh of one's own shows its candidate pair and its contour", async () => {
+  const page = await open("#/lab?scene=mat");
+  await status(page);
+  const buffer = Buffer.from(PIERCED_OBJ);
+  await page.locator("input[type=file]").setInputFiles({ name: "pierced.obj", mimeType: "text/plain", buffer });
+  await expect.poll(async () => (await status(page)).view).toBe("pierced.obj");
+  await press(page, "Overlays");
+  await page.getByLabel("Candidate pairs").check();
+  await page.getByLabel("Intersection contours").check();
+  await expect.poll(() => page.locator(".legend").innerText()).toBe("Candidate pairs: 1\nIntersection contours: 1");
+});
+
+test("the source is the method's own, and an edit is marked in place and survives a reload", async () => {
+  const page = await open(await labHash({ scene: "napkin", solvers: [{ response: "frozen-zones" }] }));
+  await press(page, "Source");
+  await expect.poll(() => page.locator(".cm-content").innerText()).toMatch(/^\/\/ Frozen impact zones/);
+  expect(await page.locator(".formula math").count()).toBe(1);
+  expect(await seriousFaults(page)).toEqual([]);
+
+  const start = await hashes(page);
+  const type = async (key) => {
+    await page.getByLabel("Scene file").press("Control+a");
+    await page.keyboard.insertText(
+      `{"version": 1, "description": "<img src=x>", "bodies": [{"type": "cloth", "${key}": {"size": [1, 1], "vertices": [3, 3]}}]}`,
+    );
+  };
+  const reload = async () => {
+    // The address is written shortly after the last change.
+    await expect.poll(async () => (await sharedLink(page)) === page.url()).toBe(true);
+    await page.reload();
+    await press(page, "Edit");
+  };
+  await press(page, "Edit");
+  await type("gird");
+  await expect.poll(() => page.locator(".cm-lintRange-error").allInnerTexts()).toContain('"gird"');
+  expect(await seriousFaults(page)).toEqual([]);
+  await reload();
+  await expect.poll(() => alerts(page)).toMatch(/gird.*"grid"/);
+  expect(await hashes(page)).toEqual(start);
+
+  await type("grid");
+  await expect.poll(() => hashes(page)).not.toEqual(start);
+  const edited = await hashes(page);
+  await reload();
+  await expect.poll(() => hashes(page)).toEqual(edited);
+  expect(await page.locator(".picker p").textContent()).toBe("<img src=x>");
+});
+
+test("a link that is damaged, too new, or from a release with other results says so, over a scene", async () => {
+  const good = await labHash({ scene: "mat", frame: 1, hashes: ["0"] });
+  const page = await open(good.slice(0, -9));
+  await expect.poll(() => alerts(page)).toMatch(/This link is damaged/);
+  expect((await status(page)).view).toBe("napkin");
+  for (const [hash, message] of [
+    [good.replace("v=1", "v=2"), /version 2/],
+    [good, /another release/],
+    [await labHash({ scene: "<b>x" }), /<b>x\.json: not found/],
+  ]) {
+    await page.goto(host.url + hash);
+    await expect.poll(() => alerts(page)).toMatch(message);
+  }
+});
