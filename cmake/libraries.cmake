@@ -29,9 +29,11 @@ pleat_library(xsimd 14 xsimd include
 pleat_library(FastFloat 8 FastFloat::fast_float include
               https://github.com/fastfloat/fast_float/archive/v8.1.0.tar.gz
               4bfabb5979716995090ce68dce83f88f99629bc17ae280eae79311c5340143e1)
-pleat_library(CLI11 2.4 CLI11::CLI11 include
-              https://github.com/CLIUtils/CLI11/archive/v2.7.2.tar.gz
-              46eef3101da70852ec7af026e09d485ccee81813331c8c6052d39344443b83da)
+if(PLEAT_CLI)
+  pleat_library(CLI11 2.4 CLI11::CLI11 include
+                https://github.com/CLIUtils/CLI11/archive/v2.7.2.tar.gz
+                46eef3101da70852ec7af026e09d485ccee81813331c8c6052d39344443b83da)
+endif()
 if(PLEAT_TESTS)
   pleat_library(Catch2 2.13 Catch2::Catch2 single_include
                 https://github.com/catchorg/Catch2/archive/v2.13.9.tar.gz

@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(pleat-core STATIC ${sources})
 add_library(pleat::pleat ALIAS pleat-core)
-target_include_directories(pleat-core PUBLIC include)
+target_include_directories(pleat-core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(pleat-core PUBLIC cxx_std_20)
 
 # What the core's private headers need. The CLI, the page's module and the tests use them too.
@@ -9,9 +9,11 @@ add_library(pleat-internals INTERFACE)
 target_include_directories(pleat-internals INTERFACE src)
 target_link_libraries(pleat-internals INTERFACE Eigen3::Eigen nlohmann_json::nlohmann_json xsimd
                                                 FastFloat::fast_float)
-target_link_libraries(pleat-core PRIVATE pleat-internals)
+target_link_libraries(pleat-core PRIVATE $<BUILD_INTERFACE:pleat-internals>)
 
-add_subdirectory(cli)
+if(PLEAT_CLI)
+  add_subdirectory(cli)
+endif()
 
 # The real-time kernels are built from many small functions on Float4, which must melt into their loops.
 file(GLOB_RECURSE kernels src/realtime/*.cpp)
@@ -21,6 +23,6 @@ set_source_files_properties(
 
 # Reading a scene is much of the page's download and little of its time.
 if(EMSCRIPTEN)
-  file(GLOB readers src/app/*.cpp)
+  file(GLOB_RECURSE readers src/app/*.cpp)
   set_source_files_properties(${readers} PROPERTIES COMPILE_OPTIONS -Os)
 endif()

@@ -32,6 +32,11 @@ foreach(folder IN LISTS folders)
 endforeach()
 target_link_libraries(test-cli PRIVATE pleat-commands)
 
+add_executable(frozen-0.1 ../compatibility/0.1/program.cpp)
+target_link_libraries(frozen-0.1 PRIVATE pleat::pleat)
+pleat_program(frozen-0.1)
+add_test(NAME frozen-0.1 COMMAND frozen-0.1 ${PROJECT_SOURCE_DIR}/compatibility/0.1/scene.json)
+
 # Tests of the built program, under Node or qemu where it needs one. `ctest -L program` runs these alone.
 function(pleat_script_test name)
   add_test(NAME ${name}
@@ -48,3 +53,7 @@ endif()
 
 add_test(NAME includes COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
                                -P ${CMAKE_CURRENT_SOURCE_DIR}/scripts/includes.cmake)
+if(NOT CMAKE_CROSSCOMPILING AND NOT PLEAT_REFERENCE)
+  add_test(NAME package COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+                                -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/scripts/package.cmake)
+endif()

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "app/obj.hpp"
+#include "app/formats/mesh_file.hpp"
 #include "app/text.hpp"
 #include "geometry/bounds.hpp"
 
@@ -43,7 +43,7 @@ Extent measure(const Mesh& mesh) {
 }  // namespace
 
 Result<std::string> dropScene(std::string_view bytes, const std::string& fileName) {
-  Result<Mesh> mesh = readObj(bytes, fileName);
+  Result<MeshFile> mesh = readMeshFile(bytes, fileName);
   if (!mesh) return mesh.error();
 
   const auto [bounds, medianEdge] = measure(*mesh);

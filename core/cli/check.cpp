@@ -1,13 +1,15 @@
 #include <algorithm>
 #include <ostream>
 
-#include "app/obj.hpp"
+#include "app/formats/hints.hpp"
+#include "app/formats/mesh_file.hpp"
 #include "app/scene.hpp"
 #include "app/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
 #include "geometry/exact/surface.hpp"
-#include "geometry/weld.hpp"
+#include "geometry/polygon.hpp"
+#include "geometry/shapes.hpp"
 
 namespace pleat::cli {
 namespace {
@@ -17,25 +19,46 @@ std::string sizeOf(size_t vertices, size_t triangles) {
          counted(static_cast<long long>(triangles), "triangle", "triangles");
 }
 
+/// A face that the file repeats is crossed each time.
+std::vector<Triangle> facesWithArea(const Mesh& input, const Welded& welded) {
+  const std::vector<Vec3d>& x = welded.mesh.positions;
+  std::vector<Triangle> faces;
+  for (Triangle face : input.triangles) {
+    for (int& corner : face) corner = welded.mergedVertex[corner];
+    if (hasArea(x[face[0]], x[face[1]], x[face[2]])) faces.push_back(face);
+  }
+  return faces;
+}
+
 int checkMesh(const std::string& file, const Console& console) {
-  const Mesh input = orThrow(readObj(readFile(file), file));
+  const MeshFile input = orThrow(readMeshFile(readFile(file), file, filesIn({})));
   const Welded welded = weld(input);
-  const exact::Surface surface(welded.mesh.positions, welded.mesh.triangles);
+  const std::vector<Triangle> faces = facesWithArea(input, welded);
+  const exact::Surface surface(welded.mesh.positions, faces);
   const exact::Tally tally = surface.meetings(surface);
 
-  std::vector<std::string> warnings = describeRepairs(welded);
+  std::vector<std::string> warnings = input.notes;
+  for (const std::string& repair : describeRepairs(welded)) warnings.push_back(repair);
   if (tally.touching > 0) {
     warnings.push_back(counted(tally.touching, "edge touches", "edges touch") + " a triangle with no gap");
   }
   for (const std::string& warning : warnings) console.err << file << ": warning: " << warning << '\n';
+  const Bounds bounds = boundsOfFaces(input);
+  for (const auto& hint : {hintOnUnits(bounds, kLargestLikelyBody), hintOnAxes(bounds)}) {
+    if (hint) console.err << file << ": hint: " << *hint << '\n';
+  }
   console.out << file << ": " << counted(tally.crossing, "crossing", "crossings") << " ("
+              << (input.tetrahedra.empty()
+                      ? ""
+                      : counted(std::ssize(input.tetrahedra), "tetrahedron", "tetrahedra") + ", ")
               << sizeOf(input.positions.size(), input.triangles.size()) << "; welded, "
               << sizeOf(welded.mesh.positions.size(), welded.mesh.triangles.size()) << ")\n";
   return tally.crossing > 0 ? kFailed : kDone;
 }
 
 int checkScene(const std::string& file, const Console& console) {
-  const Scene scene = orThrow(loadScene(readFile(file), optionsForScene(file)));
+  std::vector<std::string> hints;
+  const Scene scene = orThrow(loadScene(readFile(file), optionsForScene(file), &hints));
   size_t vertices = 0;
   size_t triangles = 0;
   for (const Body& body : scene.model.bodies) {
@@ -43,6 +66,7 @@ int checkScene(const std::string& file, const Console& console) {
     triangles += body.triangles.size();
   }
   for (const std::string& warning : scene.warnings) console.err << file << ": warning: " << warning << '\n';
+  for (const std::string& hint : hints) console.err << file << ": hint: " << hint << '\n';
   console.out << file << ": valid (" << sizeOf(vertices, triangles) << ", "
               << counted(frameCount(scene.model), "frame", "frames") << ")\n";
   return kDone;

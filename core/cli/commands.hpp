@@ -28,12 +28,16 @@ struct RunOptions {
   std::string outFolder;
   int every = 1;
   std::string statsFile;
+  std::string gltfFile;
+  std::string pc2File;
 };
 int run(const RunOptions& options, const Console& console);
 
 int check(const std::vector<std::string>& files, const Console& console);
 
 int list(bool asJson, const Console& console);
+
+int schema(const Console& console);
 
 struct CcdOptions {
   std::string features;  // "vertex-face" or "edge-edge".

@@ -41,6 +41,9 @@ int parseAndRun(std::vector<std::string> arguments, const Console& console) {
   CLI::App& runCommand = *app.add_subcommand("run", "Simulate a scene, and print a summary as JSON");
   runCommand.add_option("SCENE", options.scene, "A scene file")->type_name("")->required();
   runCommand.add_option("--out", options.outFolder, "Write frames into this folder as OBJ")->type_name("DIR");
+  runCommand.add_option("--gltf", options.gltfFile, "Write the frames as animated glTF")
+      ->type_name("FILE.glb");
+  runCommand.add_option("--pc2", options.pc2File, "Write the frames as a point cache")->type_name("FILE.pc2");
   addCount(runCommand, "--every", options.every, "Write every Nth frame, and the last");
   runCommand.add_option("--stats", options.statsFile, "Write one row for each frame")->type_name("FILE.csv");
   addCount(runCommand, "--threads", threads, "The most threads to use; this version uses one");
@@ -49,13 +52,17 @@ int parseAndRun(std::vector<std::string> arguments, const Console& console) {
 
   std::vector<std::string> files;
   CLI::App& checkCommand = *app.add_subcommand("check", "Validate scenes, and count the crossings in meshes");
-  checkCommand.add_option("FILE", files, "Scene files and OBJ files")->type_name("")->required();
+  checkCommand.add_option("FILE", files, "Scene files and mesh files")->type_name("")->required();
   checkCommand.callback([&] { exitCode = check(files, console); });
 
   bool asJson = false;
   CLI::App& listCommand = *app.add_subcommand("list", "List every method, with its source and parameters");
   listCommand.add_flag("--json", asJson, "Print one JSON array");
   listCommand.callback([&] { exitCode = list(asJson, console); });
+
+  app.add_subcommand("schema", "Print the JSON Schema of scene files")->callback([&] {
+    exitCode = schema(console);
+  });
 
   CcdOptions queries;
   CLI::App& ccdCommand = *app.add_subcommand("ccd", "Answer continuous collision queries, one to a line");

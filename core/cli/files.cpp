@@ -1,11 +1,11 @@
 #include "cli/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>
 
 #include "app/limits.hpp"
-#include "app/obj.hpp"
 
 namespace pleat::cli {
 namespace {
@@ -36,24 +36,31 @@ std::string readFile(const fs::path& path) {
   return bytes;
 }
 
-LoadOptions optionsForScene(const std::string& path, const std::vector<std::string>& overrides) {
-  const auto readMesh = [folder =
-                             fs::path(path).parent_path()](const std::string& mesh) -> Result<std::string> {
+ReadFile filesIn(const fs::path& folder, std::vector<fs::path>* filesRead) {
+  return [folder, filesRead](std::string path) -> Result<std::string> {
+    std::ranges::replace(path, '\\', '/');  // As a scene written on Windows has it.
+    const fs::path full = folder / std::u8string(path.begin(), path.end());
+    if (filesRead) filesRead->push_back(full);
     try {
-      return readFile(folder / std::u8string(mesh.begin(), mesh.end()));
+      return readFile(full);
     } catch (const std::runtime_error& error) {
       return Error{error.what()};
     }
   };
-  return {.fileName = path, .readFile = readMesh, .overrides = overrides};
 }
 
-Runner loadRunner(const std::string& scenePath, const std::vector<std::string>& overrides) {
+LoadOptions optionsForScene(const std::string& path, const std::vector<std::string>& overrides) {
+  return {.fileName = path, .readFile = filesIn(fs::path(path).parent_path()), .overrides = overrides};
+}
+
+Runner loadRunner(const std::string& scenePath, const std::vector<std::string>& overrides,
+                  std::vector<fs::path>* filesRead) {
   if (hasMeshExtension(scenePath)) {
     throw std::runtime_error(scenePath +
                              R"(: this is a mesh, not a scene; name it as a body's "mesh" in one)");
   }
-  return orThrow(Runner::load(readFile(scenePath), optionsForScene(scenePath, overrides)));
+  return orThrow(Runner::load(readFile(scenePath),
+                              {scenePath, filesIn(fs::path(scenePath).parent_path(), filesRead), overrides}));
 }
 
 void createFolder(const fs::path& path) {
@@ -69,6 +76,12 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), stream_(path_, s
 void OutputFile::write(std::string_view text) {
   stream_ << text << std::flush;
   throwIfFailed();
+}
+
+void OutputFile::overwriteStart(std::string_view text) {
+  stream_.seekp(0);
+  write(text);
+  stream_.seekp(0, std::ios::end);
 }
 
 void OutputFile::throwIfFailed() const {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/formats/mesh_file.hpp"
 #include "app/runner.hpp"
 
 namespace pleat::cli {
@@ -20,10 +21,16 @@ T orThrow(Result<T> result) {
 
 std::string readFile(const std::filesystem::path& path);
 
+/// Reads paths that are absolute, or relative to `folder`.
+ReadFile filesIn(const std::filesystem::path& folder,
+                 std::vector<std::filesystem::path>* filesRead = nullptr);
+
 /// Finds meshes relative to the scene's file.
 LoadOptions optionsForScene(const std::string& path, const std::vector<std::string>& overrides = {});
 
-Runner loadRunner(const std::string& scenePath, const std::vector<std::string>& overrides = {});
+/// Adds the path of each mesh to `filesRead`.
+Runner loadRunner(const std::string& scenePath, const std::vector<std::string>& overrides = {},
+                  std::vector<std::filesystem::path>* filesRead = nullptr);
 
 void createFolder(const std::filesystem::path& path);
 
@@ -33,6 +40,7 @@ class OutputFile {
 
   /// Reaches the file before it returns.
   void write(std::string_view text);
+  void overwriteStart(std::string_view text);
 
  private:
   void throwIfFailed() const;

@@ -66,6 +66,7 @@ Playback play(Runner& runner, const std::string& label, const Console& console,
     while (warningsSaid < runner.warnings().size()) say("warning: " + runner.warnings()[warningsSaid++]);
   };
   sayNewWarnings();
+  for (const std::string& hint : runner.hints()) say("hint: " + hint);
 
   Playback playback;
   const int frames = frameCount(runner.model());

@@ -9,7 +9,7 @@
 #include "app/registry.hpp"
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
-#include "cli/frame_obj.hpp"
+#include "cli/outputs.hpp"
 #include "cli/playback.hpp"
 #include "realtime/realtime.hpp"
 
@@ -43,46 +43,55 @@ Json summary(const Runner& runner, const Playback& playback) {
           {"hash", hashOf(runner.positions())}};
 }
 
+/// An output must not replace what the run was made from, or another output.
+void checkOutputs(const RunOptions& options, std::vector<fs::path> taken) {
+  for (const auto& [flag, path] :
+       {std::pair{"--stats", options.statsFile}, {"--gltf", options.gltfFile}, {"--pc2", options.pc2File}}) {
+    if (path.empty()) continue;
+    for (const fs::path& other : taken) {
+      std::error_code ignored;
+      if (!fs::equivalent(path, other, ignored) &&
+          fs::path(path).lexically_normal() != other.lexically_normal())
+        continue;
+      throw std::runtime_error(path + ": " + flag +
+                               " would overwrite the scene, one of its meshes or another output");
+    }
+    taken.emplace_back(path);
+  }
+}
+
 std::optional<OutputFile> openStats(const RunOptions& options) {
   if (options.statsFile.empty()) return std::nullopt;
-  std::error_code ignored;
-  if (fs::equivalent(options.statsFile, options.scene, ignored)) {
-    throw std::runtime_error(options.statsFile + ": --stats would overwrite the scene");
-  }
   OutputFile file(options.statsFile);
-  file.write("frame,time,ms,substeps,contacts,work,unresolved\n");
+  file.write("frame,time,ms,substeps,contacts,work,unresolved,energy,momentum,crossings\n");
   return file;
 }
 
-std::string statsRow(int frame, double fps, double ms, const FrameReport& report) {
+std::string statsRow(const Runner& runner, double ms, const FrameReport& report) {
+  const Model& model = runner.model();
+  const int frame = runner.state().frame;
   std::ostringstream row;
-  row << frame << ',' << std::setprecision(10) << frame / fps << ',' << std::setprecision(6) << ms << ','
-      << report.substeps << ',' << report.contacts << ',' << report.work << ',' << report.unresolved << '\n';
+  row << frame << ',' << std::setprecision(10) << frame / model.fps << ',' << std::setprecision(6) << ms
+      << ',' << report.substeps << ',' << report.contacts << ',' << report.work << ',' << report.unresolved
+      << ',' << std::setprecision(10) << energyOf(model, runner.state()) << ','
+      << norm(momentumOf(model, runner.state())) << ',' << runner.countCrossings() << '\n';
   return row.str();
-}
-
-void writeFrame(const fs::path& folder, int frame, const Runner& runner) {
-  std::ostringstream name;
-  name << "frame_" << std::setfill('0') << std::setw(4) << frame << ".obj";
-  writeWhole(folder / name.str(), frameAsObj(runner.model(), runner.positions()));
 }
 
 }  // namespace
 
 int run(const RunOptions& options, const Console& console) {
-  Runner runner = loadRunner(options.scene, options.overrides);
-  const bool writesFrames = !options.outFolder.empty();
-  if (writesFrames) createFolder(options.outFolder);
+  std::vector<fs::path> inputs{options.scene};
+  Runner runner = loadRunner(options.scene, options.overrides, &inputs);
+  checkOutputs(options, inputs);
+  FrameOutputs frames(options, runner);
   std::optional<OutputFile> stats = openStats(options);
-  if (writesFrames) writeFrame(options.outFolder, 0, runner);
 
-  int frame = 0;
   const Playback playback = play(runner, options.scene, console, [&](const FrameReport& report, double ms) {
-    ++frame;
-    if (stats) stats->write(statsRow(frame, runner.model().fps, ms, report));
-    if (writesFrames && frame % options.every == 0) writeFrame(options.outFolder, frame, runner);
+    if (stats) stats->write(statsRow(runner, ms, report));
+    frames.afterFrame();
   });
-  if (writesFrames && frame % options.every != 0) writeFrame(options.outFolder, frame, runner);
+  frames.finish();
 
   console.out << summary(runner, playback).dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
   return playback.diverged ? kFailed : kDone;

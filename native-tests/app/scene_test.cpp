@@ -76,9 +76,10 @@ TEST_CASE("vertices are welded within a body, never between bodies, and keep the
   CHECK(model.bodies[1].faces == std::vector<Triangle>{{0, 1, 2}, {4, 5, 6}});
   CHECK(model.masses[8] == 0);
   CHECK(model.velocities[8] == Vec3d{});
-  REQUIRE(warnings.size() == 3);
-  CHECK_THAT(warnings[1], Contains("body-1: 1 vertex is in no face"));
-  CHECK_THAT(warnings[2], Contains("body-0: starts touching body-1"));
+  REQUIRE(warnings.size() == 5);
+  CHECK_THAT(warnings[2], Contains("body-1: welded"));
+  CHECK_THAT(warnings[3], Contains("body-1: 1 vertex is in no face"));
+  CHECK_THAT(warnings[4], Contains("body-0: starts touching body-1"));
 }
 
 TEST_CASE("pins take vertices or a box, and the first to name a vertex holds it") {

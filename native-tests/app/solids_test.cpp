@@ -184,7 +184,7 @@ TEST_CASE("a mesh that is inside out is mended, with a warning") {
   const Scene scene = test::sceneFrom(sceneOf(GENERATE("soft", "rigid"), kWedge),
                                       {"bodies.0.mesh.triangles=[0,1,2, 0,3,1, 0,2,3, 1,3,2]"});
   CHECK(scene.model.bodies[0].faces[0] == Triangle{0, 2, 1});
-  CHECK_THAT(scene.warnings.at(0), Contains("pointed inwards"));
+  CHECK_THAT(scene.warnings.back(), Contains("pointed inwards"));
 }
 
 TEST_CASE("bad solids are refused with the place and the cause") {

@@ -5,9 +5,10 @@
 #include <set>
 #include <sstream>
 
-#include "app/obj.hpp"
+#include "app/formats/binary.hpp"
 #include "app/runner.hpp"
 #include "cli/files.hpp"
+#include "cli/outputs.hpp"
 #include "cli/playback.hpp"
 #include "support/files.hpp"
 
@@ -95,7 +96,7 @@ TEST_CASE("run writes the start, every Nth frame and the last, and they read bac
   for (int frame = 0; frame < 7; ++frame) runner.step();
   const std::string text = readFile(folder + "/frame_0007.obj");
   CHECK_THAT(text, Catch::StartsWith("o sheet\n") && Contains("\no body-1\n"));
-  const Mesh written = orThrow(readObj(text, "frame"));
+  const Mesh written = orThrow(readMeshFile(text, "frame"));
   CHECK(written.positions == runner.state().positions);
   CHECK(written.triangles.back() == runner.model().bodies[1].triangles.back());
 }
@@ -111,7 +112,7 @@ TEST_CASE("a frame keeps the input's vertices and texture coordinates, and a nam
         "o a_v 1 1 1\nv 0 0 0\nv 0.1 0 0\nv 0 0 1\nv 0 0 0\nvt 0 0\nvt 1 0\nvt 0 1\nvt 0.5 0.5\nf 4/4 2/2 "
         "3/3\n");
   CHECK_THAT(outcome.err, Contains("dropped 1 triangle"));
-  CHECK(json::parse(outcome.out)["warnings"].size() == 1);
+  CHECK(json::parse(outcome.out)["warnings"].size() == 2);
 }
 
 TEST_CASE("run writes a row of statistics for each frame") {
@@ -119,8 +120,8 @@ TEST_CASE("run writes a row of statistics for each frame") {
   REQUIRE(pleat({"run", everything(), "--set", "duration=0.05", "--stats", scratch.path("s.csv")}).exitCode ==
           kDone);
   CHECK_THAT(readFile(scratch.path("s.csv")),
-             Catch::Matches("frame,time,ms,substeps,contacts,work,unresolved\n"
-                            "1,.*\n2,.*\n3,0.05,[^,]+,[0-9.]+,\\d+,[1-9]\\d*,0\n"));
+             Catch::Matches("frame,time,ms,substeps,contacts,work,unresolved,energy,momentum,crossings\n"
+                            "1,.*\n2,.*\n3,0.05,[^,]+,[0-9.]+,\\d+,[1-9]\\d*,0,[0-9.]+,[0-9.]+,0\n"));
 }
 
 TEST_CASE("a terminal shows progress, and is left with a clear line") {
@@ -149,6 +150,12 @@ TEST_CASE("bad usage, bad input and unwritable output all exit with 2 and the ca
       {{"run", scene, "--out", broken + "/frames"}, "cannot create the folder"},
       {{"run", scene, "--stats", scratch.path("absent/s.csv")}, "s.csv: cannot write"},
       {{"run", scene, "--stats", scene}, "would overwrite the scene"},
+      {{"run", scene, "--pc2", mesh}, "one of its meshes"},
+      {{"run", scene, "--pc2", scratch.path("a"), "--stats", scratch.path("./a")}, "another output"},
+      {{"run", scene, "--gltf", scratch.path("a.gltf")}, "must end in .glb"},
+      {{"run", scene, "--gltf", scratch.path("absent/a.glb")}, "cannot write"},
+      {{"run", scene, "--gltf", scratch.path("a.glb"), "--set", "duration=20"},
+       "1000 frames of this scene, not 1201"},
   };
   for (const auto& [arguments, cause] : cases) {
     CAPTURE(arguments);
@@ -162,6 +169,42 @@ TEST_CASE("bad usage, bad input and unwritable output all exit with 2 and the ca
 TEST_CASE("a full disk is an error") {
   if (!fs::exists("/dev/full")) return;
   CHECK_THAT(pleat({"run", everything(), "--stats", "/dev/full"}).err, Contains("/dev/full: cannot write"));
+  CHECK_THAT(pleat({"run", everything(), "--pc2", "/dev/full"}).err, Contains("/dev/full: cannot write"));
+}
+
+TEST_CASE("a point cache and a glTF file are whole after every frame") {
+  const Scratch scratch;
+  const RunOptions options{.every = 2, .gltfFile = scratch.path("a.glb"), .pc2File = scratch.path("a.pc2")};
+  Runner runner = loadRunner(everything());
+  const size_t numbers = runner.positions().size();
+  FrameOutputs outputs(options, runner);
+  for (size_t frame = 1; frame <= 7; ++frame) {
+    runner.step();
+    outputs.afterFrame();
+    const std::string cache = readFile(options.pc2File);
+    const auto at = [&](size_t byte, Scalar type) { return decode(cache.substr(byte), type); };
+    const size_t samples = 1 + frame / 2;
+    REQUIRE(cache.size() == 32 + samples * numbers * 4);
+    CHECK(cache.starts_with("POINTCACHE2"));
+    CHECK(3 * at(16, Scalar::Int32) == numbers);
+    CHECK(at(24, Scalar::Float32) == 2);
+    CHECK(at(28, Scalar::Int32) == samples);
+    if (frame % 2 == 0)
+      CHECK(at(cache.size() - 4, Scalar::Float32) == static_cast<float>(runner.positions().back()));
+    CHECK(3 * orThrow(readMeshFile(readFile(options.gltfFile), "a.glb")).positions.size() == numbers);
+  }
+}
+
+TEST_CASE("a mesh in other units or with z up gets a hint, until the scene places it") {
+  const Scratch scratch;
+  const std::string mesh = scratch.file("Säule 1.OBJ", "v 0 -200 0\nv 400 200 0\nv 0 0 1700\nf 1 2 3\n");
+  const std::string scene =
+      scratch.file("s.json", R"({"version": 1, "duration": 0, "contact": {"thickness": 1},
+      "bodies": [{"type": "cloth", "mesh": ".\\Säule 1.OBJ"}]})");
+  CHECK_THAT(pleat({"check", mesh}).err, Contains("1700 m across") && Contains("[-90, 0, 0]"));
+  CHECK_THAT(pleat({"run", scene}).err, Contains("0.001 for millimetres") && Contains("[-90, 0, 0]"));
+  CHECK(
+      pleat({"run", scene, "--set", "bodies.0.scale=0.001", "--set", "bodies.0.rotation.0=-90"}).err.empty());
 }
 
 TEST_CASE("check looks at every file, and exits with the worst finding") {
@@ -171,6 +214,8 @@ TEST_CASE("check looks at every file, and exits with the worst finding") {
       scratch.file("tangled.obj", readFile(clean) + "v 1 -1 1\nv 1 1 1\nv 2 1 1\nf 4 5 6\n");
   CHECK(pleat({"check", clean, everything()}).exitCode == kDone);
   CHECK(pleat({"check", tangled, clean}).exitCode == kFailed);
+  CHECK_THAT(pleat({"check", scratch.file("twice.obj", readFile(tangled) + "f 3 2 1\n")}).out,
+             Contains("4 crossings"));
 
   const Outcome outcome = pleat({"check", scratch.file("bad.json", "{"), tangled, everything()});
   CHECK(outcome.exitCode == kBadInput);

@@ -50,7 +50,24 @@ struct GrabVertex {
   std::array<double, 3> target{};
 };
 struct ReleaseGrab {};
-using Command = std::variant<GrabVertex, ReleaseGrab>;
+
+/// Moves the pin or obstacle of this name during the next frame, in place of its keyframes.
+struct SetPose {
+  std::string name;
+  std::array<double, 3> position{};  // In world space: of an obstacle's origin, or of a pin's pivot.
+  std::array<double, 4> quaternion{0, 0, 0, 1};  // x, y, z, w. A pin starts unturned.
+};
+
+/// These two hold from now on, whatever the scene's events say.
+struct SetWind {
+  std::array<double, 3> velocity{};
+  double gust = 0;
+};
+struct SetFriction {
+  double friction = 0;
+};
+
+using Command = std::variant<GrabVertex, ReleaseGrab, SetPose, SetWind, SetFriction>;
 
 struct StepReport {
   int frame = 0;  // Frames done so far.

@@ -8,22 +8,26 @@
 #include "app/limits.hpp"
 #include "app/registry.hpp"
 #include "app/scene.hpp"
+#include "app/steering.hpp"
 #include "app/text.hpp"
 
 namespace pleat {
 
 Result<Runner> Runner::load(std::string_view sceneJson, const LoadOptions& options) {
-  Result<Scene> scene = loadScene(sceneJson, options);
+  std::vector<std::string> hints;
+  Result<Scene> scene = loadScene(sceneJson, options, &hints);
   if (!scene) return scene.error();
   try {
-    return Runner(std::move(scene->model), std::move(scene->warnings));
+    Runner runner(std::move(scene->model), std::move(scene->warnings));
+    runner.hints_ = std::move(hints);
+    return runner;
   } catch (const std::bad_alloc&) {
     return Error{options.fileName + ": there is not enough memory to run this scene"};
   }
 }
 
 Runner::Runner(Model model, std::vector<std::string> warnings)
-    : model_(std::make_unique<const Model>(std::move(model))),
+    : model_(std::make_unique<Model>(std::move(model))),
       solver_(makeSolver(*model_)),
       warnings_(std::move(warnings)) {
   for (const Body& body : model_->bodies) {
@@ -59,26 +63,31 @@ FrameReport Runner::step() {
 }
 
 std::optional<Error> Runner::apply(const Command& command) {
-  const auto* grab = std::get_if<GrabVertex>(&command);
-  if (!grab) {
-    grab_.reset();
-    return std::nullopt;
-  }
+  if (const auto* grab = std::get_if<GrabVertex>(&command)) return takeHold(*grab);
+  if (const auto* pose = std::get_if<SetPose>(&command)) return steer(*pose, state().frame, *model_);
+  if (const auto* wind = std::get_if<SetWind>(&command)) return steer(*wind, state().frame, *model_);
+  if (const auto* friction = std::get_if<SetFriction>(&command))
+    return steer(*friction, state().frame, *model_);
+  grab_.reset();
+  return std::nullopt;
+}
+
+std::optional<Error> Runner::takeHold(const GrabVertex& grab) {
   const auto refuse = [&](const std::string& cause) {
-    return Error{"cannot grab vertex " + std::to_string(grab->vertex) + ": " + cause};
+    return Error{"cannot grab vertex " + std::to_string(grab.vertex) + ": " + cause};
   };
   const int count = static_cast<int>(particleOfVertex_.size());
-  if (grab->vertex < 0 || grab->vertex >= count) return refuse("the scene has " + std::to_string(count));
-  const int particle = particleOfVertex_[grab->vertex];
+  if (grab.vertex < 0 || grab.vertex >= count) return refuse("the scene has " + std::to_string(count));
+  const int particle = particleOfVertex_[grab.vertex];
   const auto uses = [&](const Body& body) { return isUsed(particle, body, *model_); };
   if (std::ranges::none_of(model_->bodies, uses)) return refuse("no face uses it");
-  for (const double coordinate : grab->target) {
+  for (const double coordinate : grab.target) {
     if (std::isnan(coordinate) || std::abs(coordinate) > limits::kMagnitude) {
       return refuse("the target must be finite, and within " + brief(limits::kMagnitude) +
                     " m of the origin");
     }
   }
-  grab_ = Grab{particle, {grab->target[0], grab->target[1], grab->target[2]}};
+  grab_ = Grab{particle, {grab.target[0], grab.target[1], grab.target[2]}};
   return std::nullopt;
 }
 

@@ -27,18 +27,21 @@ class Runner {
   [[nodiscard]] std::span<const double> positions() const { return positions_; }
   [[nodiscard]] int countCrossings() const;
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+  [[nodiscard]] const std::vector<std::string>& hints() const { return hints_; }
 
  private:
   Runner(Model model, std::vector<std::string> warnings);
+  std::optional<Error> takeHold(const GrabVertex& grab);
   void showPositions(const std::vector<Vec3d>& particles);
 
-  std::unique_ptr<const Model> model_;  // On the heap, since the solver keeps its address.
+  std::unique_ptr<Model> model_;  // On the heap, since the solver keeps its address.
   std::unique_ptr<Solver> solver_;
   mutable std::optional<CrossingTest> crossingTest_;  // Built when first asked for.
   std::vector<int> particleOfVertex_;
   std::vector<double> positions_;
   std::optional<Grab> grab_;
   std::vector<std::string> warnings_;
+  std::vector<std::string> hints_;
   std::string divergence_;
 };
 

@@ -125,8 +125,8 @@ void warnOfUncleanStart(Scene& scene) {
   }
 }
 
-Scene readScene(const Field& root, const LoadOptions& options) {
-  Loading loading{options};
+Scene readScene(const Field& root, const LoadOptions& options, std::vector<std::string>* hints) {
+  Loading loading{options, hints};
   Model& model = loading.scene.model;
   // Another version may have other keys, so nothing else is worth reporting.
   if (root["version"]) static_cast<void>(root["version"].integer(1, 1));
@@ -134,7 +134,7 @@ Scene readScene(const Field& root, const LoadOptions& options) {
   Faults faults;
   faults.attempt([&] {
     root.allowOnly({"version", "name", "description", "duration", "fps", "gravity", "solver", "contact",
-                    "bodies", "obstacles", "joins", "wind", "events"});
+                    "bodies", "obstacles", "joins", "wind", "events", "$schema"});
   });
   faults.attempt([&] { static_cast<void>(root["version"].integer(1, 1)); });
   faults.attempt([&] { readWorld(root, model); });
@@ -176,12 +176,12 @@ Error inFile(const std::string& fileName, const Fault& fault) {
 
 }  // namespace
 
-Result<Scene> loadScene(std::string_view json, const LoadOptions& options) {
+Result<Scene> loadScene(std::string_view json, const LoadOptions& options, std::vector<std::string>* hints) {
   try {
     nlohmann::json root = parseJson(json);
     if (!root.is_object()) throw Fault(R"(a scene must be a JSON object with "version" and "bodies")");
     for (const std::string& assignment : options.overrides) applyOverride(root, assignment);
-    return readScene({&root, ""}, options);
+    return readScene({&root, ""}, options, hints);
   } catch (const Fault& fault) {
     return inFile(options.fileName, fault);
   } catch (const std::bad_alloc&) {

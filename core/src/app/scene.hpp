@@ -15,7 +15,9 @@ struct Scene {
 };
 
 /// Validates a scene file and builds its model, with the same bits on every platform.
-Result<Scene> loadScene(std::string_view json, const LoadOptions& options = {});
+/// `hints` gets advice on meshes that seem to be in other units, or to have z up.
+Result<Scene> loadScene(std::string_view json, const LoadOptions& options = {},
+                        std::vector<std::string>* hints = nullptr);
 
 /// How many frames a run to the end of `duration` has.
 int frameCount(const Model& model);

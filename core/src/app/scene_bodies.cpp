@@ -22,9 +22,7 @@ constexpr std::array<Fabric, 6> kFabrics{{{"cotton", 0.150, 261, 2.34e-6},
                                           {"denim", 0.324, 610, 8e-5}}};
 
 Material presetMaterial(const Field& preset) {
-  Names names;
-  for (const Fabric& fabric : kFabrics) names.push_back(fabric.name);
-  const Fabric& fabric = kFabrics[preset.choice(names)];
+  const Fabric& fabric = kFabrics[preset.choice(fabricNames())];
   return {fabric.density, fabric.stretch, fabric.bend};
 }
 
@@ -86,6 +84,12 @@ Material readMaterial(const Field& field, BodyKind kind) {
 }
 
 }  // namespace
+
+Names fabricNames() {
+  Names names;
+  for (const Fabric& fabric : kFabrics) names.push_back(fabric.name);
+  return names;
+}
 
 Body beginBody(const Field& field, BodyKind kind, Names ownKeys, const Model& model) {
   ownKeys.insert(ownKeys.end(), {"type", "name", "position", "rotation", "scale", "velocity", "pins",

@@ -11,12 +11,12 @@ std::vector<std::array<double, 2>> readUvs(const Field& field, size_t vertexCoun
   return uvs;
 }
 
-Mesh readShape(const Field& field, Loading& loading) {
+Mesh readShape(const Field& field, const Body& body, Loading& loading) {
   const Field grid = field["grid"];
   const Field mesh = field["mesh"];
   if (grid && mesh) field.fail(R"(has both "grid" and "mesh"; keep one)");
   if (!grid && !mesh) field.fail(R"(needs a "grid" or a "mesh")");
-  return grid ? gridMesh(readGrid(grid)) : readMesh(mesh, loading.options, loading.bodyBudget);
+  return grid ? gridMesh(readGrid(grid)) : readMesh(field, MeshUse::Body, body.name, loading);
 }
 
 /// Each triangle gives a third of its mass to each corner.
@@ -39,7 +39,7 @@ void addCloth(const Field& field, Loading& loading) {
   const Vec3d scale = readScale(field["scale"]);
   const Transform placement = readPlacement(field);
 
-  const Mesh mesh = readShape(field, loading);
+  const Mesh mesh = readShape(field, body, loading);
   if (!field["mesh"].isText()) body.uvs = readUvs(field["mesh"]["uvs"], mesh.positions.size());
   const Welded welded = placeAndWeld(mesh, scale, placement, field, body.name, scene.warnings);
   for (const int face : welded.keptFaces) body.faces.push_back(mesh.triangles[face]);

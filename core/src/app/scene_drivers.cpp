@@ -88,7 +88,7 @@ Mesh readObstacleMesh(const Field& field, const std::string& name, Loading& load
   const Vec3d scale = readScale(field["scale"]);
   const Field source = field["mesh"];
   if (!source.isText() && source["uvs"]) source["uvs"].fail("not supported on an obstacle");
-  Mesh mesh = readMesh(source, loading.options, loading.obstacleBudget);
+  Mesh mesh = readMesh(field, MeshUse::Obstacle, name, loading);
   // A mirror would turn a solid inside out.
   if (scale.x * scale.y * scale.z < 0) {
     for (Triangle& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);

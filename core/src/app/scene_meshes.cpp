@@ -1,10 +1,10 @@
 // Grids, mesh files and inline meshes.
 #include <cmath>
 
-#include "app/obj.hpp"
+#include "app/formats/hints.hpp"
 #include "app/scene_parts.hpp"
 #include "app/text.hpp"
-#include "geometry/bounds.hpp"
+#include "geometry/shapes.hpp"
 
 namespace pleat {
 namespace {
@@ -90,18 +90,30 @@ Mesh gridMesh(const Grid& grid) {
   return mesh;
 }
 
-Mesh readMesh(const Field& field, const LoadOptions& options, MeshBudget& budget) {
-  if (!field) field.fail("is missing; it must be the path of an OBJ file, or positions and triangles");
-  if (!field.isText()) return readInlineMesh(field, budget);
+MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Loading& loading) {
+  const Field field = owner["mesh"];
+  MeshBudget& budget = use == MeshUse::Body ? loading.bodyBudget : loading.obstacleBudget;
+  if (!field) field.fail("is missing; it must be the path of a mesh file, or positions and triangles");
+  if (!field.isText()) return {readInlineMesh(field, budget)};
 
   const std::string path = field.text();
-  if (!options.readFile) field.fail("cannot read " + quote(path) + ": no files come with this scene");
-  Result<std::string> bytes = options.readFile(path);
+  const ReadFile& readFile = loading.options.readFile;
+  if (!readFile) field.fail("cannot read " + quote(path) + ": no files come with this scene");
+  Result<std::string> bytes = readFile(path);
   if (!bytes) field.fail(bytes.error().message);
-  Result<Mesh> mesh = readObj(*bytes, path);
-  if (!mesh) field.fail(mesh.error().message);
-  budget.spend(field, mesh->positions.size(), mesh->triangles.size());
-  return std::move(*mesh);
+  Result<MeshFile> file = readMeshFile(*bytes, path, readFile);
+  if (!file) field.fail(file.error().message);
+  budget.spend(field, file->positions.size(), file->triangles.size());
+
+  for (const std::string& note : file->notes) loading.scene.warnings.push_back(name + ": " + note);
+  const auto hintUnless = [&](const Field& given, const std::optional<std::string>& hint) {
+    if (hint && !given && loading.hints) loading.hints->push_back(field.path() + ": " + *hint);
+  };
+  const Bounds bounds = boundsOfFaces(*file);
+  hintUnless(owner["scale"],
+             hintOnUnits(bounds, use == MeshUse::Body ? kLargestLikelyBody : kLargestLikelyObstacle));
+  hintUnless(owner["rotation"], hintOnAxes(bounds));
+  return std::move(*file);
 }
 
 Transform readPlacement(const Field& owner) {
@@ -128,6 +140,10 @@ Welded placeAndWeld(Mesh mesh, const Vec3d& scale, const Transform& placement, c
   }
   Welded welded = weld(mesh);
   if (welded.mesh.triangles.empty()) owner.fail("has no face with any area");
+  if (const auto merged = std::ssize(mesh.positions) - std::ssize(welded.mesh.positions); merged > 0) {
+    warnings.push_back(name + ": welded " + counted(merged, "vertex", "vertices") +
+                       " to others at the same position");
+  }
   for (const std::string& repair : describeRepairs(welded)) warnings.push_back(name + ": " + repair);
   return welded;
 }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "app/field.hpp"
+#include "app/formats/mesh_file.hpp"
 #include "app/scene.hpp"
-#include "geometry/weld.hpp"
 
 namespace pleat {
 
@@ -24,6 +24,7 @@ class MeshBudget {
 /// A scene on its way in.
 struct Loading {
   const LoadOptions& options;
+  std::vector<std::string>* hints;
   Scene scene;
   MeshBudget bodyBudget;
   MeshBudget obstacleBudget;
@@ -41,8 +42,10 @@ struct Grid {
 Grid readGrid(const Field& field);
 Mesh gridMesh(const Grid& grid);
 
-/// From a file, or inline.
-Mesh readMesh(const Field& field, const LoadOptions& options, MeshBudget& budget);
+enum class MeshUse : bool { Body, Obstacle };
+
+/// The `mesh` of `owner`, from a file or inline. Its warnings and hints go under `name`.
+MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Loading& loading);
 
 /// `position` and `rotation` of a body or an obstacle.
 Transform readPlacement(const Field& owner);
@@ -55,6 +58,9 @@ Welded placeAndWeld(Mesh mesh, const Vec3d& scale, const Transform& placement, c
 // scene_bodies.cpp
 
 constexpr double kSolidDensity = 500;  // kg/m³, of soft and rigid bodies by default: about that of pine.
+
+/// What `material.preset` may be.
+Names fabricNames();
 
 /// Reads what every kind of body has. `ownKeys` are the further keys that this kind allows.
 Body beginBody(const Field& field, BodyKind kind, Names ownKeys, const Model& model);
@@ -79,8 +85,10 @@ void addRigid(const Field& field, Loading& loading);
 Shape readSolidShape(const Field& body);
 /// `size` times the body's `scale`, without signs.
 Vec3d scaledSize(Vec3d size, const Field& body);
-/// The body's `mesh`, placed, welded and facing outwards. It also sets the body's `faces`.
-Welded readClosedMesh(const Field& field, Body& body, Loading& loading);
+/// The body's `mesh`, as it is given.
+MeshFile readSolidMesh(const Field& field, const Body& body, Loading& loading);
+/// That mesh, placed, welded and facing outwards. It also sets the body's `faces`.
+Welded closedSurface(const Mesh& input, const Field& field, Body& body, Loading& loading);
 
 // scene_solver.cpp, scene_joins.cpp and scene_events.cpp
 

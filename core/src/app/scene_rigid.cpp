@@ -1,4 +1,5 @@
 // Rigid bodies, and the closed shapes that they share with soft ones.
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -8,6 +9,7 @@
 #include "geometry/moments.hpp"
 #include "geometry/shapes.hpp"
 #include "geometry/topology.hpp"
+#include "geometry/winding.hpp"
 
 namespace pleat {
 namespace {
@@ -66,27 +68,36 @@ Vec3d scaledSize(Vec3d size, const Field& body) {
   return size;
 }
 
-Welded readClosedMesh(const Field& field, Body& body, Loading& loading) {
+MeshFile readSolidMesh(const Field& field, const Body& body, Loading& loading) {
   const Field source = field["mesh"];
   if (!source.isText() && source["uvs"]) source["uvs"].fail("is for cloth only");
+  return readMesh(field, MeshUse::Body, body.name, loading);
+}
+
+Welded closedSurface(const Mesh& input, const Field& field, Body& body, Loading& loading) {
+  const Field source = field["mesh"];
   const Vec3d scale = readScale(field["scale"]);
-  const Mesh input = readMesh(source, loading.options, loading.bodyBudget);
   Welded welded = placeAndWeld(input, scale, readPlacement(field), field, body.name, loading.scene.warnings);
-  if (!boundsVolume(input, welded)) {
-    source.fail(
-        "is not closed: it has a hole, or faces that are wound against their neighbours. Mend it, or "
-        "make the body cloth");
+  for (const int face : welded.keptFaces) body.faces.push_back(input.triangles[face]);
+  const auto turn = [&](size_t face) {
+    std::swap(body.faces[face][1], body.faces[face][2]);
+    std::swap(welded.mesh.triangles[face][1], welded.mesh.triangles[face][2]);
+  };
+  const bool isMixed = !boundsVolume(input, welded);
+  if (isMixed) {
+    const std::vector<int> turned = facesToTurn(welded.mesh);
+    std::ranges::for_each(turned, turn);
+    if (!isClosed(welded.mesh.triangles))
+      source.fail("is not closed: it has a hole. Mend it, or make the body cloth");
+    loading.scene.warnings.push_back(body.name + ": turned " + counted(std::ssize(turned), "face", "faces") +
+                                     " round, so that all point outwards");
   }
   const double volume = solidMoments(welded.mesh).amount;
   const double size = boundsOfFaces(welded.mesh).longestSide();
   if (size < kLength.least || std::abs(volume) < 1e-9 * size * size * size) source.fail("encloses no volume");
 
-  for (const int face : welded.keptFaces) body.faces.push_back(input.triangles[face]);
-  if (volume < 0) {
-    for (Triangle& face : body.faces) std::swap(face[1], face[2]);
-    for (Triangle& triangle : welded.mesh.triangles) std::swap(triangle[1], triangle[2]);
-  }
-  if (volume * scale.x * scale.y * scale.z < 0) {
+  for (size_t face = 0; volume < 0 && face < body.faces.size(); ++face) turn(face);
+  if (!isMixed && volume * scale.x * scale.y * scale.z < 0) {
     loading.scene.warnings.push_back(body.name + ": its faces pointed inwards, and were turned round");
   }
   return welded;
@@ -110,7 +121,7 @@ void addRigid(const Field& field, Loading& loading) {
     if (radii.x == radii.y && radii.x == radii.z) rigid.sphereRadius = radii.x;
   } else {
     surface = shape == Shape::Mesh
-                  ? readClosedMesh(field, body, loading)
+                  ? closedSurface(readSolidMesh(field, body, loading), field, body, loading)
                   : placedShape(boxMesh({1, 1, 1}), scaledSize(field["box"].vector(kLength), field),
                                 placement, body);
     moments = solidMoments(surface.mesh);

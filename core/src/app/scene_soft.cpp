@@ -20,9 +20,18 @@ constexpr double kLeastFill = 0.1;  // A node that the surface only grazes would
 /// A soft body in world space, numbered from 0.
 struct Flesh {
   Cage cage;
-  Welded skin;  // Empty for a box or a sphere.
+  Welded skin;  // Empty where the surface is that of the tetrahedra.
   Moments solid;
+  std::vector<int> nodeOfVertex;  // Empty where the vertices are the skin's, or the outer nodes.
 };
+
+void spendCells(const Field& field, double cells, Loading& loading) {
+  const double total = loading.softCells + cells;
+  if (total > limits::kCells) {
+    field.fail("brings the scene to " + brief(total) + " cells; the limit is " + brief(limits::kCells));
+  }
+  loading.softCells = total;
+}
 
 void spendCells(const Field& cell, const Vec3d& counts, Loading& loading) {
   const double along = std::max({counts.x, counts.y, counts.z});
@@ -30,11 +39,7 @@ void spendCells(const Field& cell, const Vec3d& counts, Loading& loading) {
     cell.fail("makes " + brief(along) + " cells along one side; the limit is " +
               brief(limits::kCellsAlongSide));
   }
-  const double total = loading.softCells + counts.x * counts.y * counts.z;
-  if (total > limits::kCells) {
-    cell.fail("brings the scene to " + brief(total) + " cells; the limit is " + brief(limits::kCells));
-  }
-  loading.softCells = total;
+  spendCells(cell, counts.x * counts.y * counts.z, loading);
 }
 
 Flesh filled(TetMesh mesh, const Transform& placement) {
@@ -65,7 +70,7 @@ Flesh readSphere(const Field& field, Loading& loading) {
   const double across = 2 * std::max({radii.x, radii.y, radii.z});
   const double cells =
       std::max(std::round(across / field["cell"].numberOr(across / kCellsAlongShape, kLength)), 3.0);
-  spendCells(field["cell"], {cells, cells, cells}, loading);
+  spendCells(field["cell"], Vec3d{cells, cells, cells}, loading);
 
   TetMesh ball = ballTetrahedra(static_cast<int>(cells));
   for (Vec3d& p : ball.nodes) p = {p.x * radii.x, p.y * radii.y, p.z * radii.z};
@@ -75,8 +80,41 @@ Flesh readSphere(const Field& field, Loading& loading) {
   return flesh;
 }
 
-Flesh readCagedMesh(const Field& field, Body& body, Loading& loading) {
-  Flesh flesh{.skin = readClosedMesh(field, body, loading)};
+/// The tetrahedra that a file brings. All its nodes are the body's vertices.
+Flesh ownTetrahedra(const MeshFile& file, const Field& field, Body& body, Loading& loading) {
+  constexpr double kFlattest = 1e-9;  // Volume, as a share of the cube on the longest edge.
+  const Welded welded = placeAndWeld(file, readScale(field["scale"]), readPlacement(field), field, body.name,
+                                     loading.scene.warnings);
+  TetMesh mesh{welded.mesh.positions};
+  const std::vector<Vec3d>& x = mesh.nodes;
+  Moments solid;
+  for (Corners corners : file.tetrahedra) {
+    for (int& node : corners) node = welded.mergedVertex[node];
+    if (volumeOf(corners, x) < 0) std::swap(corners[2], corners[3]);  // By a mirroring scale.
+    double longest = 0;
+    for (const auto& [a, b] : edgesOf(corners)) longest = std::max(longest, norm(x[b] - x[a]));
+    if (longest < kLength.least || volumeOf(corners, x) <= kFlattest * longest * longest * longest) continue;
+    mesh.tetrahedra.push_back(corners);
+    solid.add((x[corners[0]] + x[corners[1]] + x[corners[2]] + x[corners[3]]) / 4, volumeOf(corners, x));
+  }
+  if (mesh.tetrahedra.empty()) field["mesh"].fail("encloses no volume");
+  if (const auto flat = std::ssize(file.tetrahedra) - std::ssize(mesh.tetrahedra); flat > 0) {
+    loading.scene.warnings.push_back(body.name + ": dropped " + counted(flat, "tetrahedron", "tetrahedra") +
+                                     " collapsed to no volume");
+  }
+  spendCells(field["mesh"], std::ceil(static_cast<double>(mesh.tetrahedra.size()) / 12), loading);
+
+  Flesh flesh = filled(std::move(mesh), {});
+  flesh.solid = solid;
+  flesh.nodeOfVertex = welded.mergedVertex;
+  return flesh;
+}
+
+Flesh readMeshFlesh(const Field& field, Body& body, Loading& loading) {
+  const MeshFile file = readSolidMesh(field, body, loading);
+  if (!file.tetrahedra.empty() && !field["cell"]) return ownTetrahedra(file, field, body, loading);
+
+  Flesh flesh{.skin = closedSurface(file, field, body, loading)};
   flesh.solid = solidMoments(flesh.skin.mesh);
 
   // The cage is built before the body is turned, so that turning it does not change it.
@@ -128,6 +166,22 @@ void addNodes(const Flesh& flesh, Body& body, Model& model) {
   for (const auto& [vertex, tetrahedron, weights] : flesh.cage.places) {
     body.skin.push_back({body.firstParticle + vertex, body.tetrahedra[tetrahedron].particles, weights});
   }
+}
+
+/// Makes the boundary of the tetrahedra the body's surface.
+void useBoundary(const Flesh& flesh, const std::vector<Triangle>& boundary, const std::vector<int>& outer,
+                 Body& body, Model& model) {
+  const int first = body.firstParticle;
+  for (const int node : flesh.nodeOfVertex) body.particleOfVertex.push_back(first + node);
+  if (flesh.nodeOfVertex.empty()) body.particleOfVertex = outer;
+  std::vector<int> vertexOfNode(flesh.cage.mesh.nodes.size());
+  for (int v = static_cast<int>(body.particleOfVertex.size()); v-- > 0;)
+    vertexOfNode[body.particleOfVertex[v] - first] = v;
+  for (const auto& [a, b, c] : boundary) {
+    body.triangles.push_back({first + a, first + b, first + c});
+    body.faces.push_back({vertexOfNode[a], vertexOfNode[b], vertexOfNode[c]});
+  }
+  for (const int node : outer) model.radii[node] = model.thickness / 2;
 }
 
 void addSpring(const Edge& ends, double stiffness, Body& body, const Model& model) {
@@ -195,7 +249,7 @@ void addSoft(const Field& field, Loading& loading) {
   const Shape shape = readSolidShape(field);
   const Flesh flesh = shape == Shape::Box      ? readBox(field, loading)
                       : shape == Shape::Sphere ? readSphere(field, loading)
-                                               : readCagedMesh(field, body, loading);
+                                               : readMeshFlesh(field, body, loading);
   const Vec3d velocity = field["velocity"].vectorOr({});
   addSurface(flesh.skin, body, loading.scene);
   const int firstNode = static_cast<int>(model.positions.size());
@@ -203,14 +257,12 @@ void addSoft(const Field& field, Loading& loading) {
   addEdgeSprings(body, model);
 
   const std::vector<Triangle> boundary = boundaryOf(flesh.cage.mesh.tetrahedra);
-  std::vector<int> outer(countBoundaryNodes(boundary));
-  for (int i = 0; i < std::ssize(outer); ++i) outer[i] = firstNode + i;
-  if (body.skin.empty()) {
-    body.particleOfVertex = outer;
-    body.faces = boundary;
-    for (const auto& [a, b, c] : boundary) body.triangles.push_back({outer[a], outer[b], outer[c]});
-    for (const int node : outer) model.radii[node] = model.thickness / 2;
-  }
+  std::vector<int> outer;
+  for (const auto& [a, b, c] : boundary)
+    outer.insert(outer.end(), {firstNode + a, firstNode + b, firstNode + c});
+  std::ranges::sort(outer);
+  outer.erase(std::unique(outer.begin(), outer.end()), outer.end());
+  if (body.skin.empty()) useBoundary(flesh, boundary, outer, body, model);
   for (int p = body.firstParticle; p < std::ssize(model.positions); ++p) {
     if (isUsed(p, body, model)) model.velocities[p] = velocity;
   }

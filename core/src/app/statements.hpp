@@ -3,27 +3,34 @@
 
 #include <fast_float/fast_float.h>
 
+#include <algorithm>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "app/limits.hpp"
+#include "app/field.hpp"
 
 namespace pleat {
 
 using Words = std::vector<std::string_view>;
 
-struct LineFault : std::runtime_error {
-  LineFault(int line, const std::string& cause)
-      : std::runtime_error("line " + std::to_string(line) + ": " + cause) {}
+struct LineFault : Fault {
+  LineFault(int line, const std::string& cause) : Fault("line " + std::to_string(line), cause) {}
 };
 
-/// Splits a file into statements, leaving out comments and joining lines that end in a backslash.
+/// Splits a file into statements, leaving out comments.
 class Statements {
  public:
-  explicit Statements(std::string_view text) : rest_(text) {}
+  /// What one means at the end of a line.
+  enum class Backslash : bool { Text, Continues };
+
+  explicit Statements(std::string_view text, Backslash backslash = Backslash::Continues)
+      : rest_(text), backslash_(backslash) {}
+
+  /// What has not been read, for files that go on in binary.
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+  void skip(size_t bytes) { rest_.remove_prefix(bytes); }
 
   /// The line on which the latest statement starts.
   [[nodiscard]] int line() const { return start_; }
@@ -38,7 +45,7 @@ class Statements {
       if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
       line = line.substr(0, line.find('#'));
       line = line.substr(0, line.find_last_not_of(kBlanks) + 1);
-      continues = line.ends_with('\\');
+      continues = backslash_ == Backslash::Continues && line.ends_with('\\');
       if (continues) line.remove_suffix(1);
       split(line, words);
     }
@@ -50,7 +57,8 @@ class Statements {
   static constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
   std::string_view takeLine() {
-    const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
+    const std::string_view line = rest_.substr(
+        0, std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; }) - rest_.begin());
     rest_.remove_prefix(line.size());
     if (!rest_.empty()) rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
     ++linesRead_;
@@ -68,9 +76,17 @@ class Statements {
   }
 
   std::string_view rest_;
+  Backslash backslash_;
   int linesRead_ = 0;
   int start_ = 0;
 };
+
+/// The end of a message about a word that is not a number.
+inline std::string adviceOnCommas(std::string_view word) {
+  return word.find(',') == std::string_view::npos
+             ? ""
+             : "; write decimals with a point, and spaces between numbers";
+}
 
 template <class T>
 std::optional<T> parse(std::string_view word) {

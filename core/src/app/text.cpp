@@ -78,10 +78,13 @@ std::string lowerCase(std::string_view text) {
   return lower;
 }
 
+std::optional<std::string> whyTooLarge(std::string_view bytes) {
+  if (bytes.size() <= limits::kFileBytes) return std::nullopt;
+  return "the file is larger than the limit of " + std::to_string(limits::kFileMegabytes) + " MB";
+}
+
 std::optional<std::string> whyNotText(std::string_view bytes) {
-  if (bytes.size() > limits::kFileBytes) {
-    return "the file is larger than the limit of " + std::to_string(limits::kFileMegabytes) + " MB";
-  }
+  if (auto cause = whyTooLarge(bytes)) return cause;
   if (bytes.find('\0') != std::string_view::npos) {
     return "the file is binary or UTF-16; save it as UTF-8 text";
   }

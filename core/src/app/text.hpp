@@ -28,6 +28,9 @@ std::string suggest(std::string_view word, std::span<const std::string_view> kno
 
 std::string lowerCase(std::string_view text);
 
+/// Why a file of these bytes is refused for its size, if it is.
+std::optional<std::string> whyTooLarge(std::string_view bytes);
+
 /// Why these bytes cannot be read as a text file, if they cannot.
 std::optional<std::string> whyNotText(std::string_view bytes);
 

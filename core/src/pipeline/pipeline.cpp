@@ -72,7 +72,11 @@ class Pipeline final : public Solver {
   FrameReport step(const std::optional<Grab>& grab) override {
     FrameReport report{.substeps = static_cast<double>(plan_.substeps),
                        .stages = {{"integrate"}, {"limit lengths"}, {"collide"}}};
-    const Conditions conditions = conditionsAt(model_, state_.frame);
+    // A program may have changed these since the last frame.
+    for (size_t i = 0; i < scene_.pins.size(); ++i) model_.pins[i].keyframes = scene_.pins[i].keyframes;
+    for (size_t i = 0; i < scene_.obstacles.size(); ++i)
+      model_.obstacles[i].keyframes = scene_.obstacles[i].keyframes;
+    const Conditions conditions = conditionsAt(scene_, state_.frame);
     for (size_t g = 0; g < mesh_.groups.size(); ++g) {
       const std::optional<double> own =
           mesh_.groups[g].obstacle ? conditions.obstacleFrictions[g - model_.bodies.size()] : std::nullopt;

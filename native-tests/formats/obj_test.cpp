@@ -1,10 +1,7 @@
-#include "app/obj.hpp"
-
 #include <catch2/catch.hpp>
 
+#include "app/formats/mesh_file.hpp"
 #include "app/limits.hpp"
-#include "geometry/crossings.hpp"
-#include "support/files.hpp"
 
 namespace pleat {
 namespace {
@@ -28,14 +25,14 @@ TEST_CASE("OBJ files as people save them give the clean file's mesh") {
                "f 1/1/1 2//1 3/1 4/1/\nl 1 2\n",
                "f 1 2 3 4\nv 0 0 0\nv 1 0 0\nv 1 0.5 0\nv 0 0.5 0\n");
   CAPTURE(text);
-  Result<Mesh> mesh = readObj(text, "a.obj");
+  Result<MeshFile> mesh = readMeshFile(text, "a.obj");
   REQUIRE(static_cast<bool>(mesh));
   CHECK(mesh->positions == std::vector<Vec3d>{{0, 0, 0}, {1, 0, 0}, {1, 0.5, 0}, {0, 0.5, 0}});
   CHECK(mesh->triangles == std::vector<Triangle>{{0, 1, 2}, {0, 2, 3}});
 }
 
 std::string errorOf(const std::string& text, const std::string& name = "a.obj") {
-  const Result<Mesh> mesh = readObj(text, name);
+  const Result<MeshFile> mesh = readMeshFile(text, name);
   return mesh ? "accepted" : mesh.error().message;
 }
 
@@ -45,7 +42,7 @@ TEST_CASE("a fault in an OBJ file is named with its line") {
       {"v 1 2 x", "\"x\" is not a finite number"},
       {"v 1 2 nan", "\"nan\" is not a finite number"},
       {"v 1 2 1e999", "\"1e999\" is not a finite number"},
-      {"v 1 2 1e30", "\"1e30\" is past the limit"},
+      {"v 1 2 1e30", "the coordinate 1e+30 is past the limit"},
       {"v 1,5 2 3", "\"1,5\" is not a finite number; write decimals with a point"},
       {"V 1 2 3", "\"V\" is not an OBJ statement"},
       {"f 1 2", "a face needs 3 to"},
@@ -62,32 +59,12 @@ TEST_CASE("a fault in an OBJ file is named with its line") {
 TEST_CASE("what is no OBJ mesh is refused with the reason") {
   CHECK(errorOf("") == "a.obj: the file has no faces");
   CHECK_THAT(errorOf("\xFF\xFEv\0 \0"s), Catch::Contains("UTF-16"));
-  CHECK_THAT(errorOf("solid", "part.STL"), Catch::Contains(".stl files are not supported"));
+  CHECK_THAT(errorOf("solid", "part.FBX"), Catch::Contains(".fbx files are not supported"));
   CHECK_THAT(errorOf(std::string(limits::kFileBytes + 1, ' ')), Catch::Contains("limit of 64 MB"));
 
   std::string crowd;
   for (int i = 0; i <= limits::kVertices; ++i) crowd += "v 0 0 0\n";
   CHECK_THAT(errorOf(crowd), Catch::Contains("line 1000001: more vertices than the limit"));
-}
-
-TEST_CASE("published meshes have their known counts") {
-  const auto [name, vertices, welded, triangles, crossings] =
-      GENERATE(table<std::string, size_t, size_t, size_t, int>({
-          {"spot_quadrangulated.obj", 2930, 2930, 5856, 0},
-          {"spot_triangulated.obj", 2930, 2930, 5856, 0},
-          {"male_casualsuit04.obj", 1696, 1696, 3240, 0},
-          {"female_elegantsuit01.obj", 2205, 2205, 4192, 43},
-          {"chair.obj", 177, 175, 294, 149},
-      }));
-  const auto path = test::sharedPath("data/meshes/" + name);
-  if (!path) return;
-  Result<Mesh> mesh = readObj(test::readBytes(*path), name);
-  REQUIRE(static_cast<bool>(mesh));
-  const Mesh repaired = weld(*mesh).mesh;
-  CHECK(mesh->positions.size() == vertices);
-  CHECK(repaired.positions.size() == welded);
-  CHECK(repaired.triangles.size() == triangles);
-  CHECK(countCrossings(repaired) == crossings);
 }
 
 }  // namespace

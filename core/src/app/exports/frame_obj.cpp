@@ -1,8 +1,8 @@
-#include "cli/frame_obj.hpp"
+#include "app/exports/frame_obj.hpp"
 
 #include "app/text.hpp"
 
-namespace pleat::cli {
+namespace pleat {
 namespace {
 
 void addNumbers(std::string& text, const char* keyword, std::span<const double> numbers) {
@@ -49,4 +49,4 @@ std::string frameAsObj(const Model& model, std::span<const double> positions) {
   return text;
 }
 
-}  // namespace pleat::cli
+}  // namespace pleat

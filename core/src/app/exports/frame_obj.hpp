@@ -5,10 +5,10 @@
 
 #include "model/model.hpp"
 
-namespace pleat::cli {
+namespace pleat {
 
 /// One frame as an OBJ file: an object for each body, with the input's vertices in the input's order.
 /// `positions` is xyz for every vertex, and reads back to the same bits.
 std::string frameAsObj(const Model& model, std::span<const double> positions);
 
-}  // namespace pleat::cli
+}  // namespace pleat

@@ -1,12 +1,10 @@
-#include "app/obj.hpp"
-
+// Wavefront OBJ. All its objects and groups form one mesh, and material files are not opened.
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <stdexcept>
 #include <vector>
 
-#include "app/limits.hpp"
+#include "app/formats/readers.hpp"
 #include "app/statements.hpp"
 #include "app/text.hpp"
 #include "geometry/polygon.hpp"
@@ -21,12 +19,13 @@ constexpr auto kSkipped = std::to_array<std::string_view>(
      "curv2", "surf", "parm",     "trim",     "hole", "scrv",   "sp",         "end",      "con",  "ctech",
      "stech", "vc",   "c_interp", "d_interp", "vw",   "vcolor", "shadow_obj", "trace_obj"});
 
-constexpr auto kOtherFormats =
-    std::to_array<std::string_view>({".stl", ".ply", ".gltf", ".glb", ".msh", ".fbx", ".blend"});
+void failIf(int line, const std::optional<std::string>& cause) {
+  if (cause) throw LineFault(line, *cause);
+}
 
 class ObjReader {
  public:
-  Mesh read(std::string_view text) {
+  MeshFile read(std::string_view text) {
     Statements statements(text);
     for (Words words; statements.next(words);) {
       if (words.empty()) continue;
@@ -51,21 +50,15 @@ class ObjReader {
 
   /// A weight or a colour may follow the position.
   void readVertex(const Words& words, int line) {
-    if (mesh_.positions.size() == limits::kVertices) {
-      throw LineFault(line, "more vertices than the limit of " + std::to_string(limits::kVertices));
-    }
+    failIf(line, whyTooMany(static_cast<double>(mesh_.positions.size() + 1), 0));
     Vec3d& position = mesh_.positions.emplace_back();
     for (int i = 1; i < static_cast<int>(words.size()); ++i) {
       const std::optional<double> number = parse<double>(words[i]);
       if (!number || !std::isfinite(*number)) {
-        const bool comma = words[i].find(',') != std::string_view::npos;
-        throw LineFault(line, quote(words[i]) + " is not a finite number" +
-                                  (comma ? "; write decimals with a point, and spaces between numbers" : ""));
+        throw LineFault(line, quote(words[i]) + " is not a finite number" + adviceOnCommas(words[i]));
       }
       if (i > 3) continue;
-      if (std::abs(*number) > limits::kFileCoordinate) {
-        throw LineFault(line, quote(words[i]) + " is past the limit of " + brief(limits::kFileCoordinate));
-      }
+      failIf(line, whyNoCoordinate(*number));
       position[i - 1] = *number;
     }
     if (words.size() < 4) throw LineFault(line, "a vertex needs three numbers");
@@ -73,13 +66,9 @@ class ObjReader {
 
   void readFace(const Words& words, int line) {
     const size_t count = words.size() - 1;
-    if (count < 3 || count > limits::kPolygonCorners) {
-      throw LineFault(line, "a face needs 3 to " + std::to_string(limits::kPolygonCorners) + " corners");
-    }
+    failIf(line, whyNoPolygon(count));
     triangleCount_ += count - 2;
-    if (triangleCount_ > limits::kTriangles) {
-      throw LineFault(line, "more triangles than the limit of " + std::to_string(limits::kTriangles));
-    }
+    failIf(line, whyTooMany(0, static_cast<double>(triangleCount_)));
     faces_.push_back({line, corners_.size(), count});
     const int vertexCount = static_cast<int>(mesh_.positions.size());
     for (const std::string_view word : std::span(words).subspan(1)) {
@@ -102,7 +91,7 @@ class ObjReader {
     addPolygon(mesh_, corners);
   }
 
-  Mesh mesh_;
+  MeshFile mesh_;
   std::vector<Face> faces_;
   std::vector<int> corners_;
   size_t triangleCount_ = 0;
@@ -110,35 +99,9 @@ class ObjReader {
 
 }  // namespace
 
-Result<Mesh> readObj(std::string_view bytes, const std::string& fileName) {
-  for (const std::string_view extension : kOtherFormats) {
-    if (!lowerCase(fileName).ends_with(extension)) continue;
-    return Error{fileName + ": " + std::string(extension) + " files are not supported; export it as OBJ"};
-  }
-  if (const auto cause = whyNotText(bytes)) return Error{fileName + ": " + *cause};
-  try {
-    Mesh mesh = ObjReader().read(bytes);
-    if (mesh.triangles.empty()) return Error{fileName + ": the file has no faces"};
-    return mesh;
-  } catch (const LineFault& fault) {
-    return Error{fileName + ": " + fault.what()};
-  }
-}
-
-bool hasMeshExtension(const std::string& fileName) {
-  const std::string name = lowerCase(fileName);
-  const auto ends = [&](std::string_view extension) { return name.ends_with(extension); };
-  return ends(".obj") || std::any_of(kOtherFormats.begin(), kOtherFormats.end(), ends);
-}
-
-std::vector<std::string> describeRepairs(const Welded& welded) {
-  std::vector<std::string> repairs;
-  const auto note = [&](int count, const std::string& why) {
-    if (count > 0) repairs.push_back("dropped " + counted(count, "triangle", "triangles") + why);
-  };
-  note(welded.repeatedFaces, " repeating another's corners");
-  note(welded.collapsedFaces, " collapsed to no area");
-  return repairs;
+MeshFile readObj(std::string_view bytes) {
+  if (const auto cause = whyNotText(bytes)) throw Fault(*cause);
+  return ObjReader().read(bytes);
 }
 
 }  // namespace pleat

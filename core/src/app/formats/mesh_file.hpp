@@ -1,0 +1,33 @@
+// Meshes as people bring them: OBJ, STL, PLY, glTF and Gmsh.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "geometry/tetrahedra.hpp"
+#include "geometry/weld.hpp"
+#include "pleat/pleat.hpp"
+
+namespace pleat {
+
+/// The vertices in the file's own order, and its polygons as triangles. Nothing is welded.
+struct MeshFile : Mesh {
+  std::vector<Corners> tetrahedra;  // None is inside out. If there are any, `triangles` is their boundary.
+  std::vector<std::string> notes;   // What was mended or left out.
+};
+
+using ReadFile = std::function<Result<std::string>(const std::string& path)>;
+
+/// The extension chooses the format; an unknown one is taken for OBJ. An error names `path` and the place.
+/// `readFile` supplies the buffers that a glTF file keeps beside it.
+Result<MeshFile> readMeshFile(std::string_view bytes, const std::string& path, const ReadFile& readFile = {});
+
+/// Whether the name ends like a mesh file, of a supported format or not.
+bool hasMeshExtension(const std::string& fileName);
+
+/// A phrase for each kind of face that welding dropped.
+std::vector<std::string> describeRepairs(const Welded& welded);
+
+}  // namespace pleat

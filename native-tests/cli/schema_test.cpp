@@ -1,0 +1,89 @@
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <sstream>
+
+#include "app/registry.hpp"
+#include "app/scene.hpp"
+#include "cli/commands.hpp"
+
+namespace pleat::cli {
+namespace {
+
+using nlohmann::json;
+using Words = std::set<std::string>;
+
+json printedSchema() {
+  std::ostringstream out;
+  REQUIRE(dispatch({"schema"}, {out, out}) == kDone);
+  return json::parse(out.str());
+}
+
+/// Has one object of each kind.
+constexpr auto kScene = R"({"version": 1, "contact": {}, "wind": {},
+  "solver": {"response": "none", "options": {}},
+  "bodies": [
+    {"type": "cloth", "grid": {"size": [1, 1], "vertices": [2, 2]}, "material": {},
+     "pins": [{"vertices": [0], "keyframes": [{}]}], "points": [{"vertices": [1], "mass": 1}]},
+    {"type": "cloth", "mesh": {"positions": [0, 1, 0, 1, 1, 0, 0, 1, 1], "triangles": [0, 1, 2]}},
+    {"type": "cable", "path": [[0, 2, 0], [1, 2, 0]], "material": {}},
+    {"type": "springs", "particles": [{"position": [0, 3, 0]}, {"position": [1, 3, 0]}], "springs": [{"ends": [0, 1]}]},
+    {"type": "soft", "box": [1, 1, 1], "cell": 1, "position": [0, 5, 0], "material": {}},
+    {"type": "rigid", "box": [1, 1, 1], "position": [0, 7, 0]}],
+  "obstacles": [{"type": "plane"}, {"type": "sphere"}, {"type": "box", "size": [1, 1, 1]},
+    {"type": "cylinder", "length": 1}, {"type": "capsule", "length": 1},
+    {"type": "mesh", "mesh": {"positions": [0, 1, 0, 1, 1, 0, 0, 1, 1], "triangles": [0, 1, 2]}}],
+  "joins": [{"bodies": [0, 2], "pairs": [[3, 0]]}], "events": [{"time": 1, "set": {"gravity.1": 0}}]})";
+
+/// The loader lists them when it meets a key that is like none.
+Words keysOfLoader(const std::string& path) {
+  const Result<Scene> scene = loadScene(kScene, {.overrides = {path + "0000000000000000000000000x=1"}});
+  REQUIRE(!scene);
+  std::istringstream message(scene.error().message);
+  Words keys;
+  for (std::string word; std::getline(std::getline(message, word, '"'), word, '"');) keys.insert(word);
+  return keys;
+}
+
+void compare(const json& root, const json& schema, const json& value, const std::string& path,
+             int& compared) {
+  if (schema.contains("$ref")) {
+    const json::json_pointer pointer(schema["$ref"].get<std::string>().substr(1));
+    return compare(root, root.at(pointer), value, path, compared);
+  }
+  for (const json& choice : schema.value("anyOf", json::array())) {
+    const json type = choice.value(json::json_pointer("/properties/type/const"), json());
+    if (value.is_object() && type == value.value("type", json()))
+      compare(root, choice, value, path, compared);
+  }
+  for (size_t i = 0; schema.contains("items") && i < value.size(); ++i)
+    compare(root, schema["items"], value[i], path + std::to_string(i) + ".", compared);
+  if (!schema.contains("properties")) return;
+
+  Words keys;
+  for (const auto& member : schema["properties"].items()) keys.insert(member.key());
+  Words known = keysOfLoader(path);
+  if (path.ends_with("material.") && !keys.contains("preset"))
+    known.erase("preset");  // Known, to be refused.
+  CAPTURE(path);
+  CHECK(keys == known);
+  ++compared;
+  for (const auto& member : value.items())
+    compare(root, schema["properties"].at(member.key()), member.value(), path + member.key() + ".", compared);
+}
+
+TEST_CASE("the schema has the keys that the loader knows, for every kind of object") {
+  const json schema = printedSchema();
+  int compared = 0;
+  compare(schema, schema, json::parse(kScene), "", compared);
+  CHECK(compared == 31);
+}
+
+TEST_CASE("the schema has every method's parameters") {
+  const json options = printedSchema()["properties"]["solver"]["properties"]["options"]["properties"];
+  for (const Method& method : allMethods())
+    CHECK(options.at(method.id)["properties"].size() == method.parameters.size());
+}
+
+}  // namespace
+}  // namespace pleat::cli
