@@ -10,7 +10,8 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 add_compile_definitions(EIGEN_DONT_VECTORIZE $<$<BOOL:${PLEAT_PLAIN_LANES}>:PLEAT_PLAIN_LANES>)
 
 if(EMSCRIPTEN)
-  add_compile_options(-fwasm-exceptions $<$<NOT:$<BOOL:${PLEAT_PLAIN_LANES}>>:-msimd128>)
+  # Code that is compiled for threads links without them too, so the page's two modules share their objects.
+  add_compile_options(-pthread -fwasm-exceptions $<$<NOT:$<BOOL:${PLEAT_PLAIN_LANES}>>:-msimd128>)
   # Linking above -O1 needs a newer Binaryen than the one that conda-forge pairs with Emscripten.
   add_link_options(-O1 -fwasm-exceptions -Wno-version-check -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
 elseif(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -20,7 +21,8 @@ endif()
 # Under Emscripten, makes `target` a Node program that sees the real file system.
 function(pleat_program target)
   if(EMSCRIPTEN)
-    target_link_options(${target} PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME)
+    target_link_options(${target} PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME -pthread
+                        -sPROXY_TO_PTHREAD -Wno-pthreads-mem-growth)
     set_target_properties(${target} PROPERTIES SUFFIX .cjs)
   endif()
 endfunction()

@@ -10,6 +10,10 @@ target_include_directories(pleat-internals INTERFACE src)
 target_link_libraries(pleat-internals INTERFACE Eigen3::Eigen nlohmann_json::nlohmann_json xsimd
                                                 FastFloat::fast_float)
 target_link_libraries(pleat-core PRIVATE $<BUILD_INTERFACE:pleat-internals>)
+if(NOT EMSCRIPTEN)
+  find_package(Threads REQUIRED)
+  target_link_libraries(pleat-core PRIVATE Threads::Threads)
+endif()
 
 if(PLEAT_CLI)
   add_subdirectory(cli)

@@ -22,6 +22,7 @@ int benchOne(const std::string& name, Runner& runner, const Console& console) {
   const Playback playback = play(runner, name, console, [&](const FrameReport& report, double /*ms*/) {
     audit.add(runner);
     for (const StageTime& time : report.stages) {
+      if (time.stage.empty()) continue;
       const auto sum = std::ranges::find(stages, time.stage, &StageTime::stage);
       (sum == stages.end() ? stages.emplace_back(StageTime{time.stage}) : *sum).ms += time.ms;
     }
@@ -37,7 +38,7 @@ int benchOne(const std::string& name, Runner& runner, const Console& console) {
 
 }  // namespace
 
-int bench(const std::vector<std::string>& scenes, const std::vector<std::string>& overrides,
+int bench(const std::vector<std::string>& scenes, const std::vector<std::string>& overrides, int threads,
           const Console& console) {
   // All are loaded first, so that a mistake in the last does not wait for the others to run.
   std::vector<std::pair<std::string, Runner>> runs;
@@ -52,7 +53,10 @@ int bench(const std::vector<std::string>& scenes, const std::vector<std::string>
   printRow(console.out, kNameWidth, "scene", "vertices", "ms/frame", "p95", "max", "stretch %", "crossings",
            "unresolved");
   int worst = kDone;
-  for (auto& [name, runner] : runs) worst = std::max(worst, benchOne(name, runner, console));
+  for (auto& [name, runner] : runs) {
+    runner.setThreads(threads);
+    worst = std::max(worst, benchOne(name, runner, console));
+  }
   return worst;
 }
 

@@ -27,6 +27,7 @@ struct RunOptions {
   std::vector<std::string> overrides;
   std::string outFolder;
   int every = 1;
+  int threads = 1;
   std::string statsFile;
   std::string gltfFile;
   std::string pc2File;
@@ -54,7 +55,7 @@ struct CompareOptions {
 int compare(const CompareOptions& options, const Console& console);
 
 /// With no `scenes`, the built-in benchmarks.
-int bench(const std::vector<std::string>& scenes, const std::vector<std::string>& overrides,
+int bench(const std::vector<std::string>& scenes, const std::vector<std::string>& overrides, int threads,
           const Console& console);
 
 }  // namespace pleat::cli

@@ -37,7 +37,6 @@ int parseAndRun(std::vector<std::string> arguments, const Console& console) {
   int exitCode = kDone;
 
   RunOptions options;
-  int threads = 1;
   CLI::App& runCommand = *app.add_subcommand("run", "Simulate a scene, and print a summary as JSON");
   runCommand.add_option("SCENE", options.scene, "A scene file")->type_name("")->required();
   runCommand.add_option("--out", options.outFolder, "Write frames into this folder as OBJ")->type_name("DIR");
@@ -46,7 +45,7 @@ int parseAndRun(std::vector<std::string> arguments, const Console& console) {
   runCommand.add_option("--pc2", options.pc2File, "Write the frames as a point cache")->type_name("FILE.pc2");
   addCount(runCommand, "--every", options.every, "Write every Nth frame, and the last");
   runCommand.add_option("--stats", options.statsFile, "Write one row for each frame")->type_name("FILE.csv");
-  addCount(runCommand, "--threads", threads, "The most threads to use; this version uses one");
+  addCount(runCommand, "--threads", options.threads, "The most threads to use");
   addOverrides(runCommand, options.overrides);
   runCommand.callback([&] { exitCode = run(options, console); });
 
@@ -90,8 +89,9 @@ int parseAndRun(std::vector<std::string> arguments, const Console& console) {
 
   CLI::App& benchCommand = *app.add_subcommand("bench", "Time the benchmark scenes, stage by stage");
   benchCommand.add_option("SCENE", files, "Scene files to time instead")->type_name("");
+  addCount(benchCommand, "--threads", options.threads, "The most threads to use");
   addOverrides(benchCommand, options.overrides);
-  benchCommand.callback([&] { exitCode = bench(files, options.overrides, console); });
+  benchCommand.callback([&] { exitCode = bench(files, options.overrides, options.threads, console); });
 
   if (arguments.empty()) {
     console.err << app.help();

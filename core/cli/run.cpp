@@ -30,7 +30,7 @@ Json summary(const Runner& runner, const Playback& playback) {
   for (const auto& [name, total] : playback.counts) counts[name] = total;
   return {{"frames", playback.ms.size()},
           {"vertices", runner.positions().size() / 3},
-          {"threads", 1},
+          {"threads", runner.threads()},
           {"msPerFrame", rounded(playback.meanMs())},
           {"msPerFrameP95", rounded(percentile(playback.ms, 95))},
           {"msPerFrameMax", rounded(percentile(playback.ms, 100))},
@@ -84,6 +84,7 @@ int run(const RunOptions& options, const Console& console) {
   std::vector<fs::path> inputs{options.scene};
   Runner runner = loadRunner(options.scene, options.overrides, &inputs);
   checkOutputs(options, inputs);
+  runner.setThreads(options.threads);
   FrameOutputs frames(options, runner);
   std::optional<OutputFile> stats = openStats(options);
 

@@ -38,9 +38,10 @@ TEST_CASE("each lane rounds as a float does") {
 TEST_CASE("a colouring runs every item once, and never two that share a particle together") {
   std::vector<Edge> edges;
   for (int k = 1; k < 100; ++k) edges.push_back({0, k});  // More than there are colours.
-  for (int k = 1; k < 900; ++k) edges.push_back({k, k + 1 + k % 7});
+  for (int k = 1; k < 3900; ++k) edges.push_back({k, k + 1 + k % 7});
+  for (int k = 1; k < 3900; k += 5) edges.push_back({k, k * 7 % 3901});  // From region to region.
   Colouring colouring;
-  colouring.assign(countOf(edges), 1000, [&](int k) { return edges[k]; });
+  colouring.assign(countOf(edges), 4000, [&](int k) { return edges[k]; });
   std::multiset<int> seen;
   colouring.sweep([&](int from, int to) {
     std::set<int> used;

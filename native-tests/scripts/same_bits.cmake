@@ -1,4 +1,5 @@
-# Runs scenes on PROGRAM and on REFERENCE, another build of the CLI, and compares the final positions.
+# Runs scenes on two threads of PROGRAM and on one of REFERENCE, another build of the CLI, and compares the
+# final positions.
 # The benchmarks run for their first second, or to their end if PLEAT_FULL is set in the environment.
 function(hash_of result)
   execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE summary ERROR_QUIET COMMAND_ERROR_IS_FATAL ANY)
@@ -11,7 +12,7 @@ if(NOT DEFINED ENV{PLEAT_FULL})
 endif()
 foreach(scene native-tests/cli/data/everything scenes/drape scenes/pile scenes/ribbon scenes/twist scenes/wring
               scenes/everything scenes/flag scenes/funnel scenes/spaghetti)
-  hash_of(ours ${PROGRAM} run ${SOURCE}/${scene}.json ${shorten})
+  hash_of(ours ${PROGRAM} run ${SOURCE}/${scene}.json --threads 2 ${shorten})
   hash_of(theirs ${REFERENCE} run ${SOURCE}/${scene}.json ${shorten})
   message(STATUS "${scene}: ${ours}")
   if(NOT ours STREQUAL theirs)

@@ -95,6 +95,10 @@ class Simulation {
   /// Takes effect at the next step.
   std::optional<Error> apply(const Command& command);
 
+  /// Lets the real-time solver use up to 16 threads, the caller's included, and returns how many it has.
+  /// Results are the same with any number.
+  int setThreads(int threads);
+
   /// xyz of every input vertex, body after body. Valid until the next non-const call.
   [[nodiscard]] std::span<const double> positions() const;
 

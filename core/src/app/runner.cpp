@@ -49,6 +49,7 @@ FrameReport Runner::step() {
   if (!divergence_.empty()) return {.divergence = divergence_};
   FrameReport report;
   try {
+    const Team::Shift shift(team_);
     report = solver_->step(grab_);
   } catch (const std::bad_alloc&) {
     report.divergence = "there is not enough memory to go on";
@@ -60,6 +61,13 @@ FrameReport Runner::step() {
   }
   showPositions(state().positions);
   return report;
+}
+
+int Runner::setThreads(int threads) {
+  constexpr int kMostThreads = 16;
+  const int wanted = isRealtime(model_->solver) ? std::clamp(threads, 1, kMostThreads) : 1;
+  if (wanted != team_.size()) team_ = Team(wanted);
+  return team_.size();
 }
 
 std::optional<Error> Runner::apply(const Command& command) {

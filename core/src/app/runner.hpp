@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/team.hpp"
 #include "model/crossings.hpp"
 #include "model/solver.hpp"
 #include "pleat/pleat.hpp"
@@ -21,6 +22,10 @@ class Runner {
   /// After divergence it repeats the cause and changes nothing.
   FrameReport step();
   std::optional<Error> apply(const Command& command);
+
+  /// See Simulation::setThreads.
+  int setThreads(int threads);
+  [[nodiscard]] int threads() const { return team_.size(); }
 
   [[nodiscard]] const Model& model() const { return *model_; }
   [[nodiscard]] const State& state() const { return solver_->state(); }
@@ -43,6 +48,7 @@ class Runner {
   std::vector<std::string> warnings_;
   std::vector<std::string> hints_;
   std::string divergence_;
+  Team team_{1};
 };
 
 }  // namespace pleat

@@ -26,6 +26,8 @@ StepReport Simulation::step() {
 
 std::optional<Error> Simulation::apply(const Command& command) { return parts_->runner.apply(command); }
 
+int Simulation::setThreads(int threads) { return parts_->runner.setThreads(threads); }
+
 std::span<const double> Simulation::positions() const { return parts_->runner.positions(); }
 
 int Simulation::countCrossings() const { return parts_->runner.countCrossings(); }

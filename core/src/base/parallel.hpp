@@ -1,17 +1,36 @@
+// Fork and join. How a loop is shared out depends on the machine, so no share may read what another writes,
+// and no result may depend on where the cuts fall.
 #pragma once
 
 #include <algorithm>
 
+#include "base/team.hpp"
+
 namespace pleat {
 
-/// Items per chunk. It is fixed, so that how a loop is cut never depends on the machine.
-constexpr int kChunkSize = 64;
+/// Into how many shares to cut `count` items, if a share of fewer than `grain` is not worth a thread.
+inline int sharesFor(int count, int grain) {
+  return count < 2 * grain ? 1 : std::min(count / grain, Team::freeThreads());
+}
 
-/// Calls `chunk(from, to)` for consecutive pieces of [begin, end). No piece may read what another writes:
-/// they run one after another here, but callers must not rely on that.
-template <class Chunk>
-void parallelFor(int begin, int end, const Chunk& chunk) {
-  for (int from = begin; from < end; from += kChunkSize) chunk(from, std::min(from + kChunkSize, end));
+/// Calls `work(share, from, to)` for `shares` equal, consecutive pieces of [0, count). A thread keeps its
+/// place in that order, and with it what its cache holds.
+template <class Work>
+void forEachShare(int shares, int count, const Work& work) {
+  const auto loop = [shares, count, &work](int share) {
+    const auto cut = [&](long long k) { return static_cast<int>(k * count / shares); };
+    work(share, cut(share), cut(share + 1));
+  };
+  // Called through a pointer even when alone, so that each loop is compiled once.
+  const Team::Job job{[](const void* self, int share) { (*static_cast<decltype(&loop)>(self))(share); },
+                      &loop};
+  Team::forkJoin(shares, job);
+}
+
+/// Calls `work(from, to)` for pieces that together are [0, count).
+template <class Work>
+void parallelFor(int count, int grain, const Work& work) {
+  forEachShare(sharesFor(count, grain), count, [&](int /*share*/, int from, int to) { work(from, to); });
 }
 
 }  // namespace pleat

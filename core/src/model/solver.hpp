@@ -1,6 +1,7 @@
 // What every solver offers to a Simulation.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,7 +42,7 @@ struct FrameReport {
   bool unresolved = false;            // The response failed somewhere, and something was held back.
   std::string divergence;             // Why the run cannot go on; empty if it can.
   std::vector<std::string> warnings;  // What gave way in this frame. Equal causes give equal text.
-  std::vector<StageTime> stages;      // Wall time, for benchmarks only.
+  std::array<StageTime, 4> stages;    // Wall time, for benchmarks only. Those not used have no name.
   std::vector<Count> counts;          // Tests and iterations of the textbook methods, since the run began.
 };
 

@@ -71,7 +71,7 @@ class Pipeline final : public Solver {
 
   FrameReport step(const std::optional<Grab>& grab) override {
     FrameReport report{.substeps = static_cast<double>(plan_.substeps),
-                       .stages = {{"integrate"}, {"limit lengths"}, {"collide"}}};
+                       .stages = {{{"integrate"}, {"limit lengths"}, {"collide"}}}};
     // A program may have changed these since the last frame.
     for (size_t i = 0; i < scene_.pins.size(); ++i) model_.pins[i].keyframes = scene_.pins[i].keyframes;
     for (size_t i = 0; i < scene_.obstacles.size(); ++i)

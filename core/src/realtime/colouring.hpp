@@ -1,14 +1,16 @@
-// Graph colouring. Constraints of one colour share no moving particle, so four of them fill the lanes of one
-// batch, and the batches of a colour may run in any order.
+// The order in which constraints are solved, which is the same for any number of threads.
+//
+// Constraints of one *colour* share no moving particle, so four of them fill the lanes of one batch. For
+// threads, the particles are also cut into *regions*, which are the leaves of a binary tree. A constraint
+// belongs to the lowest node that holds all its particles, so the nodes of one level share none either.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
-
-#include "base/parallel.hpp"
 
 namespace pleat::realtime {
 
@@ -18,17 +20,27 @@ class Colouring {
   using Batch = std::array<int, 4>;
   static constexpr int kEmpty = -1;
 
+  /// An empty lane borrows the particles of the first, which no other thread has, and must leave them alone.
+  static int itemOrFirst(const Batch& batch, int lane) { return batch[batch[lane] == kEmpty ? 0 : lane]; }
+
   /// Colours `count` items greedily. `particlesOf(item)` lists an item's particles; those from `movingCount`
   /// on never move, and may be shared.
   template <class ParticlesOf>
   void assign(int count, int movingCount, const ParticlesOf& particlesOf) {
-    usedAt_.assign(movingCount, 0);
-    colourOf_.resize(count);
+    cutIntoRegions(count > 0 ? movingCount : 0);
+    groupOf_.resize(count);
     for (int item = 0; item < count; ++item) {
       std::uint64_t taken = 0;
-      for (const int i : particlesOf(item)) taken |= i < movingCount ? usedAt_[i] : 0;
+      int lowest = movingCount - 1;
+      int highest = 0;
+      for (const int i : particlesOf(item)) {
+        if (i >= movingCount) continue;
+        taken |= usedAt_[i];
+        lowest = std::min(lowest, i);
+        highest = std::max(highest, i);
+      }
       const int colour = std::countr_one(taken);
-      colourOf_[item] = colour;
+      groupOf_[item] = static_cast<std::uint16_t>(nodeOver(lowest, highest) * kGroupsPerNode + colour);
       if (colour == kColours) continue;
       for (const int i : particlesOf(item)) {
         if (i < movingCount) usedAt_[i] |= std::uint64_t{1} << colour;
@@ -39,25 +51,39 @@ class Colouring {
 
   [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
 
-  /// Calls `solve(from, to)` on ranges of at most kChunkSize independent batches, colour after colour.
+  /// Calls `solve(from, to)` on ranges of at most kChunkSize independent batches: level after level, and in
+  /// each node colour after colour.
   template <class Solve>
   void sweep(const Solve& solve) const {
-    for (int colour = 0; colour < kColours && start_[colour] < start_[colour + 1]; ++colour) {
-      parallelFor(start_[colour], start_[colour + 1], solve);
-    }
-    for (int batch = start_[kColours]; batch < start_.back(); ++batch) solve(batch, batch + 1);
+    sweep([](const void* self, int from, int to) { (*static_cast<const Solve*>(self))(from, to); }, &solve);
   }
 
  private:
   /// Items that find every colour taken get a batch each, and run in order.
   static constexpr int kColours = 64;
+  static constexpr int kGroupsPerNode = kColours + 1;
 
+  struct Range {
+    int from, to;  // Batches.
+  };
+
+  void cutIntoRegions(int movingCount);
+  /// Nodes are numbered level by level, from the regions up to the root.
+  [[nodiscard]] int nodeOver(int lowest, int highest) const {
+    const auto level = static_cast<int>(std::bit_width(unsigned{regionOf_[lowest]} ^ regionOf_[highest]));
+    return 2 * regions_ - (2 * regions_ >> level) + (regionOf_[lowest] >> level);
+  }
   void fillBatches();
+  void sweep(void (*solve)(const void* self, int from, int to), const void* self) const;
 
-  std::vector<std::uint64_t> usedAt_;
-  std::vector<int> colourOf_;
+  int regions_ = 1;
+  std::vector<std::uint8_t> regionOf_;  // Per particle.
+  std::vector<std::uint64_t> usedAt_;   // Likewise; a bit per colour.
+  std::vector<std::uint16_t> groupOf_;  // Per item: its node and its colour.
+  std::vector<int> nextSlot_;           // Per group.
   std::vector<Batch> batches_;
-  std::array<int, kColours + 2> start_{};  // Each colour's first batch.
+  std::vector<Range> ranges_;    // Of independent batches, node after node.
+  std::vector<int> firstRange_;  // Per node, and one past the last.
 };
 
 }  // namespace pleat::realtime

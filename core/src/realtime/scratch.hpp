@@ -1,11 +1,19 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
-
-#include "base/parallel.hpp"
+#include <span>
 
 namespace pleat::realtime {
+
+/// Kernels work on this many items at a time, so that what they hand from loop to loop stays in the cache.
+constexpr int kChunkSize = 64;
+
+template <class Chunk>
+void forEachChunk(int begin, int end, const Chunk& chunk) {
+  for (int from = begin; from < end; from += kChunkSize) chunk(from, std::min(from + kChunkSize, end));
+}
 
 /// Room for one value per item of a chunk. It is not cleared first, which would cost as much as filling it.
 template <class T>
@@ -24,6 +32,21 @@ class Scratch {
 
   int from_;
   std::array<Slot, kChunkSize> slots_;
+};
+
+/// A Worklist on the stack, for what one chunk hands from one filter to the next.
+template <class T, int Capacity>
+class ShortList {
+ public:
+  void pushIf(bool keep, const T& item) {
+    items_[size_] = item;
+    size_ += keep ? 1 : 0;
+  }
+  [[nodiscard]] std::span<const T> items() const { return std::span(items_).first(size_); }
+
+ private:
+  std::array<T, Capacity + 1> items_;
+  unsigned long long size_ = 0;
 };
 
 }  // namespace pleat::realtime

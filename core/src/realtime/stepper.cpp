@@ -80,9 +80,7 @@ bool Stepper::prepare(const Span& span, const Snapshot& now, const Stillness& st
   using Found = std::span<const Quad>;
   const Found faces = pairSearch_.found(PairKind::VertexFace);
   const Found edges = pairSearch_.found(PairKind::EdgeEdge);
-  vertexFace_.rebuild(now.vertexFace,
-                      std::array{Found(search_.found().begin(), search_.found().end()), faces}, x, most,
-                      work);
+  vertexFace_.rebuild(now.vertexFace, std::array{search_.found(), faces}, x, most, work);
   edgeEdge_.rebuild(now.edgeEdge, std::array{edges}, x, most / 2, work);
   rigidContacts_.collect(PairKind::VertexFace, now.vertexFace, faces);
   rigidContacts_.collect(PairKind::EdgeEdge, now.edgeEdge, edges);

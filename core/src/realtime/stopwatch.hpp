@@ -5,7 +5,6 @@
 #include <chrono>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include "model/solver.hpp"
 
@@ -22,7 +21,7 @@ class Stopwatch {
         std::chrono::duration<double, std::milli>(now - std::exchange(last_, now)).count();
   }
 
-  [[nodiscard]] std::vector<StageTime> times() const { return {times_.begin(), times_.end()}; }
+  [[nodiscard]] const std::array<StageTime, 4>& times() const { return times_; }
 
  private:
   using Clock = std::chrono::steady_clock;

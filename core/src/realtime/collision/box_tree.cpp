@@ -51,15 +51,17 @@ void BoxTree::clearMarks() { std::ranges::fill(marks_[0], 0); }
 void BoxTree::refitAboveLeaves() {
   for (int level = 1; level <= height(); ++level) {
     const std::vector<std::uint8_t>& below = marks_[level - 1];
-    for (int first = 0; first < countOf(below); first += 4) {
-      unsigned marked = 0;
-      for (int child = 0; child < 4; ++child) {
-        marked |= ((below[first + child] & kAllLanes) != 0 ? 1U : 0U) << child |
-                  (below[first + child] & kOutOfDate);
+    parallelFor(countOf(below) / 4, kGrain, [&](int from, int to) {
+      for (int first = 4 * from; first < 4 * to; first += 4) {
+        unsigned marked = 0;
+        for (int child = 0; child < 4; ++child) {
+          marked |= ((below[first + child] & kAllLanes) != 0 ? 1U : 0U) << child |
+                    (below[first + child] & kOutOfDate);
+        }
+        marks_[level][first / 4] = static_cast<std::uint8_t>(marked);
+        if (marked != 0) enclose(&levels_[level - 1][first], levels_[level][first / 4]);
       }
-      marks_[level][first / 4] = static_cast<std::uint8_t>(marked);
-      if (marked != 0) enclose(&levels_[level - 1][first], levels_[level][first / 4]);
-    }
+    });
   }
 }
 

@@ -2,13 +2,14 @@
 // level has the nodes 4n to 4n + 3 of the level below, and leaf n has the items 4n to 4n + 3.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
 
+#include "base/parallel.hpp"
 #include "realtime/points.hpp"
 #include "realtime/work.hpp"
-#include "realtime/worklist.hpp"
 
 namespace pleat::realtime {
 
@@ -68,11 +69,12 @@ class BoxTree {
   /// above.
   template <class Fit>
   void refit(const Fit& fit, Work& work) {
-    for (int leaf = 0; leaf < leaves_; ++leaf) {
-      if (marks_[0][leaf] == 0) continue;
-      fit(leaf, levels_[0][leaf]);
-      work += cost::kLeafFit;
-    }
+    parallelFor(leaves_, kGrain, [&](int from, int to) {
+      for (int leaf = from; leaf < to; ++leaf) {
+        if (isRefitted(leaf)) fit(leaf, levels_[0][leaf]);
+      }
+    });
+    work += (std::ssize(marks_[0]) - std::ranges::count(marks_[0], 0)) * cost::kLeafFit;
     refitAboveLeaves();
   }
 
@@ -84,48 +86,13 @@ class BoxTree {
 
  private:
   static constexpr unsigned kOutOfDate = 0b10000;
+  static constexpr int kGrain = 64;  // Nodes.
 
   void refitAboveLeaves();
 
   int leaves_;
   std::vector<std::vector<Boxes>> levels_;
   std::vector<std::vector<std::uint8_t>> marks_;
-};
-
-/// Walks two trees of one height together, a level at a time.
-class TreeWalk {
- public:
-  using NodePair = std::array<int, 2>;
-
-  /// Descends from the roots through `lastLevel`. `childPairs(level, a, b)` returns the pairs of children to
-  /// go on with, as `meetingPairs` does. Returns false, with `level()` saying how far it came, rather than
-  /// let `work` pass `limit`.
-  template <class ChildPairs>
-  bool descend(int height, int lastLevel, const ChildPairs& childPairs, Work& work, Work limit) {
-    pairs_.clear();
-    pairs_.push({0, 0});
-    for (level_ = height; level_ >= lastLevel; --level_) {
-      if (work + pairs_.size() * cost::kNodePair > limit) return false;
-      work += pairs_.size() * cost::kNodePair;
-      next_.clear();
-      for (const auto [a, b] : pairs_) {
-        next_.makeRoom(16);
-        forEachBit(childPairs(level_, a, b), [&, a = a, b = b](int bit) {
-          next_.pushIf(true, {4 * a + (bit >> 2), 4 * b + (bit & 3)});
-        });
-      }
-      std::swap(pairs_, next_);
-    }
-    return true;
-  }
-
-  /// Pairs of nodes of `level()`; at level -1, of items.
-  [[nodiscard]] Worklist<NodePair>& pairs() { return pairs_; }
-  [[nodiscard]] int level() const { return level_; }
-
- private:
-  Worklist<NodePair> pairs_, next_;
-  int level_ = 0;
 };
 
 }  // namespace pleat::realtime

@@ -140,52 +140,46 @@ bool ContactSearch::filterPairs(const Points& start, const Points& end, Work& wo
     const unsigned marked = markedPairs(vertexTree_.marks(level, a), faceTree_.marks(level, b));
     return bothObstacles ? 0 : marked & meetingPairs(vertexTree_.boxes(level, a), faceTree_.boxes(level, b));
   };
-  const auto afford = [&](int tests) {
-    if (work + tests * cost::kPrismTest > limit) return false;
-    work += tests * cost::kPrismTest;
-    return true;
+  const auto sift = [&](std::span<const TreeWalk::NodePair> pairs, Worklist<Candidate>& inPrisms) {
+    Sifted inBoxes;
+    Sifted inSlabs;
+    keepVerticesInLeafBoxes(pairs, inBoxes);
+    keepVerticesInSlabs(inBoxes.items(), start.data(), end.data(), inSlabs);
+    keepVerticesInPrisms(inSlabs.items(), start.data(), end.data(), inPrisms);
+    return (countOf(pairs) + countOf(inBoxes.items()) + 2 * countOf(inSlabs.items())) * cost::kPrismTest;
   };
-  if (!walk_.descend(faceTree_.height(), 1, childPairs, work, limit) || !afford(walk_.pairs().size()))
-    return false;
-  keepVerticesInLeafBoxes();
-  if (!afford(inBoxes_.size())) return false;
-  keepVerticesInSlabs(start, end);
-  if (!afford(2 * inSlabs_.size())) return false;
-  keepVerticesInPrisms(start, end);
-  return true;
+  return walk_.descend(faceTree_.height(), childPairs, work, limit) &&
+         walk_.sift(inPrisms_, sift, work, limit);
 }
 
-void ContactSearch::keepVerticesInLeafBoxes() {
-  inBoxes_.clear();
-  inBoxes_.makeRoom(4 * walk_.pairs().size());
-  for (const auto [group, leaf] : walk_.pairs()) {
+void ContactSearch::keepVerticesInLeafBoxes(std::span<const TreeWalk::NodePair> pairs, Sifted& kept) const {
+  for (const auto [group, leaf] : pairs) {
     const unsigned inside = vertexTree_.boxes(0, group).meeting(faceTree_.boxes(1, leaf >> 2), leaf & 3);
     for (int lane = 0; lane < 4; ++lane) {
-      inBoxes_.pushIf((inside >> lane & 1) != 0, {vertexGroups_[group][lane], leaf, kAllLanes});
+      kept.pushIf((inside >> lane & 1) != 0, {vertexGroups_[group][lane], leaf, kAllLanes});
     }
   }
 }
 
-void ContactSearch::keepVerticesInSlabs(const Points& start, const Points& end) {
-  inSlabs_.clear();
-  inSlabs_.makeRoom(inBoxes_.size());
-  for (const auto [vertex, leaf, all] : inBoxes_) {
+void ContactSearch::keepVerticesInSlabs(std::span<const Candidate> candidates, const Point* start,
+                                        const Point* end, Sifted& kept) const {
+  for (const auto [vertex, leaf, all] : candidates) {
     const Prisms& prisms = prisms_[leaf];
     const Float4 from = prisms.face[0].height(inEveryLane(start[vertex]));
     const Float4 to = prisms.face[1].height(inEveryLane(end[vertex]));
     const unsigned inSlab = (max(min(from, to), -max(from, to)) < prisms.reach).bits();
     // A vertex is always in the slabs of its own leaves, and all but never in their prisms.
     const bool own = surface_.leaves[leaf].touching(static_cast<float>(vertex)).any();
-    inSlabs_.pushIf((own ? 0 : inSlab) != 0, {vertex, leaf, inSlab});
+    kept.pushIf((own ? 0 : inSlab) != 0, {vertex, leaf, inSlab});
   }
 }
 
 // Clips each path to the five planes, taking its height above each to change linearly.
-void ContactSearch::keepVerticesInPrisms(const Points& start, const Points& end) {
+void ContactSearch::keepVerticesInPrisms(std::span<const Candidate> candidates, const Point* start,
+                                         const Point* end, Worklist<Candidate>& kept) const {
   constexpr float kNotZero = 1e-12F;
-  inPrisms_.clear();
-  inPrisms_.makeRoom(inSlabs_.size());
-  for (const auto [vertex, leaf, inSlab] : inSlabs_) {
+  kept.makeRoom(countOf(candidates));
+  for (const auto [vertex, leaf, inSlab] : candidates) {
     const Prisms& prisms = prisms_[leaf];
     const Lanes from = inEveryLane(start[vertex]);
     const Lanes to = inEveryLane(end[vertex]);
@@ -204,18 +198,18 @@ void ContactSearch::keepVerticesInPrisms(const Points& start, const Points& end)
       leaves = min(leaves, select(entering, 1.0F, atSide));
     }
     const unsigned faces = inSlab & (enters <= leaves).bits();
-    inPrisms_.pushIf(faces != 0, {vertex, leaf, faces});
+    kept.pushIf(faces != 0, {vertex, leaf, faces});
   }
 }
 
 void ContactSearch::listPairs() {
-  found_.makeRoom(4 * inPrisms_.size());
   for (const auto [vertex, leaf, faces] : inPrisms_) {
     const int part = surface_.leaves[leaf].part;
     if (part == particles_.partOf[vertex] ? !particles_.parts[part].collidesWithItself
                                           : part >= particles_.bodyCount && particles_.isObstacle(vertex)) {
       continue;
     }
+    found_.makeRoom(4);
     for (int lane = 0; lane < 4; ++lane) {
       const Triangle& face = surface_.elements[4 * leaf + lane];
       found_.pushIf((faces >> lane & 1) != 0, {vertex, face[0], face[1], face[2]});

@@ -6,6 +6,7 @@
 
 #include "realtime/collision/box_tree.hpp"
 #include "realtime/collision/surface.hpp"
+#include "realtime/collision/tree_walk.hpp"
 
 namespace pleat::realtime {
 
@@ -23,7 +24,7 @@ class ContactSearch {
   /// than let `work` pass `limit`.
   bool find(const Points& start, const Points& end, Work& work, Work limit);
 
-  [[nodiscard]] const Worklist<Quad>& found() const { return found_; }
+  [[nodiscard]] std::span<const Quad> found() const { return found_; }
 
  private:
   struct Plane {
@@ -45,13 +46,16 @@ class ContactSearch {
     int leaf;
     unsigned faces;
   };
+  using Sifted = ShortList<Candidate, 4 * kChunkSize>;
 
   void sizePrisms();
   void fitPrisms(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes);
   bool filterPairs(const Points& start, const Points& end, Work& work, Work limit);
-  void keepVerticesInLeafBoxes();
-  void keepVerticesInSlabs(const Points& start, const Points& end);
-  void keepVerticesInPrisms(const Points& start, const Points& end);
+  void keepVerticesInLeafBoxes(std::span<const TreeWalk::NodePair> pairs, Sifted& kept) const;
+  void keepVerticesInSlabs(std::span<const Candidate> candidates, const Point* start, const Point* end,
+                           Sifted& kept) const;
+  void keepVerticesInPrisms(std::span<const Candidate> candidates, const Point* start, const Point* end,
+                            Worklist<Candidate>& kept) const;
   void listPairs();
 
   const Particles& particles_;
@@ -62,7 +66,7 @@ class ContactSearch {
   BoxTree vertexTree_, faceTree_;
   std::vector<Prisms> prisms_;
   TreeWalk walk_;
-  Worklist<Candidate> inBoxes_, inSlabs_, inPrisms_;
+  Worklist<Candidate> inPrisms_;
   Worklist<Quad> found_;
 };
 

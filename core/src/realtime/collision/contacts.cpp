@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "base/parallel.hpp"
 #include "realtime/collision/gaps.hpp"
 #include "realtime/scratch.hpp"
 
@@ -9,6 +10,7 @@ namespace pleat::realtime {
 namespace {
 
 constexpr int kNone = -1;
+constexpr int kGrain = 16;          // Batches.
 constexpr float kLingering = 1.1F;  // Of the gap.
 
 }  // namespace
@@ -70,8 +72,14 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
   colouring_.assign(countOf(order_), particles_.firstObstacle,
                     [&](int k) -> const Quad& { return entries_[order_[k]].contact.particles; });
 
-  batches_.resize(colouring_.batches().size());
-  parallelFor(0, countOf(batches_), [&](int from, int to) {
+  // Batches are large, and none is carried over, so they grow by little and are not copied.
+  const std::size_t count = colouring_.batches().size();
+  if (count > batches_.capacity()) {
+    batches_ = std::vector<Batch>();
+    batches_.reserve(count + count / 8);
+  }
+  batches_.resize(count);
+  parallelFor(countOf(batches_), kGrain, [&](int from, int to) {
     for (int k = from; k < to; ++k) {
       Batch& batch = batches_[k];
       std::array<Point, 4> strain;
@@ -81,6 +89,8 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
         batch.particles[lane] = empty ? particles_.spare : entries_[order_[item]].contact.particles;
         strain[lane] = empty ? Point() : entries_[order_[item]].contact.strain;
       }
+      batch.allMove = std::ranges::all_of(
+          batch.particles, [&](const Quad& q) { return std::ranges::max(q) < particles_.firstObstacle; });
       const Gaps gaps = gapsOf<Kind>(particles_, batch.particles.data());
       batch.gap = gaps.core + gaps.soft;
       batch.softGap = gaps.soft;
@@ -150,8 +160,18 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
   const Lanes push = pushWithFriction(batch.normal, depth, moved - batch.normal * parted, batch.friction);
   batch.anchor = separation + push;
   const std::array<Point, 4> pushes = toPoints(push);
-  for (int lane = 0; lane < 4; ++lane) {
-    for (int k = 0; k < 4; ++k) x[batch.particles[lane][k]] += pushes[lane] * batch.shares[lane][k];
+  const auto pushWhere = [&](const auto& moves) {
+    for (int lane = 0; lane < 4; ++lane) {
+      for (int k = 0; k < 4; ++k) {
+        const int i = batch.particles[lane][k];
+        if (moves(i)) x[i] += pushes[lane] * batch.shares[lane][k];
+      }
+    }
+  };
+  if (batch.allMove) {
+    pushWhere([](int /*i*/) { return true; });
+  } else {
+    pushWhere([&](int i) { return i < particles_.firstObstacle; });  // Other threads may be reading the rest.
   }
   return stale;
 }

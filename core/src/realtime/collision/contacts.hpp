@@ -54,6 +54,7 @@ class Contacts {
     Float4 softGap;      // and without.
     Float4 friction;
     Float4 slideSquared;  // m²; once it has slid further, it is linearised again.
+    bool allMove;         // None of its particles is an obstacle's, or fills an empty lane.
 
     [[nodiscard]] Lanes separation(const Point* x) const;
   };

@@ -5,6 +5,7 @@
 namespace pleat::realtime {
 namespace {
 
+constexpr int kGrain = 128;      // Pairs.
 constexpr float kReach = 1.25F;  // Of the gap, for motion that was not foreseen.
 
 }  // namespace
@@ -23,23 +24,18 @@ void PairSearch::outdatePart(int part) {
 
 template <PairKind Kind>
 void PairSearch::keepNear(const Points& start, const Points& end) {
-  Worklist<Quad>& pairs = candidates_->pairs(Kind);
-  pairs.padToFour();
-  for (int k = 0; k < pairs.size(); k += 4) {
-    const Offsets<Float4> from = gatherOffsets(start.data(), &pairs[k]);
-    const Offsets<Float4> to = gatherOffsets(end.data(), &pairs[k]);
+  found_[static_cast<int>(Kind)].pickInFours(candidates_->pairs(Kind), kGrain, [&](const Quad* four) {
+    const Offsets<Float4> from = gatherOffsets(start.data(), four);
+    const Offsets<Float4> to = gatherOffsets(end.data(), four);
     const Lanes axis = normalized(closestPoints<Kind>(from).separation);
-    const Gaps gaps = gapsOf<Kind>(particles_, &pairs[k]);
-    const Mask4 near =
-        min(gapAlong<Kind>(from, axis), gapAlong<Kind>(to, axis)) < gaps.core + gaps.soft * kReach;
-    forEachBit(near.bits(), [&](int lane) {
-      if (k + lane < pairs.size()) found_[static_cast<int>(Kind)].push_back(pairs[k + lane]);
-    });
-  }
+    const Gaps gaps = gapsOf<Kind>(particles_, four);
+    return (min(gapAlong<Kind>(from, axis), gapAlong<Kind>(to, axis)) < gaps.core + gaps.soft * kReach)
+        .bits();
+  });
 }
 
 bool PairSearch::find(const Points& start, const Points& end, Work& work, Work limit) {
-  for (std::vector<Quad>& pairs : found_) pairs.clear();
+  for (Worklist<Quad>& pairs : found_) pairs.clear();
   if (!candidates_) return true;
   for (int body = 0; body < particles_.bodyCount; ++body) {
     candidates_->outdatePart(body);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "realtime/guard/candidates.hpp"
 
@@ -17,7 +17,7 @@ class PairSearch {
   bool find(const Points& start, const Points& end, Work& work, Work limit);
   void outdatePart(int part);
 
-  [[nodiscard]] const std::vector<Quad>& found(PairKind kind) const { return found_[static_cast<int>(kind)]; }
+  [[nodiscard]] std::span<const Quad> found(PairKind kind) const { return found_[static_cast<int>(kind)]; }
 
  private:
   template <PairKind Kind>
@@ -25,7 +25,7 @@ class PairSearch {
 
   const Particles& particles_;
   std::optional<Candidates> candidates_;  // None if every body has prisms.
-  std::array<std::vector<Quad>, 2> found_;
+  std::array<Worklist<Quad>, 2> found_;
 };
 
 }  // namespace pleat::realtime

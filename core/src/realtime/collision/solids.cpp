@@ -10,6 +10,8 @@
 namespace pleat::realtime {
 namespace {
 
+constexpr int kGrain = 64;  // Groups of four particles.
+
 Lanes loadGroup(const Points& x, int first) {
   return toLanes(x[first], x[first + 1], x[first + 2], x[first + 3]);
 }
@@ -128,7 +130,7 @@ void Solids::solve(Points& x, const Points& before, const ContactLaw& law, Work&
     std::array<Lanes, 3> turn;
     std::ranges::transform(obstacles_.lastTurn(solid.obstacle), turn.begin(), inEveryLane);
 
-    parallelFor(0, countOf(solid.nearby), [&](int from, int to) {
+    const auto solveChunk = [&](int from, int to) {
       Scratch<Field::Sample> samples(from);
       for (int k = from; k < to; ++k) samples.set(k, field.at(loadGroup(x, solid.nearby[k])));
       for (int k = from; k < to; ++k) {
@@ -150,7 +152,14 @@ void Solids::solve(Points& x, const Points& before, const ContactLaw& law, Work&
                                         loadFour(particles_.grip, first) * part.friction),
                    x, first);
       }
-    });
+    };
+    // Shared out by particle, as the fabric is, so that each thread finds its own in its cache.
+    const auto firstFrom = [&](int i) {
+      return static_cast<int>(std::ranges::lower_bound(solid.nearby, i) - solid.nearby.begin());
+    };
+    forEachShare(
+        sharesFor(countOf(solid.nearby), kGrain), particles_.firstObstacle,
+        [&](int /*share*/, int from, int to) { forEachChunk(firstFrom(from), firstFrom(to), solveChunk); });
     work += countOf(solid.nearby) * cost::kSolidGroup;
   }
 }

@@ -21,13 +21,14 @@ inline Bending::Fold Bending::measure(const Batch& batch, const Point* x) {
 Bending::Bending(const Particles& particles, std::span<const Hinge> hinges)
     : particles_(particles), hinges_(hinges) {
   colouring_.assign(countOf(hinges), particles.firstObstacle, [&](int k) { return hinges[k].particles; });
+  batches_.reserve(colouring_.batches().size());
   for (const Colouring::Batch& items : colouring_.batches()) {
     Batch& batch = batches_.emplace_back();
     for (int lane = 0; lane < 4; ++lane) {
-      const Hinge hinge = items[lane] == Colouring::kEmpty ? Hinge{particles.spare} : hinges[items[lane]];
+      const Hinge& hinge = hinges[Colouring::itemOrFirst(items, lane)];
       std::ranges::transform(hinge.particles, batch.particles[lane].begin(), addressOf);
-      batch.leftWeight.set(lane, static_cast<float>(hinge.weights[2]));
-      batch.rightWeight.set(lane, static_cast<float>(hinge.weights[3]));
+      batch.leftWeight.set(lane, hinge.weights[2]);
+      batch.rightWeight.set(lane, hinge.weights[3]);
     }
     batch.restFold = measure(batch, particles.rest.data()).size();
   }
@@ -42,13 +43,12 @@ void Bending::tune(StepSize step, int period) {
       const Hinge& hinge = hinges_[item];
       float mobility = kTiny;
       for (int j = 0; j < 4; ++j) {
-        const auto weight = static_cast<float>(hinge.weights[j]);
+        const float weight = hinge.weights[j];
         const float share = weight * particles_.inverseMass[hinge.particles[j]];
         batch.share[lane].set(j, share);
         mobility += weight * share;
       }
-      const float scale = batch.law.tune(lane, static_cast<float>(hinge.stiffness) * mobility,
-                                         static_cast<float>(hinge.damping), step, period);
+      const float scale = batch.law.tune(lane, hinge.stiffness * mobility, hinge.damping, step, period);
       batch.share[lane] = batch.share[lane] * (scale / mobility);
     }
   }

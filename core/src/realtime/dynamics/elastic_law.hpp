@@ -49,7 +49,8 @@ class ElasticLaw {
   Float4 correction(Float4 error, Float4 elastic, Float4& left) const {
     const Float4 steady = elastic * steady_;
     const Float4 result = steady + (error - left - steady) * damped_;
-    left = error - result;
+    // At rest it would fade into denormal numbers, which some processors take a hundred times as long over.
+    left = select(abs(error - result) > 1e-18F, error - result, 0.0F);
     return result;
   }
 

@@ -30,9 +30,7 @@ Elbows::Elbows(const Particles& particles, std::span<const Elbow> elbows)
     Batch& batch = batches_.emplace_back();
     for (int corner = 0; corner < 3; ++corner) {
       for (int lane = 0; lane < 4; ++lane) {
-        batch.particles[corner][lane] = items[lane] == Colouring::kEmpty
-                                            ? particles.spare[corner]
-                                            : elbows[items[lane]].particles[corner];
+        batch.particles[corner][lane] = elbows[Colouring::itemOrFirst(items, lane)].particles[corner];
       }
     }
   }

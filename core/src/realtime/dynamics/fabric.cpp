@@ -61,30 +61,37 @@ Spring makeSpring(const Model& model, const Material& material, std::span<const 
     area += areaOf(model, wing) * (kDiagonalShare + (1 - kDiagonalShare) * std::clamp(2 * cosine, 0.0, 1.0));
   }
   const double width = kStretchFactor * area / length;
+  const double stiffness = material.springStiffness.value_or(material.stretch * width / length);
+  const double bucklingLoad =
+      material.bend * width * (std::numbers::pi / length) * (std::numbers::pi / length);
   return {edge,
-          length,
-          material.springStiffness.value_or(material.stretch * width / length),
-          material.damping,
-          tension * width,
-          material.bend * width * (std::numbers::pi / length) * (std::numbers::pi / length)};
+          static_cast<float>(length),
+          static_cast<float>(stiffness),
+          static_cast<float>(material.damping),
+          static_cast<float>(tension * width),
+          static_cast<float>(bucklingLoad)};
 }
 
 Hinge makeHinge(const Model& model, const Material& material, const Wing& left, const Wing& right) {
-  Hinge hinge{.particles = {left.edge[0], left.edge[1], left.tip, right.tip}, .damping = material.damping};
   const Vec3d& start = model.positions[left.edge[0]];
   const Vec3d edge = model.positions[left.edge[1]] - start;
 
   // Each wing adds |edge| times the unit vector from the edge straight towards its tip.
+  std::array<double, 4> weights{};
   for (int side = 0; side < 2; ++side) {
     const Wing& wing = side == 0 ? left : right;
     const Vec3d tip = model.positions[wing.tip] - start;
     const double foot = dot(tip, edge) / dot(edge, edge);
     const double weight = dot(edge, edge) / (2 * areaOf(model, wing));
-    hinge.weights[0] -= weight * (1 - foot);
-    hinge.weights[1] -= weight * foot;
-    hinge.weights[2 + side] = weight;
+    weights[0] -= weight * (1 - foot);
+    weights[1] -= weight * foot;
+    weights[2 + side] = weight;
   }
-  hinge.stiffness = kBendFactor * material.bend / (areaOf(model, left) + areaOf(model, right));
+  Hinge hinge{.particles = {left.edge[0], left.edge[1], left.tip, right.tip},
+              .stiffness = static_cast<float>(kBendFactor * material.bend /
+                                              (areaOf(model, left) + areaOf(model, right))),
+              .damping = static_cast<float>(material.damping)};
+  for (int k = 0; k < 4; ++k) hinge.weights[k] = static_cast<float>(weights[k]);
   return hinge;
 }
 
@@ -134,6 +141,8 @@ Fabric::Fabric(const Model& model) {
     demand = demand + Demand{frequency, frequencyOf(model, hinges, firstHinge),
                              tension / body.material.stretch * frequency * frequency};
   }
+  springs.shrink_to_fit();
+  hinges.shrink_to_fit();
 }
 
 }  // namespace pleat::realtime

@@ -12,11 +12,11 @@ namespace pleat::realtime {
 /// Energy: ½ stiffness (|b - a| - length)².
 struct Spring {
   Edge particles{};
-  double length = 0;        // m
-  double stiffness = 0;     // N/m
-  double damping = 0;       // s
-  double deadLoad = 0;      // N; the most that the body's own weight can put on this spring.
-  double bucklingLoad = 0;  // N; Euler's, for a strip of its length and width.
+  float length = 0;        // m
+  float stiffness = 0;     // N/m
+  float damping = 0;       // s
+  float deadLoad = 0;      // N; the most that the body's own weight can put on this spring.
+  float bucklingLoad = 0;  // N; Euler's, for a strip of its length and width.
 };
 
 /// Two triangles on the edge (0, 1), with tips 2 and 3. The sum of weight × position points along the
@@ -24,9 +24,9 @@ struct Spring {
 /// (the change in that signed length)².
 struct Hinge {
   std::array<int, 4> particles{};
-  std::array<double, 4> weights{};
-  double stiffness = 0;  // N/m
-  double damping = 0;    // s
+  std::array<float, 4> weights{};
+  float stiffness = 0;  // N/m
+  float damping = 0;    // s
 };
 
 struct Fabric {

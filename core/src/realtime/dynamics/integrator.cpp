@@ -3,6 +3,11 @@
 #include "base/parallel.hpp"
 
 namespace pleat::realtime {
+namespace {
+
+constexpr int kGrain = 900;  // Particles.
+
+}  // namespace
 
 Integrator::Integrator(const Model& model, const Particles& particles) : gravity_(toPoint(model.gravity)) {
   for (const Body& body : model.bodies) {
@@ -23,46 +28,49 @@ void Integrator::begin(const Motion& motion, float seconds) {
   uncorrected_ = motion.x;
 }
 
+template <class Visit>
+void Integrator::forEachFreeRun(const Visit& visit) const {
+  parallelFor(runs_.empty() ? 0 : runs_.back().end, kGrain, [&](int from, int to) {
+    for (const Run& run : runs_) {
+      if (!run.part->waiting && !run.carried) visit(run, std::max(run.first, from), std::min(run.end, to));
+    }
+  });
+}
+
 void Integrator::coast(Motion& motion, int lastSteps, Points* left) {
-  for (const Run& run : runs_) {
-    if (run.part->waiting || run.carried) continue;
-    parallelFor(run.first, run.end, [&](int from, int to) {
-      Point* x = motion.x.data();
-      Point* v = motion.v.data();
-      Point* uncorrected = uncorrected_.data();
-      Point* record = left != nullptr ? left->data() : nullptr;
-      const Float4 step = seconds_;
-      const Float4 perTime = 1 / (seconds_ * static_cast<float>(lastSteps));
-      const Float4 kept = 1 / (1 + run.drag * seconds_);
-      const Point fall = gravity_ * step;
-      for (int i = from; i < to; ++i) {
-        const Point start = x[i];
-        const Point velocity = (v[i] + (start - uncorrected[i]) * perTime) * kept + fall;
-        const Point position = start + velocity * step;
-        if (record != nullptr) record[i] = start;
-        v[i] = velocity;
-        x[i] = position;
-        uncorrected[i] = position;
-      }
-    });
-  }
+  forEachFreeRun([&](const Run& run, int from, int to) {
+    Point* x = motion.x.data();
+    Point* v = motion.v.data();
+    Point* uncorrected = uncorrected_.data();
+    Point* record = left != nullptr ? left->data() : nullptr;
+    const Float4 step = seconds_;
+    const Float4 perTime = 1 / (seconds_ * static_cast<float>(lastSteps));
+    const Float4 kept = 1 / (1 + run.drag * seconds_);
+    const Point fall = gravity_ * step;
+    for (int i = from; i < to; ++i) {
+      const Point start = x[i];
+      const Point velocity = (v[i] + (start - uncorrected[i]) * perTime) * kept + fall;
+      const Point position = start + velocity * step;
+      if (record != nullptr) record[i] = start;
+      v[i] = velocity;
+      x[i] = position;
+      uncorrected[i] = position;
+    }
+  });
 }
 
 void Integrator::absorb(Motion& motion, int lastSteps) {
-  for (const Run& run : runs_) {
-    if (run.part->waiting || run.carried) continue;
-    parallelFor(run.first, run.end, [&](int from, int to) {
-      const Point* x = motion.x.data();
-      Point* v = motion.v.data();
-      Point* uncorrected = uncorrected_.data();
-      const Float4 perTime = 1 / (seconds_ * static_cast<float>(lastSteps));
-      for (int i = from; i < to; ++i) {
-        const Point position = x[i];
-        v[i] += (position - uncorrected[i]) * perTime;
-        uncorrected[i] = position;
-      }
-    });
-  }
+  forEachFreeRun([&](const Run& /*run*/, int from, int to) {
+    const Point* x = motion.x.data();
+    Point* v = motion.v.data();
+    Point* uncorrected = uncorrected_.data();
+    const Float4 perTime = 1 / (seconds_ * static_cast<float>(lastSteps));
+    for (int i = from; i < to; ++i) {
+      const Point position = x[i];
+      v[i] += (position - uncorrected[i]) * perTime;
+      uncorrected[i] = position;
+    }
+  });
 }
 
 Pace Integrator::pace(const Points& v) const {

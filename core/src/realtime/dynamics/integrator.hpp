@@ -56,6 +56,10 @@ class Integrator {
     bool carried;
   };
 
+  /// Calls `visit(run, from, to)` for pieces of the runs that move on their own.
+  template <class Visit>
+  void forEachFreeRun(const Visit& visit) const;
+
   std::vector<Run> runs_;
   Point gravity_;
   float seconds_ = 0;

@@ -17,8 +17,7 @@ Links::Links(const Particles& particles, std::span<const Link> links) : particle
   for (const Colouring::Batch& items : colouring_.batches()) {
     Batch& batch = batches_.emplace_back();
     for (int lane = 0; lane < 4; ++lane) {
-      const Link link = items[lane] == Colouring::kEmpty ? Link{{particles.spare[0], particles.spare[1]}}
-                                                         : links[items[lane]];
+      const Link& link = links[Colouring::itemOrFirst(items, lane)];
       batch.a[lane] = link.particles[0];
       batch.b[lane] = link.particles[1];
       batch.length.set(lane, static_cast<float>(link.length));

@@ -24,12 +24,11 @@ inline Float4 Stretch::Batch::buckled(Float4 strain) const {
 Stretch::Stretch(const Particles& particles, std::span<const Spring> springs)
     : particles_(particles), springs_(springs) {
   colouring_.assign(countOf(springs), particles.firstObstacle, [&](int k) { return springs[k].particles; });
+  batches_.reserve(colouring_.batches().size());
   for (const Colouring::Batch& items : colouring_.batches()) {
     Batch& batch = batches_.emplace_back();
     for (int lane = 0; lane < 4; ++lane) {
-      const bool empty = items[lane] == Colouring::kEmpty;
-      const auto [a, b] =
-          empty ? Edge{particles.spare[0], particles.spare[1]} : springs[items[lane]].particles;
+      const auto [a, b] = springs[Colouring::itemOrFirst(items, lane)].particles;
       batch.a[lane] = addressOf(a);
       batch.b[lane] = addressOf(b);
       // Measured in floats, so that the start shape is at rest to the last bit.
@@ -47,15 +46,15 @@ void Stretch::tune(StepSize step) {
       const int item = colouring_.batches()[k][lane];
       if (item == Colouring::kEmpty) continue;
       const Spring& spring = springs_[item];
-      const auto stiffness = static_cast<float>(spring.stiffness);
+      const float stiffness = spring.stiffness;
       const float a = particles_.inverseMass[particleAt(batch.a[lane])];
       const float b = particles_.inverseMass[particleAt(batch.b[lane])];
       const float mobility = a + b + kTiny;
       batch.shareOfA.set(lane, a / mobility);
-      batch.law.tune(lane, stiffness * (a + b), static_cast<float>(spring.damping), step, 1);
+      batch.law.tune(lane, stiffness * (a + b), spring.damping, step, 1);
       const float compliance = std::max(1 / stiffness, mobility * step.base * step.base);
-      batch.bucklingStrain.set(lane, -static_cast<float>(spring.bucklingLoad / spring.length) * compliance);
-      yields_[k].limit.set(lane, static_cast<float>(spring.deadLoad / spring.length) * compliance);
+      batch.bucklingStrain.set(lane, -spring.bucklingLoad / spring.length * compliance);
+      yields_[k].limit.set(lane, spring.deadLoad / spring.length * compliance);
     }
   }
 }

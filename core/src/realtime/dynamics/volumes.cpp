@@ -21,8 +21,7 @@ Volumes::Volumes(const Particles& particles, std::span<const Cell> cells)
   for (const Colouring::Batch& items : colouring_.batches()) {
     Batch& batch = batches_.emplace_back();
     for (int lane = 0; lane < 4; ++lane) {
-      batch.particles[lane] =
-          items[lane] == Colouring::kEmpty ? particles.spare : cells[items[lane]].particles;
+      batch.particles[lane] = cells[Colouring::itemOrFirst(items, lane)].particles;
     }
   }
 }

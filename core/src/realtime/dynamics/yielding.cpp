@@ -15,6 +15,7 @@ constexpr float kSteepest =
 }  // namespace
 
 Yielding::Yielding(std::span<const Spring> springs, std::span<const Strand> strands) {
+  edges_.reserve(springs.size());
   for (const Spring& spring : springs) edges_.push_back(spring.particles);
   for (const Strand& strand : strands) {
     for (std::size_t k = 1; k < strand.particles.size(); ++k)

@@ -1,9 +1,12 @@
 #include "realtime/guard/candidates.hpp"
 
-#include <utility>
+#include <algorithm>
+#include <atomic>
 
 namespace pleat::realtime {
 namespace {
+
+constexpr int kGrain = 128;  // Fans.
 
 // Which of a node's sixteen pairs of children to visit when it meets itself: j ≥ i, and j > i.
 constexpr unsigned kOnOrAboveDiagonal = 0x8CEF;
@@ -28,8 +31,7 @@ Candidates::Candidates(const Particles& particles, const Surface& surface, std::
       neighbours_(neighbours),
       reach_(surface.leaves.size()),
       tree_(countOf(surface.leaves), BoxTree::heightFor(countOf(surface.leaves))),
-      flatFans_(surface),
-      fanListed_(particles.rest.size()) {
+      flatFans_(surface) {
   for (int e = 0; e < countOf(surface.elements); ++e) {
     const bool present = surface.leaves[e / 4].present[e % 4] > 0;
     reach_[e / 4].set(e % 4, present ? reach[surface.elements[e][0]] : kAbsent);
@@ -113,13 +115,51 @@ unsigned Candidates::unseparated(const TreeWalk::NodePair* pairs, const Points& 
   return separated ^ kAllLanes;
 }
 
+Work Candidates::addCloseElements(std::span<const TreeWalk::NodePair> leaves, const Points& start,
+                                  const Points& end, Worklist<TreeWalk::NodePair>& close) const {
+  ShortList<TreeWalk::NodePair, 16 * kChunkSize + 3> meeting;
+  for (const auto [a, b] : leaves) {
+    forEachBit(childPairs(0, a, b),
+               [&, a = a, b = b](int bit) { meeting.pushIf(true, TreeWalk::childPair(a, b, bit)); });
+  }
+  const std::span<const TreeWalk::NodePair> pairs = meeting.items();
+  const int count = countOf(pairs);
+  for (int k = count; k % 4 != 0; ++k) meeting.pushIf(true, pairs.back());
+  for (int k = 0; k < count; k += 4) {
+    forEachBit(unseparated(&pairs[k], start, end), [&](int lane) {
+      if (k + lane < count) close.push(pairs[k + lane]);
+    });
+  }
+  return countOf(leaves) * cost::kNodePair + count * cost::kElementPair;
+}
+
 // No distance is proved within a flat fan, so smooth fans are looked at however little they have moved.
-void Candidates::listFans() {
-  for (int leaf = 0; leaf < surface_.firstObstacleLeaf; ++leaf) {
-    if (!tree_.isRefitted(leaf) || !particles_.parts[surface_.leaves[leaf].part].collidesWithItself) continue;
-    for (int lane = 0; lane < 4; ++lane) {
-      const auto marked = static_cast<char>(tree_.marks(0, leaf) >> lane & 1);
-      for (const int i : surface_.elements[4 * leaf + lane]) fanListed_[i] |= marked | surface_.smoothFan[i];
+bool Candidates::isFanInDoubt(int particle) const {
+  if (!particles_.parts[particles_.partOf[particle]].collidesWithItself) return false;
+  return std::ranges::any_of(surface_.fan(particle), [&](int e) {
+    return surface_.smoothFan[particle] != 0 ? tree_.isRefitted(e >> 2)
+                                             : (tree_.marks(0, e >> 2) >> (e & 3) & 1) != 0;
+  });
+}
+
+void Candidates::addFoldedFans(const Points& start, const Points& end, Work& work, Work limit) {
+  std::atomic<Work> fans = 0;
+  foldedFans_.clear();
+  foldedFans_.appendInParallel(particles_.firstObstacle, kGrain,
+                               [&](Worklist<int>& folded, int from, int to) {
+                                 int tested = 0;
+                                 for (int i = from; i < to; ++i) {
+                                   if (!isFanInDoubt(i)) continue;
+                                   ++tested;
+                                   if (!flatFans_.staysFlat(i, start, end)) folded.push(i);
+                                 }
+                                 fans += tested;
+                               });
+  work += fans * cost::kFan;
+  for (const int i : foldedFans_) {
+    const std::span<const int> fan = surface_.fan(i);
+    for (int a = 0; a < countOf(fan) && work + pendingWork() <= limit; ++a) {
+      for (int b = a + 1; b < countOf(fan); ++b) addFeatures(fan[a], fan[b]);
     }
   }
 }
@@ -153,32 +193,17 @@ bool Candidates::find(const Points& start, const Points& end, Work& work, Work l
   vertexFace_.clear();
   edgeEdge_.clear();
   tree_.refit([&](int leaf, Boxes& boxes) { fitLeaf(leaf, {&start, &end}, boxes); }, work);
-  if (!walk_.descend(
-          tree_.height(), 0, [&](int level, int a, int b) { return childPairs(level, a, b); }, work, limit)) {
+  const auto children = [&](int level, int a, int b) { return childPairs(level, a, b); };
+  const auto sift = [&](std::span<const TreeWalk::NodePair> leaves, Worklist<TreeWalk::NodePair>& close) {
+    return addCloseElements(leaves, start, end, close);
+  };
+  if (!walk_.descend(tree_.height(), children, work, limit) || !walk_.sift(close_, sift, work, limit))
     return false;
-  }
-
-  Worklist<TreeWalk::NodePair>& pairs = walk_.pairs();
-  if (work + pairs.size() * cost::kElementPair > limit) return false;
-  pairs.padToFour();
-  for (int k = 0; k < pairs.size(); k += 4) {
-    work += 4 * cost::kElementPair;
-    forEachBit(unseparated(&pairs[k], start, end), [&](int lane) {
-      if (k + lane < pairs.size()) addFeatures(pairs[k + lane][0], pairs[k + lane][1]);
-    });
+  for (const auto [a, b] : close_) {
+    addFeatures(a, b);
     if (work + pendingWork() > limit) return false;
   }
-
-  if (neighbours_ == Neighbours::Listed) listFans();
-  for (int i = 0; i < particles_.firstObstacle; ++i) {
-    if (std::exchange(fanListed_[i], 0) == 0) continue;
-    work += cost::kFan;
-    if (flatFans_.staysFlat(i, start, end)) continue;
-    const std::span<const int> fan = surface_.fan(i);
-    for (int a = 0; a < countOf(fan) && work + pendingWork() <= limit; ++a) {
-      for (int b = a + 1; b < countOf(fan); ++b) addFeatures(fan[a], fan[b]);
-    }
-  }
+  if (neighbours_ == Neighbours::Listed) addFoldedFans(start, end, work, limit);
   if (work + pendingWork() > limit) return false;
   work += pendingWork();
   return true;
@@ -188,8 +213,7 @@ int Candidates::crowdedPart() {
   const Worklist<TreeWalk::NodePair>& pairs = walk_.pairs();
   if (pairs.size() == 0) return 0;
   const int node = pairs[pairs.size() / 2][0];
-  const int leaf = walk_.level() < 0 ? node / 4 : node << (2 * walk_.level());
-  return surface_.leaves[leaf].part;
+  return surface_.leaves[node << (2 * walk_.level())].part;
 }
 
 }  // namespace pleat::realtime

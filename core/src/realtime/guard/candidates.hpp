@@ -7,6 +7,7 @@
 #include "realtime/collision/box_tree.hpp"
 #include "realtime/collision/pair.hpp"
 #include "realtime/collision/surface.hpp"
+#include "realtime/collision/tree_walk.hpp"
 #include "realtime/guard/flat_fans.hpp"
 
 namespace pleat::realtime {
@@ -42,7 +43,10 @@ class Candidates {
   [[nodiscard]] unsigned childPairs(int level, int a, int b) const;
   [[nodiscard]] unsigned unseparated(const TreeWalk::NodePair* pairs, const Points& start,
                                      const Points& end) const;
-  void listFans();
+  Work addCloseElements(std::span<const TreeWalk::NodePair> leaves, const Points& start, const Points& end,
+                        Worklist<TreeWalk::NodePair>& close) const;
+  [[nodiscard]] bool isFanInDoubt(int particle) const;
+  void addFoldedFans(const Points& start, const Points& end, Work& work, Work limit);
   void addFeatures(int a, int b);
   [[nodiscard]] Work pendingWork() const {
     return (vertexFace_.size() + edgeEdge_.size()) * cost::kFeaturePair;
@@ -55,7 +59,8 @@ class Candidates {
   BoxTree tree_;
   TreeWalk walk_;
   FlatFans flatFans_;
-  std::vector<char> fanListed_;
+  Worklist<TreeWalk::NodePair> close_;
+  Worklist<int> foldedFans_;
   Worklist<Quad> vertexFace_, edgeEdge_;
 };
 

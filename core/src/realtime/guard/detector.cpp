@@ -5,6 +5,7 @@
 namespace pleat::realtime {
 namespace {
 
+constexpr int kGrain = 128;                     // Pairs.
 constexpr double kTouching = 1e-6;              // m
 constexpr Work kMostStartWork = 1'000'000'000;  // A start that takes more is a hopeless tangle.
 
@@ -40,20 +41,18 @@ bool Detector::detect(const Points& start, const Points& end, std::vector<Hit>& 
 // Most pairs are cleared four at a time, by the slab between their closest points at the start.
 template <PairKind Kind>
 bool Detector::testPairs(Query& query) {
-  Worklist<Quad>& pairs = candidates_.pairs(Kind);
-  pairs.padToFour();
-  for (int k = 0; k < pairs.size(); k += 4) {
-    const Offsets<Float4> start = gatherOffsets(query.start.data(), &pairs[k]);
-    const Offsets<Float4> end = gatherOffsets(query.end.data(), &pairs[k]);
+  unclear_.pickInFours(candidates_.pairs(Kind), kGrain, [&](const Quad* four) {
+    const Offsets<Float4> start = gatherOffsets(query.start.data(), four);
+    const Offsets<Float4> end = gatherOffsets(query.end.data(), four);
     const Lanes axis = normalized(closestPoints<Kind>(start).separation);
     const auto reachOf = [&](int lane) {
-      return margins_.reach(pairs[k + lane][0]) + margins_.reach(pairs[k + lane][3]);
+      return margins_.reach(four[lane][0]) + margins_.reach(four[lane][3]);
     };
     const Float4 reach(reachOf(0), reachOf(1), reachOf(2), reachOf(3));
-    const Mask4 clear = min(gapAlong<Kind>(start, axis), gapAlong<Kind>(end, axis)) > reach;
-    forEachBit(clear.bits() ^ kAllLanes, [&](int lane) {
-      if (k + lane < pairs.size()) testExactly<Kind>(pairs[k + lane], query);
-    });
+    return (min(gapAlong<Kind>(start, axis), gapAlong<Kind>(end, axis)) > reach).bits() ^ kAllLanes;
+  });
+  for (const Quad& pair : unclear_) {
+    testExactly<Kind>(pair, query);
     if (query.work > query.limit) return false;
   }
   return true;

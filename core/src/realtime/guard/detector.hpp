@@ -55,6 +55,7 @@ class Detector {
   const ExemptPairs& exempt_;
   const Margins& margins_;
   Candidates candidates_;
+  Worklist<Quad> unclear_;
 };
 
 }  // namespace pleat::realtime
