@@ -25,8 +25,12 @@ set_source_files_properties(
   ${kernels} PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-finline-limit=2000;--param=inline-unit-growth=200;--param=large-stack-frame=2048>;$<$<CXX_COMPILER_ID:Clang,AppleClang>:-mllvm;-inline-threshold=1000>")
 
-# Reading a scene is much of the page's download and little of its time.
+# These are much of the page's download and little of its time.
 if(EMSCRIPTEN)
   file(GLOB_RECURSE readers src/app/*.cpp)
-  set_source_files_properties(${readers} PROPERTIES COMPILE_OPTIONS -Os)
+  set_source_files_properties(${readers} PROPERTIES COMPILE_OPTIONS -Oz)
+  file(GLOB cool src/geometry/*.cpp src/model/*.cpp src/methods/responses/*.cpp src/methods/untanglers/*.cpp
+       src/realtime/particles.cpp src/realtime/collision/surface.cpp src/realtime/collision/tree_order.cpp
+       src/realtime/dynamics/fabric.cpp src/realtime/dynamics/network.cpp)
+  set_source_files_properties(${cool} PROPERTIES COMPILE_OPTIONS -Os)
 endif()

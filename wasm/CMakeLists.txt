@@ -1,13 +1,20 @@
-# The page's module: build/wasm/pleat-module.{mjs,wasm,d.mts}.
+# The page's modules: build/wasm/pleat-module.{mjs,wasm,d.mts}, and pleat-module-threads for isolated pages.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-if(NOT sources)
-  return()
-endif()
-add_executable(pleat-module ${sources})
-target_link_libraries(pleat-module PRIVATE pleat-core pleat-internals)
-target_compile_options(pleat-module PRIVATE -Os)
-set_target_properties(pleat-module PROPERTIES SUFFIX .mjs)
-target_link_options(
-  pleat-module PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node -sFILESYSTEM=0
-  -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString
-  --emit-tsd=pleat-module.d.mts)
+add_library(pleat-bindings OBJECT ${sources})
+target_link_libraries(pleat-bindings PUBLIC pleat-core pleat-internals)
+target_compile_options(pleat-bindings PRIVATE -Oz)
+
+function(pleat_module name)
+  add_executable(${name})
+  target_link_libraries(${name} PRIVATE pleat-bindings)
+  set_target_properties(${name} PROPERTIES SUFFIX .mjs)
+  target_link_options(
+    ${name} PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sEXPORTED_FUNCTIONS=_malloc,_free
+    -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString --emit-tsd=${name}.d.mts ${ARGN})
+endfunction()
+
+pleat_module(pleat-module -sENVIRONMENT=web,worker,node)
+# The page says how many workers to start, since a thread cannot wait for one to load.
+pleat_module(pleat-module-threads -sENVIRONMENT=web,worker -pthread -Wno-pthreads-mem-growth
+             -sPTHREAD_POOL_SIZE=Module.helpers)
+add_dependencies(pleat-module pleat-module-threads)

@@ -28,6 +28,7 @@ struct Player {
   std::string sceneName;
   std::string sceneJson;
   std::vector<std::string> overrides;
+  int threads = 1;
   std::optional<Runner> runner;
   std::optional<Inspector> inspector;  // Of the runner's model; made when first asked for.
   State previous;
@@ -84,6 +85,7 @@ Result<json> start(Player& player) {
   player.close();
   Result<Runner> runner = Runner::load(player.sceneJson, options);
   if (!runner) return runner.error();
+  runner->setThreads(player.threads);
   player.previous = runner->state();
   return describeLayout(player.runner.emplace(std::move(*runner)).model());
 }
@@ -170,6 +172,12 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_open_mesh(Player* player, const char* nam
     player->sceneJson = std::move(*scene);
     return start(*player);
   });
+}
+
+/// Holds for every later start too. Replies with the number that the scene gets.
+EMSCRIPTEN_KEEPALIVE const char* pleat_set_threads(Player* player, int threads) {
+  player->threads = threads;
+  return answerFromRunner(*player, [&](Runner& runner) { return json(runner.setThreads(threads)); });
 }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_reset(Player* player) {

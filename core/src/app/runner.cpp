@@ -38,10 +38,13 @@ Runner::Runner(Model model, std::vector<std::string> warnings)
 }
 
 void Runner::showPositions(const std::vector<Vec3d>& particles) {
-  positions_.clear();
+  positions_.resize(3 * particleOfVertex_.size());
+  double* next = positions_.data();
   for (const int particle : particleOfVertex_) {
     const auto [x, y, z] = particles[particle];
-    positions_.insert(positions_.end(), {x, y, z});
+    *next++ = x;
+    *next++ = y;
+    *next++ = z;
   }
 }
 

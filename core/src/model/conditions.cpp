@@ -1,5 +1,6 @@
 #include "model/conditions.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <random>
@@ -28,12 +29,14 @@ Vec3d Wind::at(double time) const {
   return velocity * (1 + gust * (randomAt(seed, knot) * (1 - blend) + randomAt(seed, knot + 1) * blend));
 }
 
-Conditions conditionsAt(const Model& model, int frame) {
+const Event* latestEvent(std::span<const Event> events, int frame, double fps) {
   // A time meant to be a whole frame may be rounded past it.
-  const double now = (frame + 1e-6) / model.fps;
-  for (auto event = model.events.rbegin(); event != model.events.rend(); ++event) {
-    if (event->time <= now) return event->conditions;
-  }
+  const auto next = std::ranges::upper_bound(events, (frame + 1e-6) / fps, {}, &Event::time);
+  return next == events.begin() ? nullptr : &next[-1];
+}
+
+Conditions conditionsAt(const Model& model, int frame) {
+  if (const Event* event = latestEvent(model.events, frame, model.fps)) return event->conditions;
   Conditions start{model.gravity, model.friction, {}, model.wind};
   for (const Obstacle& obstacle : model.obstacles) start.obstacleFrictions.push_back(obstacle.friction);
   return start;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "base/vec3.hpp"
@@ -31,5 +32,8 @@ struct Event {
   double time = 0;  // s
   Conditions conditions;
 };
+
+/// The event that holds during the frame that starts after `frame` others, if any does.
+const Event* latestEvent(std::span<const Event> events, int frame, double fps);
 
 }  // namespace pleat

@@ -82,7 +82,8 @@ class Realtime final : public Solver {
     FrameReport report;
     Stopwatch stopwatch;
     guard_.reviewExemptions(now_.motion.x);
-    stepper_.setConditions(conditionsAt(model_, state_.frame));
+    const Event* event = latestEvent(model_.events, state_.frame, model_.fps);
+    stepper_.setConditions(event != nullptr ? event->conditions : firstConditions_);
     stepper_.setGrab(grab, now_.motion.x);
     guard_.forgiveParts();
     schedule_.beginFrame(state_.frame, stepCount_.forFrame(state_.frame, stepper_.pace(now_)),
@@ -169,6 +170,7 @@ class Realtime final : public Solver {
   }
 
   const Model& model_;
+  Conditions firstConditions_ = conditionsAt(model_, 0);
   Particles particles_;
   Surface surface_;
   Fabric fabric_;

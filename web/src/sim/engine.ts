@@ -51,6 +51,11 @@ export class Engine {
     this.#wasm._pleat_destroy(this.#handle);
   }
 
+  /** Returns how many the scene gets. */
+  setThreads(most: number): number {
+    return this.#call((handle) => this.#wasm._pleat_set_threads(handle, most));
+  }
+
   step(): StepReport {
     return this.#call(this.#wasm._pleat_step);
   }

@@ -164,6 +164,9 @@ export type Control =
   | { type: "reset" }
   | { type: "command"; command: Command };
 
+/** The name of a worker that is to have threads. One that rewinds, by copying its module's memory, cannot. */
+export const THREADED = "threaded";
+
 export type ToWorker =
   { type: "load"; source: Source; share: boolean } | { type: "serve"; port: MessagePort } | Control;
 
@@ -174,6 +177,7 @@ export type FromWorker =
       start: Float32Array;
       status: Status;
       shared: SharedArrayBuffer | null;
+      threads: number;
     }
   | { type: "frame"; data: Float32Array }
   | { type: "status"; status: Status }

@@ -6,6 +6,7 @@ import {
   messageOf,
   type Source,
   type Status,
+  THREADED,
   type ToWorker,
 } from "./protocol.ts";
 import { slotReader } from "./slots.ts";
@@ -20,7 +21,7 @@ type Loaded = Extract<FromWorker, { type: "loaded" }>;
 export class Run {
   readonly layout: Layout;
   readonly transport: "shared" | "copied";
-  readonly threads = 1;
+  readonly threads: number;
   /** The frame that the scene starts from. */
   readonly start: Frame;
   status: Status;
@@ -34,7 +35,9 @@ export class Run {
   /** Rejects with what is wrong with the source. Aborting `signal` ends the run, loaded or not. */
   static load(gathering: Promise<Source>, signal: AbortSignal): Promise<Run> {
     return new Promise((resolve, reject) => {
-      const worker = new SimWorker();
+      // WebKitGTK claims isolation without having the buffer.
+      const share = crossOriginIsolated && typeof SharedArrayBuffer === "function";
+      const worker = new SimWorker(share ? { name: THREADED } : {});
       const fail = (message: string): void => {
         worker.terminate();
         reject(new Error(message));
@@ -45,8 +48,6 @@ export class Run {
         if (data.type === "loaded") resolve(new Run(worker, data));
         else if (data.type === "failed") fail(data.message);
       };
-      // WebKitGTK claims isolation without having the buffer.
-      const share = crossOriginIsolated && typeof SharedArrayBuffer === "function";
       gathering.then(
         (source) => worker.postMessage({ type: "load", source, share } satisfies ToWorker),
         (error: unknown) => fail(messageOf(error)),
@@ -54,7 +55,8 @@ export class Run {
     });
   }
 
-  private constructor(worker: Worker, { layout, start, status, shared }: Loaded) {
+  private constructor(worker: Worker, { layout, start, status, shared, threads }: Loaded) {
+    this.threads = threads;
     this.layout = layout;
     this.transport = shared ? "shared" : "copied";
     this.start = viewFrame(start, layout);

@@ -1,13 +1,14 @@
 // Plays one scene, or serves the lab or a lesson. It has no timer: when the page asks for nothing, it rests.
 import { expose } from "comlink";
-import { Engine, loadModule } from "./engine.ts";
-import { type FromWorker, messageOf, type ToWorker } from "./protocol.ts";
+import { Engine } from "./engine.ts";
+import { type FromWorker, messageOf, THREADED, type ToWorker } from "./protocol.ts";
 import { Services } from "./services.ts";
 import { allocateSlots, slotWriter } from "./slots.ts";
 import { Stepper } from "./stepper.ts";
+import { loadAlone, loadThreaded } from "./threads.ts";
 
 // The module downloads while the page is still gathering the scene.
-const module = loadModule();
+const loading = self.name === THREADED ? loadThreaded() : loadAlone();
 let stepper: Stepper | undefined;
 let scheduled = false;
 // A message to ourselves lets commands in between frames, without the 4 ms that nested timers wait.
@@ -28,7 +29,9 @@ function sendCopy(frame: Float32Array): void {
 }
 
 async function load({ source, share }: Extract<ToWorker, { type: "load" }>): Promise<void> {
-  const engine = new Engine(await module, source);
+  const { module, threads: most } = await loading;
+  const engine = new Engine(module, source);
+  const threads = engine.setThreads(most);
   const start = engine.frame().slice();
   const shared = share ? allocateSlots(start.length) : null;
   stepper = new Stepper(engine, {
@@ -36,7 +39,7 @@ async function load({ source, share }: Extract<ToWorker, { type: "load" }>): Pro
     publish: shared ? slotWriter(shared) : sendCopy,
     report: (status) => send({ type: "status", status }),
   });
-  send({ type: "loaded", layout: engine.layout, start, status: stepper.status, shared });
+  send({ type: "loaded", layout: engine.layout, start, status: stepper.status, shared, threads });
 }
 
 function attempt(action: () => void): void {
@@ -58,6 +61,6 @@ later.port1.onmessage = () => {
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if (data.type === "load") load(data).catch(fail);
-  else if (data.type === "serve") expose(new Services(module), data.port);
+  else if (data.type === "serve") expose(new Services(loading.then(({ module }) => module)), data.port);
   else attempt(() => stepper?.handle(data));
 });

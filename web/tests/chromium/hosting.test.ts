@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
 import { plainHost, serve } from "../support/hosts.ts";
@@ -27,7 +28,8 @@ test.each([
   const page = await visit(browser, `${host.url}#/scene/drape`);
   await expect.poll(() => frameNumber(page)).toBeGreaterThanOrEqual(60);
   await press(page, "Pause");
-  expect(await status(page)).toMatchObject({ view: "drape", transport, threads: "1", crossings: "0" });
+  expect(await status(page)).toMatchObject({ view: "drape", transport, crossings: "0" });
+  expect(Number((await status(page)).threads) > 1).toBe(transport === "shared" && availableParallelism() > 1);
   expect(Number((await status(page)).ms)).toBeGreaterThan(0);
   await expect.poll(() => page.locator("[data-status]").innerText()).toMatch(/[1-9][\d,]* contacts/);
   expect(await clothShare(page)).toBeGreaterThan(0.03);
@@ -101,8 +103,11 @@ test.each(["**/*.wasm", "**/worker-*.js"])("a failed download of %s is a message
   await expect.poll(() => page.getByRole("alert").innerText()).toMatch(/could not be started/);
 });
 
-test("the front page downloads under 1 MB compressed", async () => {
-  const page = await visit(browser, plain.url, { before: countDownloads });
+test.each([
+  ["with", isolated],
+  ["without", plain],
+])("the front page downloads under 1 MB compressed, %s isolation", async (_, host) => {
+  const page = await visit(browser, host.url, { before: countDownloads });
   await playsOn(page);
   expect(await compressedBytes(page)).toBeLessThan(1e6);
 });
