@@ -21,27 +21,29 @@ struct Border {
 
 /// The nearest of several borders. `first` is the number of points in the first feature.
 Closest nearestBorder(const FourPoints& p, int first, std::initializer_list<Border> borders) {
-  Closest best;
-  double bestSquare = std::numeric_limits<double>::infinity();
-  for (const auto [i, j, k] : borders) {
+  std::array<double, 4> along{}, squares{};
+  size_t nearest = 0;
+  for (size_t b = 0; b < borders.size(); ++b) {
+    const auto [i, j, k] = borders.begin()[b];
     const Vec3d edge = p[k] - p[j];
-    const double length2 = dot(edge, edge);
-    const double t = length2 > 0 ? std::clamp(dot(p[i] - p[j], edge) / length2, 0.0, 1.0) : 0;
-    Vec3d offset = p[i] - p[j] - edge * t;
-    if (t > 0 && t < 1) {
-      offset -= edge * (dot(offset, edge) / length2);  // Keeps a tiny offset square to the edge.
-    }
-    if (dot(offset, offset) < bestSquare) {
-      bestSquare = dot(offset, offset);
-      const double sign = i < first ? 1 : -1;
-      best = {.normal = offset * sign};
-      best.weights[i] = sign;
-      best.weights[j] = -sign * (1 - t);
-      best.weights[k] = -sign * t;
-    }
+    const double length2 = std::max(dot(edge, edge), std::numeric_limits<double>::min());
+    along[b] = std::min(std::max(dot(p[i] - p[j], edge) / length2, 0.0), 1.0);
+    const Vec3d offset = p[i] - p[j] - edge * along[b];
+    squares[b] = dot(offset, offset);
+    nearest = squares[b] < squares[nearest] ? b : nearest;
   }
-  best.distance = std::sqrt(bestSquare);
-  best.normal = unitOrZero(best.normal);
+  const auto [i, j, k] = borders.begin()[nearest];
+  const double t = along[nearest];
+  const Vec3d edge = p[k] - p[j];
+  Vec3d offset = p[i] - p[j] - edge * t;
+  if (t > 0 && t < 1) {
+    offset -= edge * (dot(offset, edge) / dot(edge, edge));  // Keeps a tiny offset square to the edge.
+  }
+  const double sign = i < first ? 1 : -1;
+  Closest best{.distance = norm(offset), .normal = unitOrZero(offset) * sign};
+  best.weights[i] = sign;
+  best.weights[j] = -sign * (1 - t);
+  best.weights[k] = -sign * t;
   return best;
 }
 

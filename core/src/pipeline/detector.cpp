@@ -3,6 +3,8 @@
 #include "base/trace.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <tuple>
 
 namespace pleat {
 namespace {
@@ -30,8 +32,15 @@ std::vector<Contact> sorted(const std::vector<Contact>& contacts) {
 }
 
 std::vector<AlignedBox> vertexBoxes(const Sweep& sweep) {
-  std::vector<AlignedBox> boxes(sweep.mesh.rest.size());
-  for (int i = 0; i < std::ssize(boxes); ++i) boxes[i] = sweep.bound(std::array{i});
+  std::vector<AlignedBox> boxes;
+  boxes.reserve(sweep.mesh.rest.size());
+  for (int i = 0; i < std::ssize(sweep.mesh.rest); ++i) {
+    const auto along = [&](double from, double to) -> AlignedBox::Interval {
+      return {std::min(from, to) - sweep.radius(i), std::max(from, to) + sweep.radius(i)};
+    };
+    const auto& [a, b] = std::tie(sweep.x0[i], sweep.x1[i]);
+    boxes.push_back({{along(a.x, b.x), along(a.y, b.y), along(a.z, b.z)}});
+  }
   return boxes;
 }
 
@@ -115,8 +124,10 @@ void Detector::visitFeatures(const Sweep& sweep, double share, const Visit& visi
   }
   std::vector<double> reaches(boxes.size());  // From where each vertex was.
   for (size_t i = 0; i < reaches.size(); ++i) {
-    reaches[i] = std::max(norm(sweep.x0[i] - expected_->x0[i]), norm(sweep.x1[i] - expected_->x0[i])) +
-                 share * mesh_.radii[i] + Sweep::kPadding;
+    const Vec3d start = sweep.x0[i] - expected_->x0[i];
+    const Vec3d end = sweep.x1[i] - expected_->x0[i];
+    reaches[i] =
+        std::sqrt(std::max(dot(start, start), dot(end, end))) + share * mesh_.radii[i] + Sweep::kPadding;
   }
   for (size_t k = 0; k < expected_->pairs.size(); ++k) {
     const auto& [features, v] = expected_->pairs[k];
@@ -162,7 +173,8 @@ Contact Detector::contactOnPlane(const std::array<int, 4>& vertices) const {
 double Detector::thicknessAtRest(const Contact& contact, double reach) const {
   const Pair groups{mesh_.groupOfVertex[contact.vertices[0]], mesh_.groupOfVertex[contact.vertices[3]]};
   if (groups.first != groups.second && !joinedGroups_.contains(groups)) return contact.thickness;
-  const double atRest = closest(contact.features, pointsOf(contact.vertices, mesh_.rest)).distance;
+  const double atRest = leastDistance(contact.features, pointsOf(contact.vertices, mesh_.rest),
+                                      std::max(2 * contact.thickness * std::max(reach, 1.0), kCrossedAtRest));
   return atRest < kCrossedAtRest ? -1 : std::min(contact.thickness, 0.99 * atRest / std::max(reach, 1.0));
 }
 

@@ -16,6 +16,7 @@ namespace {
 /// A box of half widths `half` whose centre moves from `origin` by `direction`.
 struct ThickRay {
   Vec3d origin, direction, half;
+  AlignedBox whole;  // Round its path. Most boxes miss even that.
 
   ThickRay(const Sweep& sweep, int primitive) {
     const std::span<const int> corners = sweep.mesh.primitives[primitive].corners();
@@ -26,10 +27,13 @@ struct ThickRay {
       direction[axis] = end.middle(axis) - origin[axis];
       half[axis] = std::max(start.width(axis), end.width(axis)) / 2;
     }
+    whole = start;
+    whole.include(end);
   }
 
   /// Clips the ray to the slab between each pair of faces.
   [[nodiscard]] bool crosses(const AlignedBox& box) const {
+    if (!whole.overlaps(box)) return false;
     double enter = 0;
     double leave = 1;
     for (int axis = 0; axis < 3 && enter <= leave; ++axis) {

@@ -122,6 +122,8 @@ class Cubic final : public NarrowPhase {
     const double size = query.size();
     const double zero = kZero * size * size * size;
 
+    // The cubic stays between these four numbers, so most queries have no root to look for.
+    if (std::min({b0, b1, b2, b3}) > 2 * zero || std::max({b0, b1, b2, b3}) < -2 * zero) return std::nullopt;
     if (vanishes(cubic, zero)) {
       return fallbacks_ ? firstTouch(query, degenerateCandidates(query)) : std::nullopt;
     }

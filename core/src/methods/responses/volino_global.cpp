@@ -9,6 +9,7 @@
 // diagonal, and no iterate may be worse than the one before.
 //
 // Nothing is looked at after the integrator, so what moves too far in one step can still cross.
+#include <cmath>
 #include <numeric>
 
 #include "base/trace.hpp"
@@ -20,8 +21,31 @@ namespace {
 using Numbers = std::vector<double>;
 
 double innerProduct(const Numbers& a, const Numbers& b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
 }
+
+/// Which way each X may still change: a row that is at a bound can only leave it.
+class Freedom {
+ public:
+  explicit Freedom(size_t rows) : down_(rows), up_(rows) {}
+
+  double operator()(size_t c, double change) const { return std::min(std::max(change, down_[c]), up_[c]); }
+
+  /// Returns the largest residual that can still be corrected.
+  double update(const std::vector<CorrectionRow>& rows, const Numbers& x, const Numbers& r) {
+    constexpr double kFar = std::numeric_limits<double>::max();
+    double worst = 0;
+    for (size_t c = 0; c < x.size(); ++c) {
+      down_[c] = -kFar * static_cast<double>(x[c] > rows[c].least);
+      up_[c] = kFar * static_cast<double>(x[c] < rows[c].most);
+      worst = std::max(worst, std::abs((*this)(c, r[c])));
+    }
+    return worst;
+  }
+
+ private:
+  Numbers down_, up_;
+};
 
 class Global final : public CorrectionScheme {
  public:
@@ -35,11 +59,9 @@ class Global final : public CorrectionScheme {
     Numbers t(x.size());
     Numbers ht(x.size());
     double tht = 0;
-    const auto allowed = [&](size_t c, double change) {
-      return (change > 0 ? x[c] < rows[c].most : x[c] > rows[c].least) ? change : 0;
-    };
+    Freedom allowed(x.size());
 
-    Convergence done{0, system.worst(x, r), false};
+    Convergence done{0, allowed.update(rows, x, r), false};
     while (done.iterations < maxIterations_ && !done.converged) {
       ++done.iterations;
       double overlap = 0;
@@ -56,7 +78,7 @@ class Global final : public CorrectionScheme {
         length /= 4;
         tht = 0;
       }
-      done.residual = system.worst(x, r);
+      done.residual = allowed.update(rows, x, r);
       done.converged = done.residual <= system.tolerance;
       trace::iteration("conjugate gradients", {}, done.residual);
     }
@@ -69,20 +91,20 @@ class Global final : public CorrectionScheme {
   /// Moves X along T, cut back to its bounds, if that lowers ½ XᵀH X − XᵀY, which the solution makes least.
   bool descend(const CorrectionSystem& system, const Numbers& t, const Numbers& ht, double length, Numbers& x,
                Numbers& r) const {
+    Numbers next(x.size());
     Numbers move(x.size());
     Numbers cut(x.size());
     for (size_t c = 0; c < x.size(); ++c) {
       const double unbounded = x[c] + length * t[c];
-      cut[c] = unbounded - system.rows[c].bounded(unbounded);
+      next[c] = std::min(std::max(unbounded, system.rows[c].least), system.rows[c].most);
+      cut[c] = unbounded - next[c];
       move[c] = length * t[c] - cut[c];
     }
     Numbers effect = innerProduct(cut, cut) > 0 ? times(system, cut) : cut;  // H times the move.
     for (size_t c = 0; c < x.size(); ++c) effect[c] = length * ht[c] - effect[c];
     if (innerProduct(move, effect) / 2 > innerProduct(move, r)) return false;
-    for (size_t c = 0; c < x.size(); ++c) {
-      x[c] = system.rows[c].bounded(x[c] + length * t[c]);
-      r[c] -= effect[c];
-    }
+    for (size_t c = 0; c < x.size(); ++c) r[c] -= effect[c];
+    x = std::move(next);
     return true;
   }
 

@@ -1,0 +1,135 @@
+// What each of the papers' scenes is there to show. Those that take minutes need PLEAT_FULL.
+#include <cstdlib>
+
+#include "pipeline/drivers.hpp"
+#include "responses/runs.hpp"
+#include "support/collisions.hpp"
+
+namespace pleat::test {
+namespace {
+
+bool isFull() { return std::getenv("PLEAT_FULL") != nullptr; }
+
+double top(const Runner& runner) { return std::ranges::max(runner.state().positions, {}, &Vec3d::y).y; }
+
+TEST_CASE("the ball tunnels through the sheet, unless the test is continuous") {
+  const std::string narrow = GENERATE("discrete", "cubic", "conservative");
+  Runner runner = gallery("tunnelling", {"solver.narrowPhase=" + narrow});
+  advance(runner, 40);
+  CHECK((meanHeight(runner, 1) < 0.2) == (narrow == "discrete"));
+}
+
+TEST_CASE("the dress crosses itself at the long step, and converges at a quarter of it") {
+  Runner longStep = gallery("dress");
+  CHECK(Audit(longStep, 40).crossings > 0);
+  Runner shortStep = gallery("dress", {"solver.substeps=4"});
+  const Audit audit(shortStep, 40);
+  CHECK(audit.crossings + audit.unresolved == 0);
+}
+
+TEST_CASE("the tangled scenes end with no intersection") {
+  const auto [id, frames] = GENERATE(
+      table<std::string, int>({{"tangled-tip", 150}, {"tangled-border", 60}, {"tangled-layers", 5}}));
+  Runner runner = gallery(id);
+  REQUIRE(runner.countCrossings() > 0);
+  advance(runner, frames);
+  CHECK(runner.countCrossings() == 0);
+}
+
+TEST_CASE("the small experiments of the thesis make contact, and never cross") {
+  const std::string id = GENERATE("single-constraints", "toppling-edge", "cylinder", "cable-on-plane",
+                                  "pinned-cloth", "falling-cloth");
+  CAPTURE(id);
+  Runner runner = gallery(id);
+  const Audit audit(runner, isFull() ? 180 : 45);
+  CHECK(audit.contacts > 0);
+  CHECK(audit.crossings + audit.unresolved == 0);
+}
+
+TEST_CASE("the edge pivots on the rail, and falls on its longer side") {
+  Runner runner = gallery("toppling-edge");
+  advance(runner, 40);
+  const std::vector<Vec3d>& x = runner.state().positions;
+  CHECK(x[2].y > 0.5);
+  CHECK(x[3].y < 0.4);
+}
+
+TEST_CASE("the cable on two cylinders has six rows for its pins, and costs more when it is stiffer") {
+  const auto iterations = [](const std::string& stiffness) {
+    Runner runner = gallery("cylinders", {"bodies.0.material.springStiffness=" + stiffness,
+                                          "solver.options.qp-collide.solver=cg"});
+    const FrameReport report = advance(runner, 25);
+    CHECK(report.contacts > 0);
+    CHECK(countOf(report, "pinRows") == 6 * 25 * 4);
+    return countOf(report, "solverIterations");
+  };
+  CHECK(iterations("1e4") > iterations("1e3"));
+}
+
+TEST_CASE("the programme and the springs lay the cable on the plane alike") {
+  Runner programme = gallery("cable-on-plane");
+  Runner springs = gallery("cable-on-plane", {"solver.response=stiffening-springs"});
+  advance(programme, 180);
+  advance(springs, 180);
+  for (size_t i = 0; i < 40; ++i)
+    CHECK(programme.state().positions[i].y == Approx(springs.state().positions[i].y).margin(0.02));
+}
+
+TEST_CASE("the cable lands in the pulley's groove, and slides off") {
+  Runner runner = gallery("pulley");
+  CHECK(runner.model().obstacles[1].mesh.triangles.size() == 13722);
+  CHECK(Audit(runner, 60).crossings == 0);
+  CHECK(top(runner) == Approx(1.7).margin(0.01));
+  advance(runner, 150);
+  CHECK(top(runner) < 1.2);
+}
+
+TEST_CASE("tracking finds the contacts of the intestine that brute force finds") {
+  Runner runner = gallery("intestine");
+  const CollisionMesh mesh = makeCollisionMesh(runner.model(), false);
+  Detector tracking = makeDetector(mesh, "closest-pairs", {{"range", 0.08}, {"samples", 400.0}});
+  Detector all = makeDetector(mesh, "brute-force");
+  Vectors x = mesh.rest;
+  for (int frame = 0; frame < 60; ++frame) {
+    advance(runner, 1);
+    std::ranges::copy(runner.state().positions, x.begin());
+    tracking.beginStep(x);
+  }
+  const size_t contacts = all.proximities(x).size();
+  REQUIRE(contacts > 100);
+  CHECK(tracking.proximities(x).size() == contacts);
+}
+
+TEST_CASE("a block that presses a sheet into the floor goes through it, unless the response makes it wait") {
+  const std::string response = GENERATE("bridson", "cascade");
+  Runner runner = gallery("press", {"solver.response=" + response});
+  const Audit audit(runner, 60);
+  CHECK(audit.unresolved > 0);
+  CHECK((audit.crossings > 0) == (response == "bridson"));
+}
+
+TEST_CASE("a soft cube that is swallowed whole falls through the slab") {
+  Runner runner = gallery("swallowed");
+  advance(runner, 60);
+  CHECK(meanHeight(runner, 0) > 0.7);
+  CHECK(meanHeight(runner, 1) < 0.4);
+}
+
+TEST_CASE("the ribbon stays on its drum until friction stops") {
+  if (!isFull()) return;
+  Runner runner = gallery("volino-ribbon-reduced");
+  CHECK(Audit(runner, 130).crossings == 0);
+  CHECK(meanHeight(runner, 0) > 0.3);
+  CHECK(Audit(runner, 170).crossings == 0);
+  CHECK(top(runner) < 0.2);
+}
+
+TEST_CASE("the cascade folds the curtain with no intersection") {
+  if (!isFull()) return;
+  Runner runner = gallery("ball-and-curtain");
+  const Audit audit(runner, 180);
+  CHECK(audit.crossings + audit.unresolved == 0);
+}
+
+}  // namespace
+}  // namespace pleat::test
