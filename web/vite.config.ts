@@ -1,6 +1,7 @@
 import { defineConfig, type Plugin, type PreviewServer, type UserConfig, type ViteDevServer } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
 import { readLessons } from "./tools/lessons.ts";
+import { mathFont } from "./tools/math-font.ts";
 import { scenesPlugins } from "./tools/scenes-plugin.ts";
 import { readSources } from "./tools/sources.ts";
 import { virtualModule } from "./tools/virtual.ts";
@@ -34,6 +35,7 @@ export default defineConfig(({ mode }): UserConfig => {
     appType: "mpa", // A missing scene is a 404, as on a static host.
     plugins: [
       isolation,
+      mathFont,
       scenesPlugins(offline),
       virtualModule("sources", readSources),
       virtualModule("lessons", (watch) => ({ lessons: readLessons(watch) })),

@@ -16,6 +16,9 @@ declare module "virtual:sources" {
   export const files: Record<string, string>;
 }
 
+/** The font of the formulas. */
+declare module "virtual:math-font.css" {}
+
 /** From the files in `lessons/`, in order. */
 declare module "virtual:lessons" {
   export const lessons: import("./lessons/lesson.ts").Lesson[];

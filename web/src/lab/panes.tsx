@@ -10,7 +10,7 @@ import type { Pane } from "./pane.ts";
 export function Panes({ session }: Props): JSX.Element {
   const panes = session.transport.panes.value;
   return (
-    <div class="panes" data-count={panes.length}>
+    <div class="panes" data-count={panes.length} data-inside={session.transport.shots.value !== null}>
       {panes.map((pane, index) => (
         <section key={letterOf(index)} class="pane" aria-label={`Pane ${letterOf(index)}`}>
           <h2>

@@ -43,7 +43,7 @@ export function Plots({ session: { transport } }: Props): JSX.Element {
   const inside = panes
     .map(({ sight }, index): Series => {
       const run = iterationsAround(sight.value?.shots ?? [], shots?.[index] ?? 0);
-      const points = run.map(({ iteration, residual }): XY => [iteration, residual ?? 0]);
+      const points = run.flatMap(({ iteration, residual }): XY[] => (residual === null ? [] : [[iteration, residual]]));
       return { name: `${letterOf(index)} ${run[0]?.stage}`, points, tone: index };
     })
     .filter(({ points }) => points.length > 0);

@@ -1,4 +1,5 @@
 // The two tools that need an editor, which is downloaded when one of them is first opened.
+import "virtual:math-font.css";
 import { files, methods } from "virtual:sources";
 import { cpp } from "@codemirror/lang-cpp";
 import { json } from "@codemirror/lang-json";
@@ -29,7 +30,7 @@ export function Sources({ session }: Props): JSX.Element {
 
   const parent = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const extensions = [basics("Source code"), cpp(), EditorState.readOnly.of(true)];
+    const extensions = [basics("Source code"), cpp(), EditorView.lineWrapping, EditorState.readOnly.of(true)];
     const view = new EditorView({ doc: files[path], extensions, parent: parent.current ?? undefined });
     return () => view.destroy();
   }, [path]);

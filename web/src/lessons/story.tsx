@@ -1,4 +1,5 @@
 // The words beside the figures: one step of the lesson at a time.
+import "virtual:math-font.css";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Settings } from "../experiments/outcome.ts";

@@ -22,7 +22,7 @@ export const LAYERS: LayerStyle[] = [
   { name: "zones", label: "Impact zones", colour: "#cc79a7", width: 3.5, shape: "box" },
   { name: "clusters", label: "Clusters", colour: "#009e73", width: 3, shape: "line" },
   { name: "forces", label: "Forces", colour: "#0072b2", width: 2, shape: "arrow" },
-  { name: "contacts", label: "Contacts", colour: "#000000", width: 3, shape: "tick" },
+  { name: "contacts", label: "Contacts", colour: "#2b2520", width: 1.5, shape: "tick" },
   { name: "active", label: "Active set", colour: "#d55e00", width: 3, shape: "cross" },
   { name: "contours", label: "Intersection contours", colour: "#d55e00", width: 5, shape: "line" },
 ];
