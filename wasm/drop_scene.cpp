@@ -2,75 +2,91 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
-#include <vector>
 
-#include "app/formats/mesh_file.hpp"
+#include "app/formats/hints.hpp"
 #include "app/text.hpp"
-#include "geometry/bounds.hpp"
+#include "geometry/shapes.hpp"
+#include "geometry/transform.hpp"
+#include "json.hpp"
 
 namespace pleat {
 namespace {
 
-constexpr double kLongestSide = 1.2;  // m
-constexpr double kBallRadius = 0.2;   // m
-constexpr double kDropHeight = 0.6;   // m, from the floor to the mesh's lowest point
-constexpr double kThinnest = 0.001;   // m
-constexpr double kThickest = 0.004;   // m
+constexpr double kFittedSize = 1.2;  // m, of the longest side.
+constexpr double kThinnest = 0.001;  // m, at that size.
+constexpr double kThickest = 0.004;
 
-struct Extent {
-  Bounds bounds;
-  double medianEdge = 0;
-};
-
-/// Of the faces alone: a stray vertex must not shrink what is seen.
-Extent measure(const Mesh& mesh) {
-  Extent extent;
+double medianEdge(const Mesh& mesh) {
   std::vector<double> edges;
-  for (const Triangle& triangle : mesh.triangles) {
-    for (int corner = 0; corner < 3; ++corner) {
-      const Vec3d& p = mesh.positions[triangle[corner]];
-      edges.push_back(norm(p - mesh.positions[triangle[(corner + 1) % 3]]));
-      extent.bounds.add(p);
-    }
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const std::vector<Vec3d>& x = mesh.positions;
+    edges.insert(edges.end(), {norm(x[a] - x[b]), norm(x[b] - x[c]), norm(x[c] - x[a])});
   }
   const auto middle = edges.begin() + std::ssize(edges) / 2;
   std::nth_element(edges.begin(), middle, edges.end());
-  extent.medianEdge = *middle;
-  return extent;
+  return *middle;
+}
+
+json inlined(const Mesh& mesh) {
+  std::vector<double> positions;
+  for (const Vec3d& p : mesh.positions) positions.insert(positions.end(), {p.x, p.y, p.z});
+  std::vector<int> triangles;
+  for (const Triangle& triangle : mesh.triangles)
+    triangles.insert(triangles.end(), triangle.begin(), triangle.end());
+  return {{"positions", positions}, {"triangles", triangles}};
 }
 
 }  // namespace
 
-Result<std::string> dropScene(std::string_view bytes, const std::string& fileName) {
-  Result<MeshFile> mesh = readMeshFile(bytes, fileName);
-  if (!mesh) return mesh.error();
-
-  const auto [bounds, medianEdge] = measure(*mesh);
-  const double scale = kLongestSide / bounds.longestSide();
-  if (!std::isnormal(scale))
+Result<DropScene> dropScene(const MeshFile& mesh, const std::string& fileName, const Drop& drop, bool embed) {
+  const Bounds own = boundsOfFaces(mesh);  // A stray vertex must not shrink what is seen.
+  if (!std::isnormal(kFittedSize / own.longestSide())) {
     return Error{fileName + ": its faces have no size that can be fitted to the floor"};
-  const Vec3d foot = Vec3d{bounds.centre().x, bounds.low.y, bounds.centre().z} * scale;
-  // Cloth that is thick beside its own edges touches itself everywhere and cannot fold.
-  const double thickness = std::clamp(scale * medianEdge / 4, kThinnest, kThickest);
+  }
+  const std::string use = !drop.use.empty() ? drop.use : mesh.tetrahedra.empty() ? "cloth" : "soft";
+  const bool isObstacle = use == "obstacle";
+  const double scale = drop.fit ? kFittedSize / own.longestSide() : 1;
+  const double size = drop.fit ? kFittedSize : own.longestSide();
+  const Vec3d rotation{drop.upright ? -90.0 : 0, 0, 0};
+  Bounds bounds;
+  for (const Vec3d& corner : {own.low, own.high})
+    bounds.add(Transform::fromDegrees(rotation).turn(corner * scale));
 
-  const std::string description = "Fitted to " + brief(kLongestSide) + " m, as cloth " +
-                                  brief(std::round(thickness * 1e4) / 10) + " mm thick.";
-  const nlohmann::json cloth = {{"type", "cloth"},
-                                {"name", fileName},
-                                {"mesh", fileName},
-                                {"scale", scale},
-                                {"position", {-foot.x, kDropHeight - foot.y, -foot.z}}};
-  const nlohmann::json floor = {{"type", "plane"}};
-  const nlohmann::json ball = {
-      {"type", "sphere"}, {"radius", kBallRadius}, {"position", {0, kBallRadius, 0}}};
-  const nlohmann::json scene = {{"version", 1},
-                                {"name", fileName},
-                                {"description", description},
-                                {"contact", {{"thickness", thickness}}},
-                                {"bodies", nlohmann::json::array({cloth})},
-                                {"obstacles", nlohmann::json::array({floor, ball})}};
-  return scene.dump();
+  // Cloth that is thick beside its own edges touches itself everywhere and cannot fold.
+  const double wanted = isObstacle ? size : scale * medianEdge(mesh) / 4;
+  const double thickness = std::clamp(wanted, kThinnest * size / kFittedSize, kThickest * size / kFittedSize);
+  const Vec3d foot{bounds.centre().x, bounds.low.y, bounds.centre().z};
+  json placed{{"type", isObstacle ? "mesh" : use},
+              {"name", fileName},
+              {"mesh", fileName},
+              {"scale", scale},
+              {"rotation", rotation},
+              {"position", Vec3d{0, isObstacle ? 0 : size / 2, 0} - foot}};
+  if (!drop.pins.empty() && !isObstacle) placed["pins"][0]["vertices"] = drop.pins;
+  const bool embeds = embed && (use != "soft" || mesh.tetrahedra.empty());
+  if (embeds) placed["mesh"] = nullptr;
+
+  json scene{{"version", 1}, {"name", fileName}};
+  scene["description"] =
+      (drop.fit ? "Fitted to " + brief(size) + " m, from " + brief(own.longestSide()) + " units."
+                : "At its own size, " + brief(size) + " m across.");
+  scene["contact"]["thickness"] = thickness;
+  scene["obstacles"][0]["type"] = "plane";
+  if (isObstacle) {
+    scene["obstacles"][1] = placed;
+    scene["bodies"][0] = {{"type", "cloth"},
+                          {"grid", {{"size", {1.3 * size, 1.3 * size}}, {"vertices", {48, 48}}}},
+                          {"position", Vec3d{0, bounds.size().y + size / 6, 0}}};
+  } else {
+    scene["obstacles"][1] = {{"type", "sphere"}, {"radius", size / 6}, {"position", Vec3d{0, size / 6, 0}}};
+    scene["bodies"][0] = placed;
+  }
+
+  std::string text = scene.dump(2);
+  // All on one line, where indenting would give each number its own.
+  constexpr std::string_view kGap = R"("mesh": null)";
+  if (embeds) text.replace(text.find(kGap), kGap.size(), R"("mesh": )" + inlined(mesh).dump());
+  return DropScene{text + '\n', use, hintOnAxes(own).has_value()};
 }
 
 }  // namespace pleat

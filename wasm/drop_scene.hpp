@@ -1,13 +1,28 @@
 #pragma once
 
 #include <string>
-#include <string_view>
+#include <vector>
 
-#include "pleat/pleat.hpp"
+#include "app/formats/mesh_file.hpp"
 
 namespace pleat {
 
-/// A scene in which the OBJ file `fileName`, whatever its units, falls as cloth over a ball and onto a floor.
-Result<std::string> dropScene(std::string_view bytes, const std::string& fileName);
+/// What the user has chosen for a lone mesh.
+struct Drop {
+  std::string use;  // "cloth", "soft", "rigid" or "obstacle"; empty for whichever suits the file.
+  bool fit = true;
+  bool upright = false;  // Turns z up into y up.
+  std::vector<int> pins;
+};
+
+struct DropScene {
+  std::string text;
+  std::string use;
+  bool seemsZUp = false;
+};
+
+/// A scene in which the mesh falls over a ball, or has a sheet fall over it. The scene names the file; with
+/// `embed` it holds the mesh itself instead, unless it needs the file's tetrahedra.
+Result<DropScene> dropScene(const MeshFile& mesh, const std::string& fileName, const Drop& drop, bool embed);
 
 }  // namespace pleat

@@ -65,6 +65,7 @@ json describeBody(const Body& body, const Model& model, const std::vector<int>& 
   return {{"kind", isBall ? "ball" : kKinds[static_cast<size_t>(body.kind)]},
           {"color", body.color ? json(*body.color) : json()},
           {"radius", isBall ? *body.rigid->sphereRadius : model.radii[body.firstParticle]},
+          {"vertexCount", body.particleOfVertex.size()},
           {"vertices", vertices},
           {"triangles", flat(body.triangles)},
           {"lines", flat(body.looseEdges)}};

@@ -5,15 +5,18 @@
 #include <emscripten/emscripten.h>
 #include <emscripten/heap.h>
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <new>
 #include <optional>
 #include <string>
 
+#include "app/limits.hpp"
 #include "app/measures.hpp"
 #include "app/runner.hpp"
 #include "drop_scene.hpp"
+#include "exporter.hpp"
 #include "json.hpp"
 #include "layout.hpp"
 #include "overlay.hpp"
@@ -31,6 +34,8 @@ struct Player {
   int threads = 1;
   std::optional<Runner> runner;
   std::optional<Inspector> inspector;  // Of the runner's model; made when first asked for.
+  std::optional<Exporter> exporter;
+  Drop drop;  // For a lone mesh.
   State previous;
   std::vector<trace::Shot> shots;  // Of the step from `previous`, if it was recorded.
   std::string reply;
@@ -39,6 +44,7 @@ struct Player {
 
   void close() {
     shots.clear();
+    exporter.reset();
     inspector.reset();
     runner.reset();
   }
@@ -72,15 +78,27 @@ const char* answerFromRunner(Player& player, const Action& action) {
   });
 }
 
+/// Chosen files come without their folders, so failing its whole path a file is found by its name.
+ReadFile filesOf(const Player& player) {
+  return [&](const std::string& path) -> Result<std::string> {
+    auto file = player.files.find(path);
+    if (file == player.files.end()) file = player.files.find(path.substr(path.find_last_of("/\\") + 1));
+    if (file == player.files.end()) return Error{path + ": not among the files; choose it with the others"};
+    return file->second;
+  };
+}
+
+Result<DropScene> sceneOfMesh(const Player& player, bool embed) {
+  Result<MeshFile> mesh = readMeshFile(player.files.at(player.sceneName), player.sceneName, filesOf(player));
+  if (!mesh) return mesh.error();
+  return dropScene(*mesh, player.sceneName, player.drop, embed);
+}
+
 /// Gives the layout.
 Result<json> start(Player& player) {
   LoadOptions options;
   options.fileName = player.sceneName;
-  options.readFile = [&](const std::string& path) -> Result<std::string> {
-    const auto file = player.files.find(path);
-    if (file == player.files.end()) return Error{path + ": not among the files; choose it with the scene"};
-    return file->second;
-  };
+  options.readFile = filesOf(player);
   options.overrides = player.overrides;
   player.close();
   Result<Runner> runner = Runner::load(player.sceneJson, options);
@@ -90,9 +108,28 @@ Result<json> start(Player& player) {
   return describeLayout(player.runner.emplace(std::move(*runner)).model());
 }
 
+/// JSON writes a number that is not finite as null, and the core words the refusal.
+template <size_t N>
+std::array<double, N> numbersOf(const json& list) {
+  std::array<double, N> numbers{};
+  for (size_t i = 0; i < N; ++i)
+    numbers[i] = i < list.size() && list[i].is_number() ? list[i].get<double>() : NAN;
+  return numbers;
+}
+
 Command parseCommand(const json& command) {
-  if (command.at("type") == "release") return ReleaseGrab{};
-  return GrabVertex{command.at("vertex").get<int>(), command.at("target").get<std::array<double, 3>>()};
+  const std::string type = command.at("type");
+  const auto number = [&](const char* key) {
+    return numbersOf<1>(json::array({command.value(key, json())}))[0];
+  };
+  if (type == "release") return ReleaseGrab{};
+  if (type == "wind") return SetWind{numbersOf<3>(command.at("velocity")), number("gust")};
+  if (type == "friction") return SetFriction{number("friction")};
+  if (type == "pose") {
+    return SetPose{command.at("name"), numbersOf<3>(command.at("position")),
+                   numbersOf<4>(command.at("quaternion"))};
+  }
+  return GrabVertex{command.at("vertex").get<int>(), numbersOf<3>(command.at("target"))};
 }
 
 json parse(const char* text, std::size_t size) { return json::parse(std::string_view(text, size)); }
@@ -164,13 +201,43 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_open_scene(Player* player, const char* na
   });
 }
 
-EMSCRIPTEN_KEEPALIVE const char* pleat_open_mesh(Player* player, const char* name, std::size_t nameSize) {
+/// `choices` is JSON, with any of the members of a Drop.
+EMSCRIPTEN_KEEPALIVE const char* pleat_open_mesh(Player* player, const char* name, std::size_t nameSize,
+                                                 const char* choices, std::size_t size) {
   return answer(*player, [&]() -> Result<json> {
+    const json chosen = parse(choices, size);
     player->sceneName.assign(name, nameSize);
-    Result<std::string> scene = dropScene(player->files.at(player->sceneName), player->sceneName);
+    player->drop = {chosen.value("use", ""), chosen.value("fit", true), chosen.value("upright", false),
+                    chosen.value("pins", std::vector<int>())};
+    Result<DropScene> scene = sceneOfMesh(*player, false);
     if (!scene) return scene.error();
-    player->sceneJson = std::move(*scene);
-    return start(*player);
+    player->sceneJson = std::move(scene->text);
+    Result<json> layout = start(*player);
+    if (layout) (*layout)["dropped"] = {{"use", scene->use}, {"seemsZUp", scene->seemsZUp}};
+    return layout;
+  });
+}
+
+/// The scene of a lone mesh, with the mesh in it.
+EMSCRIPTEN_KEEPALIVE const char* pleat_whole_scene(Player* player) {
+  return answer(*player, [&]() -> Result<json> {
+    Result<DropScene> scene = sceneOfMesh(*player, true);
+    if (!scene) return scene.error();
+    return json(scene->text.size() > limits::kFileBytes ? player->sceneJson : scene->text);
+  });
+}
+
+EMSCRIPTEN_KEEPALIVE const char* pleat_begin_export(Player* player, const char* format, std::size_t size) {
+  return answerFromRunner(*player, [&](Runner& runner) {
+    const Exporter& exporter = player->exporter.emplace(runner, std::string(format, size));
+    return json{{"frames", exporter.frames()}, {"every", exporter.every()}};
+  });
+}
+
+EMSCRIPTEN_KEEPALIVE const char* pleat_next_export_part(Player* player) {
+  return answer(*player, [&] {
+    const std::string& part = player->exporter.value().next();
+    return json{{"address", reinterpret_cast<std::uintptr_t>(part.data())}, {"size", part.size()}};
   });
 }
 

@@ -154,7 +154,7 @@ function ScenePicker({ session }: Props): JSX.Element {
           </optgroup>
         ))}
       </select>
-      <label class="open" title="A mesh (.obj), a scene (.json) with its meshes, or a saved link (.pleat)">
+      <label class="open" title="A mesh, a scene (.json) with its meshes, or a saved link (.pleat)">
         <Icon name="open" />
         Open
         <input type="file" multiple onChange={openFiles} />

@@ -16,6 +16,8 @@ const State = v.object({
   text: v.optional(v.string()),
   /** In place of the site's meshes, by path. */
   meshes: v.optional(v.record(v.string(), v.string())),
+  /** Likewise, in base64: files that are not text. */
+  binaries: v.optional(v.record(v.string(), v.pipe(v.string(), v.base64()))),
   /** What the editor holds, if the core has refused it. */
   draft: v.optional(v.string()),
   /** One for each pane; null is the scene's own. The core checks them. */
@@ -48,11 +50,18 @@ export function freshState(state: v.InferInput<typeof State>): LabState {
   return v.parse(State, state);
 }
 
+export function toBase64(bytes: Uint8Array): string {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
+  return Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+}
+
 export async function encodeState(state: object): Promise<string> {
   const packed = new Blob([JSON.stringify(state)]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
 /** Throws a message for the user. Deflate's checksum catches a link that was cut or changed. */
@@ -72,8 +81,10 @@ export async function decodeState(query: URLSearchParams): Promise<LabState> {
         output.enqueue(chunk);
       },
     });
-    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-    const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(bounded);
+    const json = new Blob([fromBase64(base64)])
+      .stream()
+      .pipeThrough(new DecompressionStream("deflate"))
+      .pipeThrough(bounded);
     return v.parse(State, await new Response(json).json());
   } catch {
     throw new Error(

@@ -1,11 +1,11 @@
 import { batch, signal } from "@preact/signals";
 import { messageOf, type NamedBytes, type Solver, type Source } from "../sim/protocol.ts";
 import { readFiles, siteFile, withMeshes } from "../sim/source.ts";
-import { decodeState, freshState, type LabState } from "./link.ts";
+import { decodeState, freshState, fromBase64, type LabState, toBase64 } from "./link.ts";
 import { Pane } from "./pane.ts";
 import { Transport } from "./transport.ts";
 
-type Setup = Pick<LabState, "scene" | "text" | "meshes" | "solvers">;
+type Setup = Pick<LabState, "scene" | "text" | "meshes" | "binaries" | "solvers">;
 
 /** Not a refusal: something else has been asked for since. */
 export const OVERTAKEN = "";
@@ -128,9 +128,9 @@ export class Session {
       for (const pane of panes) if (!kept.includes(pane)) pane.close();
       return signal.aborted ? OVERTAKEN : messageOf(failure?.reason);
     }
-    const { scene, text, meshes, solvers } = setup;
+    const { scene, text, meshes, binaries, solvers } = setup;
     batch(() => {
-      this.setup.value = { scene, text, meshes, solvers };
+      this.setup.value = { scene, text, meshes, binaries, solvers };
       adopt(panes);
     });
     return null;
@@ -138,12 +138,15 @@ export class Session {
 }
 
 async function gather(setup: Setup, signal: AbortSignal): Promise<Source> {
-  const { text, meshes = {} } = setup;
+  const { text, meshes = {}, binaries = {} } = setup;
   const name = fileNameOf(setup.scene);
   const file = text === undefined ? await siteFile(name, signal) : bytesOf(name, text);
-  return withMeshes(file, (path) =>
-    Object.hasOwn(meshes, path) ? bytesOf(path, meshes[path]) : siteFile(path, signal),
-  );
+  const own = [
+    ...Object.entries(meshes).map(([path, content]) => bytesOf(path, content)),
+    ...Object.entries(binaries).map(([name, base64]) => ({ name, bytes: fromBase64(base64) })),
+  ];
+  const source = await withMeshes(file, (path) => own.find(({ name }) => name === path) ?? siteFile(path, signal));
+  return { ...source, meshes: [...new Set([...own, ...(source.meshes ?? [])])] };
 }
 
 async function stateOf(files: File[]): Promise<LabState> {
@@ -151,10 +154,15 @@ async function stateOf(files: File[]): Promise<LabState> {
   // The core words any fault in the files, and makes a scene for a lone mesh.
   const trial = await Pane.open(source, new AbortController().signal);
   trial.close();
-  const meshes = source.kind === "scene" ? source.meshes : [source.file];
+  const meshes = [...(source.kind === "mesh" ? [source.file] : []), ...(source.meshes ?? [])];
+  const packed = (texts: boolean, pack: (bytes: Uint8Array) => string): Record<string, string> =>
+    Object.fromEntries(
+      meshes.filter(({ name }) => /\.(obj|gltf)$/i.test(name) === texts).map(({ name, bytes }) => [name, pack(bytes)]),
+    );
   return freshState({
     scene: source.file.name,
     text: trial.opened.sceneText,
-    meshes: Object.fromEntries(meshes.map(({ name, bytes }) => [name, new TextDecoder().decode(bytes)])),
+    meshes: packed(true, (bytes) => new TextDecoder().decode(bytes)),
+    binaries: packed(false, toBase64),
   });
 }

@@ -7,6 +7,8 @@ const PATHS = {
   reset: "M5 12a7 7 0 1 0 2.4-5.3L5 9M5 4.5V9h4.5",
   slow: "M7 4.5h10M7 19.5h10M8 4.5c0 6 8 9 8 15M16 4.5c0 6-8 9-8 15",
   open: "M12 15V5M8 8.5L12 5l4 3.5M5 14v5h14v-5",
+  save: "M12 5v10M8 11.5l4 3.5 4-3.5M5 14v5h14v-5",
+  stop: "M7 7h10v10H7z",
   back: "M18 6v12l-8.5-6zM6 6v12",
   stage: "M5 18h4.5v-4H14v-4h4.5V6",
   iteration: "M10 7l5 5-5 5",

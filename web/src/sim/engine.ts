@@ -3,6 +3,7 @@ import { frameLength } from "./frame.ts";
 import type { Probes } from "./probes.ts";
 import {
   type Command,
+  type ExportFormat,
   type Inspection,
   type LayerName,
   type Layout,
@@ -39,12 +40,20 @@ export class Engine {
   constructor(wasm: Module, source: Source) {
     this.#wasm = wasm;
     this.#handle = wasm._pleat_create();
-    for (const { name, bytes } of [source.file, ...(source.kind === "scene" ? source.meshes : [])]) {
-      this.#call(wasm._pleat_add_file, encode(name), bytes);
+    try {
+      for (const { name, bytes } of [source.file, ...(source.meshes ?? [])]) {
+        this.#call(wasm._pleat_add_file, encode(name), bytes);
+      }
+      if (source.solver) this.#call(wasm._pleat_set, encode(`solver=${JSON.stringify(source.solver)}`));
+      const name = encode(source.file.name);
+      this.layout =
+        source.kind === "scene"
+          ? this.#call(wasm._pleat_open_scene, name)
+          : this.#call(wasm._pleat_open_mesh, name, encode(JSON.stringify(source.drop ?? {})));
+    } catch (error) {
+      this.close();
+      throw error;
     }
-    if (source.solver) this.#call(wasm._pleat_set, encode(`solver=${JSON.stringify(source.solver)}`));
-    const open = source.kind === "scene" ? wasm._pleat_open_scene : wasm._pleat_open_mesh;
-    this.layout = this.#call(open, encode(source.file.name));
   }
 
   close(): void {
@@ -108,6 +117,21 @@ export class Engine {
     return this.#call(this.#wasm._pleat_scene_text);
   }
 
+  /** The scene of a lone mesh, with the mesh in it if a scene can hold it. */
+  wholeScene(): string {
+    return this.#call(this.#wasm._pleat_whole_scene);
+  }
+
+  beginExport(format: ExportFormat): { frames: number; every: number } {
+    return this.#call(this.#wasm._pleat_begin_export, encode(format));
+  }
+
+  /** One for the start, and then one for each frame, which it steps. */
+  nextExportPart(): Uint8Array<ArrayBuffer> {
+    const { address, size } = this.#call<{ address: number; size: number }>(this.#wasm._pleat_next_export_part);
+    return this.#wasm.HEAPU8.slice(address, address + size);
+  }
+
   probe<Name extends keyof Probes>(probe: Name, question: Probes[Name]["question"]): Probes[Name]["answer"] {
     return this.#ask(this.#wasm._pleat_probe, { probe, ...question });
   }
@@ -148,18 +172,19 @@ export class Engine {
   /** Passes each input as an address and a size, and unwraps the reply. */
   #call<Value>(entry: (handle: number, ...rest: number[]) => number, ...inputs: Uint8Array[]): Value {
     const wasm = this.#wasm;
-    const copies = inputs.map((bytes) => {
-      const address = wasm._malloc(bytes.length + 1);
-      if (address === 0) throw new Error("There is not enough memory for this file.");
-      wasm.HEAPU8.set(bytes, address);
-      return [address, bytes.length];
-    });
-    const reply: { value: Value } | { error: string } = JSON.parse(
-      wasm.UTF8ToString(entry(this.#handle, ...copies.flat())),
-    );
-    for (const [address] of copies) wasm._free(address);
-    if ("error" in reply) throw new Error(reply.error);
-    return reply.value;
+    const addresses = inputs.map((bytes) => wasm._malloc(bytes.length + 1));
+    try {
+      if (addresses.includes(0)) throw new Error("There is not enough memory for this file.");
+      const places = inputs.flatMap((bytes, index) => {
+        wasm.HEAPU8.set(bytes, addresses[index]);
+        return [addresses[index], bytes.length];
+      });
+      const reply: { value: Value } | { error: string } = JSON.parse(wasm.UTF8ToString(entry(this.#handle, ...places)));
+      if ("error" in reply) throw new Error(reply.error);
+      return reply.value;
+    } finally {
+      for (const address of addresses) wasm._free(address);
+    }
   }
 }
 

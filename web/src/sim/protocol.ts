@@ -10,8 +10,18 @@ export interface NamedBytes {
 /** A scene with the meshes that it names, or a lone mesh to let fall. `solver` replaces the scene's own. */
 export type Source = { file: NamedBytes; solver?: Partial<Solver> } & (
   | { kind: "scene"; meshes: NamedBytes[] }
-  | { kind: "mesh" }
+  | { kind: "mesh"; meshes?: NamedBytes[]; drop?: Drop }
 );
+
+/** What the user has chosen for a lone mesh. See `wasm/drop_scene.hpp`. */
+export interface Drop {
+  use?: "cloth" | "soft" | "rigid" | "obstacle";
+  fit?: boolean;
+  upright?: boolean;
+  pins?: number[];
+}
+
+export type ExportFormat = "obj" | "pc2" | "glb";
 
 /** In the obstacle's own space; each frame says where that is. */
 export type Shape =
@@ -28,6 +38,7 @@ export interface Body {
   color: number | null;
   /** Of a ball; otherwise of the particles. */
   radius: number;
+  vertexCount: number;
   /** Those in use. Of vertices that are welded, only the first appears here and below. */
   vertices: number[];
   triangles: number[];
@@ -97,9 +108,16 @@ export interface Layout {
   solver: Solver;
   /** The ids of the methods that run, defaults included. */
   running: string[];
+  /** Of a lone mesh. */
+  dropped?: { use: Drop["use"]; seemsZUp: boolean };
 }
 
-export type Command = { type: "grab"; vertex: number; target: Point } | { type: "release" };
+export type Command =
+  | { type: "grab"; vertex: number; target: Point }
+  | { type: "release" }
+  | { type: "pose"; name: string; position: Point; quaternion: number[] }
+  | { type: "wind"; velocity: Point; gust: number }
+  | { type: "friction"; friction: number };
 
 export interface StepReport {
   contacts: number;

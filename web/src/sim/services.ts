@@ -1,8 +1,9 @@
 // What the lab and the lessons ask of a worker.
+import { transfer } from "comlink";
 import { runExperiment } from "../experiments/index.ts";
 import type { Outcome, Settings } from "../experiments/outcome.ts";
 import { Engine, type Module } from "./engine.ts";
-import type { Command, Layout, Method, Source } from "./protocol.ts";
+import type { Command, ExportFormat, Layout, Method, Source } from "./protocol.ts";
 import { type Place, type Sight, Timeline } from "./timeline.ts";
 
 export interface Opened {
@@ -12,10 +13,11 @@ export interface Opened {
   sceneText: string;
 }
 
-/** One worker serves either one timeline or any number of experiments. */
+/** One worker serves one timeline, one export, or any number of experiments. */
 export class Services {
   readonly #module: Promise<Module>;
   #timeline!: Timeline;
+  #exporting!: Engine;
 
   constructor(module: Promise<Module>) {
     this.#module = module;
@@ -34,6 +36,22 @@ export class Services {
 
   rewrite(frame: number, commands: [number, Command][]): void {
     this.#timeline.rewrite(frame, commands);
+  }
+
+  /** As text that the CLI runs. */
+  async sceneFile(source: Source): Promise<string> {
+    const engine = new Engine(await this.#module, source);
+    return source.kind === "mesh" ? engine.wholeScene() : engine.sceneText();
+  }
+
+  async beginExport(source: Source, format: ExportFormat): Promise<{ frames: number; every: number }> {
+    this.#exporting = new Engine(await this.#module, source);
+    return this.#exporting.beginExport(format);
+  }
+
+  nextExportPart(): Uint8Array<ArrayBuffer> {
+    const part = this.#exporting.nextExportPart();
+    return transfer(part, [part.buffer]);
   }
 
   async experiment(name: string, settings: Settings): Promise<Outcome> {

@@ -29,20 +29,21 @@ export async function withMeshes(
   return { kind: "scene", file, meshes: await Promise.all(meshPaths(file).map(find)) };
 }
 
-/** What the user chose: a scene with any meshes that it names, or else the first OBJ file. */
+/** What the user chose: a scene with any meshes that it names, or else the first mesh. */
 export async function readFiles(files: File[]): Promise<Source> {
   const scene = files.find(({ name }) => /\.json$/i.test(name));
-  if (scene) {
-    const file = await read(scene, scene.name);
-    const meshes = meshPaths(file).flatMap((path) => {
-      const mesh = files.find(({ name }) => name === baseName(path));
-      return mesh ? [read(mesh, path)] : [];
-    });
-    return { kind: "scene", file, meshes: await Promise.all(meshes) };
+  const mesh = files.find(({ name }) => /\.(obj|stl|ply|gltf|glb|msh)$/i.test(name));
+  const main = scene ?? mesh;
+  if (!main) throw new Error(`${files[0].name}: not a mesh (.obj, .stl, .ply, .gltf, .glb, .msh) or a scene (.json)`);
+  const buffers = files.filter(({ name }) => /\.bin$/i.test(name)); // Where a glTF file may keep its numbers.
+  const [file, ...meshes] = await Promise.all([main, ...buffers].map((chosen) => read(chosen, chosen.name)));
+  if (!scene) return { kind: "mesh", file, meshes };
+  for (const path of meshPaths(file)) {
+    // macOS may spell an accent as two characters.
+    const named = files.find(({ name }) => name.normalize() === baseName(path).normalize());
+    if (named) meshes.push(await read(named, path));
   }
-  const mesh = files.find(({ name }) => /\.obj$/i.test(name));
-  if (!mesh) throw new Error(`${files[0].name}: not a mesh (.obj) or a scene (.json)`);
-  return { kind: "mesh", file: await read(mesh, mesh.name) };
+  return { kind: "scene", file, meshes };
 }
 
 async function read(file: File, name: string): Promise<NamedBytes> {

@@ -1,6 +1,7 @@
 import { gallery } from "virtual:gallery";
 import type { JSX } from "preact";
 import { useCallback, useLayoutEffect } from "preact/hooks";
+import { ExportsSlot, MeshToolsSlot } from "../files/lazy.tsx";
 import { useTitle } from "../parts/bar.tsx";
 import logo from "../parts/logo.svg";
 import { Refusal } from "../parts/refusal.tsx";
@@ -61,6 +62,7 @@ function App({ player, route }: Props & PageProps): JSX.Element {
       </main>
       <Gallery player={player} />
       <DropZone player={player} />
+      <ExportsSlot player={player} />
     </div>
   );
 }
@@ -72,7 +74,8 @@ function Caption({ player }: Props): JSX.Element {
     <div class="caption" aria-live="polite">
       <h2>{current && (current.run.layout.name || current.id)}</h2>
       <p>{loading ? `Opening ${loading}…` : current?.run.layout.description}</p>
-      <p class="hint">Drag anything that moves, or beside it to look around.</p>
+      {current?.source.kind !== "mesh" && <p class="hint">Drag anything that moves, or beside it to look around.</p>}
+      <MeshToolsSlot player={player} />
     </div>
   );
 }

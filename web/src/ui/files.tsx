@@ -12,9 +12,9 @@ export function OpenButton({ player }: { player: Player }): JSX.Element {
     input.value = ""; // So that the same file, mended, can be chosen again.
   };
   return (
-    <label class="open" title="A mesh (.obj), or a scene (.json) with its meshes. You can also drop them on the page.">
+    <label class="open" title="OBJ, STL, PLY, glTF or Gmsh, or a scene with its meshes. You can also drop them here.">
       <Icon name="open" />
-      Open an OBJ
+      Open a mesh
       <input type="file" multiple onChange={onChange} />
     </label>
   );
@@ -46,7 +46,7 @@ export function DropZone({ player }: { player: Player }): JSX.Element {
 
   return (
     <div class="drop-zone" hidden={depth.value <= 0}>
-      Drop an OBJ to see it fall. It stays on your machine.
+      Drop a mesh to see it fall. It stays on your machine.
     </div>
   );
 }

@@ -12,7 +12,7 @@ const SLOW_SPEED = 0.25;
 export class Player {
   readonly viewport: Viewport;
   /** The run on the screen, and the id of its scene or the name of its file. */
-  readonly current = signal<{ id: string; run: Run } | null>(null);
+  readonly current = signal<{ id: string; run: Run; source: Source } | null>(null);
   /** The id of what is to replace it. */
   readonly loading = signal<string | null>(null);
   /** Why the last thing that was asked for did not open. */
@@ -23,6 +23,13 @@ export class Player {
   readonly paused = signal(false);
   readonly slow = signal(false);
   readonly contextLost = signal(false);
+  readonly exporting = signal(false);
+  /** Aborting it ends the video that is being recorded. */
+  readonly recording = signal<AbortController | null>(null);
+  /** While it is set, a press on a body gives it the vertex, and does not take hold. */
+  onPick: ((vertex: number) => void) | null = null;
+  /** What `reopen` is loading. */
+  asked: Source | null = null;
 
   readonly #hidden = signal(document.hidden);
   readonly #advancing = computed(
@@ -38,6 +45,10 @@ export class Player {
     this.viewport = new Viewport({
       changed: () => this.#wake(),
       command: (command) => {
+        if (this.onPick && command.type === "grab") {
+          this.viewport.hand.release();
+          return this.onPick(command.vertex);
+        }
         this.#run?.send({ type: "command", command });
         this.#wake();
       },
@@ -55,19 +66,20 @@ export class Player {
     });
   }
 
-  /** Says whether it opened. If not, or until it does, the current run plays on. */
-  async open(id: string, gather: (signal: AbortSignal) => Promise<Source>): Promise<boolean> {
+  /** Says whether it opened. If not, or until it does, the current run plays on. `inPlace` keeps the view, and waits at the start. */
+  async open(id: string, gather: (signal: AbortSignal) => Promise<Source>, inPlace = false): Promise<boolean> {
     this.#endLoading.abort();
     const end = new AbortController();
     this.#endLoading = end;
     this.loading.value = id;
     try {
-      const run = await Run.load(gather(end.signal), end.signal);
-      this.viewport.begin(run.layout, run.start);
+      const gathering = gather(end.signal);
+      const [run, source] = await Promise.all([Run.load(gathering, end.signal), gathering]);
+      this.viewport.begin(run.layout, run.start, inPlace);
       this.#endCurrent.abort();
       this.#endCurrent = end;
       this.#endLoading = new AbortController();
-      this.#adopt(id, run);
+      this.#adopt(id, run, source, inPlace);
       return true;
     } catch (error) {
       if (end.signal.aborted) return false; // Something else has been asked for since.
@@ -78,11 +90,27 @@ export class Player {
     }
   }
 
+  /** Starts the current file again with other choices. */
+  async reopen(source: Source, inPlace: boolean): Promise<void> {
+    this.asked = source;
+    await this.open(source.file.name, async () => source, inPlace);
+    if (this.asked === source) this.asked = null;
+  }
+
+  /** Shows why the work failed, if it does. */
+  attempt(work: Promise<void>): void {
+    work.catch((error: unknown) => {
+      this.error.value = messageOf(error);
+    });
+  }
+
   /** Ends the run, and any that is loading. */
   close(): void {
     this.viewport.hand.release();
     this.#endLoading.abort();
     this.#endCurrent.abort();
+    this.recording.value?.abort();
+    this.exporting.value = false;
     this.current.value = null;
     this.loading.value = null;
   }
@@ -109,18 +137,18 @@ export class Player {
     return this.current.peek()?.run;
   }
 
-  #adopt(id: string, run: Run): void {
+  #adopt(id: string, run: Run, source: Source, paused: boolean): void {
     run.onStatus = () => {
       this.status.value = run.status;
       this.#wake();
     };
     this.#clock.stop();
     batch(() => {
-      this.current.value = { id, run };
+      this.current.value = { id, run, source };
       this.loading.value = null;
       this.error.value = null;
       this.frameNumber.value = 0;
-      this.paused.value = prefersStillness();
+      this.paused.value = paused || prefersStillness();
       run.onStatus();
     });
   }

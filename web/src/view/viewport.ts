@@ -30,6 +30,7 @@ export class Viewport {
   /** Kept until its successor has been drawn, so that their shaders are not compiled again. */
   #retired: Stage[] = [];
   #stale = true;
+  readonly #watchers = new Set<(picture: HTMLCanvasElement) => void>();
 
   /** Throws if the browser gives no WebGL 2 context. */
   constructor(listener: ViewportListener) {
@@ -100,6 +101,14 @@ export class Viewport {
     this.#scene.add(object);
   }
 
+  /** Calls `watcher` with the picture now, and whenever it is drawn again, until the result is called. */
+  watch(watcher: (picture: HTMLCanvasElement) => void): () => void {
+    this.#watchers.add(watcher);
+    this.#stale = true;
+    this.draw();
+    return () => this.#watchers.delete(watcher);
+  }
+
   draw(): void {
     const stage = this.#stage;
     if (!stage || !this.#stale) return;
@@ -113,6 +122,7 @@ export class Viewport {
     this.#lights.centreOn(centre, radius);
     stage.obstacles.centreOn(centre, radius);
     this.#renderer.render(this.#scene, this.#camera.lens);
+    for (const watcher of this.#watchers) watcher(this.#canvas);
     for (const old of this.#retired.splice(0)) old.dispose();
   }
 

@@ -192,7 +192,7 @@ test("the file button opens a tangled mesh, whose crossings and warnings are sho
   const page = await openMat();
   const buffer = Buffer.from(`${PIERCED_OBJ}f 1 1 2\n`);
   await playsOn(page, 1);
-  await page.getByLabel("Open an OBJ").setInputFiles({ name: "pierced.obj", mimeType: "text/plain", buffer });
+  await page.getByLabel("Open a mesh").setInputFiles({ name: "pierced.obj", mimeType: "text/plain", buffer });
   await expect.poll(async () => (await status(page)).view).toBe("pierced.obj");
   await rewind(page);
   await expect.poll(async () => (await status(page)).crossings).toBe("2");

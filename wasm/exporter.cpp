@@ -1,0 +1,48 @@
+#include "exporter.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include "app/exports/frame_obj.hpp"
+#include "app/exports/point_cache.hpp"
+#include "app/scene.hpp"
+#include "app/text.hpp"
+
+namespace pleat {
+
+Exporter::Exporter(Runner& runner, std::string format)
+    : runner_(runner),
+      format_(std::move(format)),
+      frames_(frameCount(runner.model())),
+      animation_(runner.model()) {
+  constexpr double kMostPositions = 2e7;  // Some 500 MB as zipped OBJ.
+  const double positions = static_cast<double>(runner.positions().size()) / 3 * (frames_ + 1);
+  if (positions > kMostPositions) {
+    throw std::runtime_error("This export has " + brief(positions) + " positions, and the page's limit is " +
+                             brief(kMostPositions) +
+                             R"(. Shorten the scene's "duration", or use "pleat run".)");
+  }
+  while (format_ == "glb" && every_ < frames_ && Animation::whyTooLong(runner.model(), frames_ / every_ + 2))
+    ++every_;
+}
+
+const std::string& Exporter::next() {
+  if (std::exchange(started_, true)) {
+    const std::string cause = runner_.step().divergence;
+    if (!cause.empty()) throw std::runtime_error("The run diverged: " + cause);
+  }
+  const int frame = runner_.state().frame;
+  const std::span<const double> positions = runner_.positions();
+  if (format_ == "obj") {
+    part_ = frameAsObj(runner_.model(), positions);
+  } else if (format_ == "pc2") {
+    part_ = (frame == 0 ? pointCacheHeader(positions.size() / 3, frames_ + 1, 1) : "") +
+            pointCacheSample(positions);
+  } else {
+    if (frame % every_ == 0 || frame == frames_) animation_.add(frame, positions);
+    if (frame == frames_) part_ = animation_.asGlb();
+  }
+  return part_;
+}
+
+}  // namespace pleat

@@ -1,0 +1,74 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { unzipSync } from "fflate";
+import { afterAll, expect, test } from "vitest";
+import { isolatedHost, launchChromium } from "../../tools/browser.ts";
+import { pleat, SAMPLES, scratchFolder } from "../support/cli.ts";
+import { frameNumber, playsOn, press, seriousFaults, status, visit } from "../support/visit.ts";
+
+const [browser, host] = await Promise.all([launchChromium(), isolatedHost()]);
+afterAll(() => Promise.all([browser.close(), host.close()]));
+
+async function openSample(name) {
+  const page = await visit(browser, `${host.url}#/scene/mat`);
+  await playsOn(page, 1);
+  await page.getByLabel("Open a mesh").setInputFiles(join(SAMPLES, name));
+  await expect.poll(async () => (await status(page)).view).toBe(name);
+  return page;
+}
+
+async function saved(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
+  const path = join(scratchFolder(), download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
+test("a mesh is turned, pinned by a click and saved as a scene that the CLI runs", async () => {
+  const page = await openSample("binary.stl");
+  await press(page, "Turn upright");
+  await page.getByRole("button", { name: "Turn upright", pressed: true }).waitFor();
+  await press(page, "Place pins");
+  await expect.poll(() => frameNumber(page)).toBe(0);
+  const { x, y, width, height } = await page.locator(".picture").boundingBox();
+  await page.mouse.click(x + width / 2, y + 0.4 * height);
+  await page.getByText("Pinned: 1").waitFor();
+  expect(await seriousFaults(page)).toEqual([]);
+
+  const path = await saved(page, "Save scene");
+  expect(JSON.parse(readFileSync(path, "utf8")).bodies[0]).toMatchObject({
+    rotation: [-90, 0, 0],
+    pins: [{ vertices: [expect.any(Number)] }],
+  });
+  expect(JSON.parse(pleat(".", "run", path, "--set", "duration=0.1"))).toMatchObject({ frames: 6, vertices: 18 });
+});
+
+test("the page saves a picture, a video and the frames", async () => {
+  const page = await openSample("text.ply");
+  const bytes = async (button) => readFileSync(await saved(page, button));
+  await press(page, "Export");
+  const png = await bytes("PNG picture");
+  expect(png.toString("latin1", 1, 4)).toBe("PNG");
+  expect(png.length).toBeGreaterThan(8000); // An empty picture packs into less.
+  expect(await seriousFaults(page)).toEqual([]);
+  expect(Object.keys(unzipSync(await bytes("OBJ frames"))).at(-1)).toBe("frame_0240.obj");
+  expect((await bytes("Animated glTF")).toString("latin1", 0, 4)).toBe("glTF");
+
+  await press(page, "Record a video");
+  await press(page, "Reset");
+  await playsOn(page, 90);
+  const video = (await bytes("End video")).toString("base64");
+  const width = await page.evaluate(async (base64) => {
+    const element = Object.assign(document.createElement("video"), { src: `data:video/webm;base64,${base64}` });
+    await new Promise((resolve, reject) => Object.assign(element, { onloadeddata: resolve, onerror: reject }));
+    return element.videoWidth;
+  }, video);
+  expect(width).toBe(png.readUInt32BE(16));
+});
+
+test("the lab runs a binary mesh", async () => {
+  const page = await visit(browser, `${host.url}#/lab?scene=mat`);
+  await page.locator("[data-status]").first().waitFor();
+  await page.locator("input[type=file]").setInputFiles(join(SAMPLES, "binary-4.msh"));
+  await expect.poll(() => page.locator("[data-status]").first().getAttribute("data-view")).toBe("binary-4.msh");
+});
