@@ -93,7 +93,12 @@ try {
   const pleats = entries.filter(({ name }) => name === "pleat");
   printTable(
     ["Scene", "Engine", "Frames", "ms a frame", "p95", "Time over Pleat's", "Stretch", "Tangled frames", "Process, MB"],
-    entries.map((entry) => row(entry, pleats.find(({ scene }) => scene === entry.scene))),
+    entries.map((entry) =>
+      row(
+        entry,
+        pleats.find(({ scene }) => scene === entry.scene),
+      ),
+    ),
   );
   printTable(["Scene", "Vertices", "Pleat's peak heap, MB", "KB a vertex"], pleats.map(heapRow));
 } finally {

@@ -41,7 +41,10 @@ export function pleat(program: string[], threads: number): Engine {
     const stats = join(folder, "stats.csv");
     const options = ["--out", folder, "--every", `${EVERY}`, "--stats", stats, "--threads", `${threads}`];
     executeWatched([...program, "run", scenePath, ...options], folder);
-    const [names, ...rows] = readFileSync(stats, "utf8").trim().split("\n").map((line) => line.split(","));
+    const [names, ...rows] = readFileSync(stats, "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => line.split(","));
     return rows.map((row) => Number(row[names.indexOf("ms")]));
   };
 }

@@ -31,9 +31,16 @@ function edgeLengths(sheets: Sheet[]): number[] {
 }
 
 export function judge(folder: string, startPath: string): Verdict {
-  const frames = readdirSync(folder).filter((name) => name.endsWith(".obj") && name !== "frame_0000.obj").map((name) => join(folder, name));
+  const frames = readdirSync(folder)
+    .filter((name) => name.endsWith(".obj") && name !== "frame_0000.obj")
+    .map((name) => join(folder, name));
   const rest = edgeLengths(readSheets(startPath));
-  const stretches = frames.map((path) => percentile(edgeLengths(readSheets(path)).map((length, k) => length / rest[k] - 1), 99));
+  const stretches = frames.map((path) =>
+    percentile(
+      edgeLengths(readSheets(path)).map((length, k) => length / rest[k] - 1),
+      99,
+    ),
+  );
   const tangled = frames.filter((path) => spawnSync(NATIVE[0], ["check", path]).status !== 0);
   return { stretch: Math.max(0, ...stretches), frames: frames.length, tangledFrames: tangled.length };
 }

@@ -10,7 +10,9 @@ const SLIDES = ["1 0 0", "0 1 0", "0 0 1"].map((axis) => `<joint type="slide" ax
 function modelXml(world: World, settings: Settings, dt: number): string {
   const friction = `friction="${world.friction}"`;
   const floor = world.hasFloor ? `<geom type="plane" size="0 0 1" zaxis="0 1 0" ${friction}/>` : "";
-  const balls = world.balls.map(({ radius, position }) => `<geom size="${radius}" pos="${position.join(" ")}" ${friction}/>`);
+  const balls = world.balls.map(
+    ({ radius, position }) => `<geom size="${radius}" pos="${position.join(" ")}" ${friction}/>`,
+  );
   const vertices = world.cloths.flatMap(({ points, pins, vertexMass }, k) =>
     points.map(
       (point, i) => `<body name="${k}.${i}" pos="${point.join(" ")}">${SLIDES}
@@ -36,7 +38,9 @@ export async function make(world: World, settings: Settings, dt: number): Promis
   const mujoco = await loadMujoco();
   const model = mujoco.MjModel.from_xml_string(modelXml(world, settings, dt));
   const data = new mujoco.MjData(model);
-  const firsts = world.cloths.map((_, k) => world.cloths.slice(0, k).reduce((sum, { points }) => sum + points.length, 0));
+  const firsts = world.cloths.map((_, k) =>
+    world.cloths.slice(0, k).reduce((sum, { points }) => sum + points.length, 0),
+  );
   return {
     step(seconds: number): void {
       const { qpos, qvel } = data;

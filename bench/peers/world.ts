@@ -74,7 +74,11 @@ export function readWorld(scenePath: string, startPath: string): World {
       const pin = pins.find(({ box }) => point.every((x, axis) => x >= box[0][axis] && x <= box[1][axis]));
       if (pin) paths.set(i, (seconds) => follow(point, pin.keyframes, seconds));
     }
-    return { ...sheet, pins: paths, vertexMass: (material.density * grid.size[0] * grid.size[1]) / sheet.points.length };
+    return {
+      ...sheet,
+      pins: paths,
+      vertexMass: (material.density * grid.size[0] * grid.size[1]) / sheet.points.length,
+    };
   });
   const obstacles = scene.obstacles ?? [];
   return {
