@@ -66,7 +66,7 @@ TEST_CASE("run ends with a summary of what ran") {
   const json summary = json::parse(outcome.out);
   CHECK(summary["frames"] == 6);
   CHECK(summary["vertices"] == 17 * 14 + 5);
-  CHECK(summary["threads"] == 1);
+  CHECK(summary["threads"] == 4);
   CHECK(summary["substeps"] == 8);
   CHECK(summary["substepsForMaterial"] >= 1);
   CHECK(summary["msPerFrameMax"] >= summary.at("msPerFrameP95"));

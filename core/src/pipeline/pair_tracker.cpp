@@ -55,7 +55,8 @@ double PairTracker::distance(const Pair& pair, const Vectors& x) {
 PairTracker::Descent PairTracker::descend(const Pair& pair, const Vectors& x) {
   Descent best{pair, distance(pair, x)};
   const auto consider = [&](int first, int second) {
-    if (const double d = distance({first, second}, x); d < best.distance) {
+    // In a hairpin the distance falls all the way to the tip, so the minimum is the last pair before that.
+    if (const double d = distance({first, second}, x); d < best.distance && !areNeighbours({first, second})) {
       best = {{first, second}, d};
     }
   };
