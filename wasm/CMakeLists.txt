@@ -10,7 +10,8 @@ function(pleat_module name)
   set_target_properties(${name} PROPERTIES SUFFIX .mjs)
   target_link_options(
     ${name} PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sEXPORTED_FUNCTIONS=_malloc,_free
-    -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString --emit-tsd=${name}.d.mts ${ARGN})
+    -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString --emit-tsd=${name}.d.mts
+    -Wl,--compress-relocations ${ARGN})
 endfunction()
 
 pleat_module(pleat-module -sENVIRONMENT=web,worker,node)

@@ -1,8 +1,9 @@
 #include "app/measures.hpp"
 
+#include <array>
 #include <bit>
-#include <iomanip>
-#include <sstream>
+#include <cinttypes>
+#include <cstdio>
 
 #include "geometry/topology.hpp"
 #include "pipeline/drivers.hpp"
@@ -72,9 +73,9 @@ std::string hashOf(std::span<const double> numbers) {
     const auto bits = std::bit_cast<std::uint64_t>(number);
     for (int shift = 0; shift < 64; shift += 8) hash = (hash ^ ((bits >> shift) & 0xff)) * 0x100000001b3;
   }
-  std::ostringstream text;
-  text << std::hex << std::setfill('0') << std::setw(16) << hash;
-  return text.str();
+  std::array<char, 17> text{};
+  std::snprintf(text.data(), text.size(), "%016" PRIx64, hash);
+  return text.data();
 }
 
 Vec3d momentumOf(const Model& model, const State& state) {

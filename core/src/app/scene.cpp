@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 #include <ranges>
 #include <set>
-#include <sstream>
 
 #include "app/json_text.hpp"
 #include "app/registry.hpp"
@@ -166,10 +165,11 @@ Scene readScene(const Field& root, const LoadOptions& options, std::vector<std::
 }
 
 Error inFile(const std::string& fileName, const Fault& fault) {
-  std::string message;
-  std::istringstream lines(fault.what());
-  for (std::string line; std::getline(lines, line);) {
-    message.append(message.empty() ? "" : "\n").append(fileName).append(": ").append(line);
+  const std::string prefix = fileName + ": ";
+  std::string message = prefix;
+  for (const char c : std::string_view(fault.what())) {
+    message += c;
+    if (c == '\n') message += prefix;
   }
   return {message};
 }

@@ -1,8 +1,7 @@
 #include "app/text.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
+#include <cmath>
 #include <cstdio>
 #include <nlohmann/json.hpp>
 #include <vector>
@@ -48,8 +47,10 @@ std::string brief(double number) {
 }
 
 std::string exactDigits(double number) {
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
+  // std::to_chars would add 100 KB of tables to the page's download.
+  std::string digits = std::isfinite(number) ? nlohmann::json(number).dump() : brief(number);
+  if (digits.ends_with(".0")) digits.resize(digits.size() - 2);
+  return digits;
 }
 
 std::string counted(long long count, std::string_view one, std::string_view many) {

@@ -14,7 +14,7 @@ std::string quote(std::string_view text);
 /// Six significant digits.
 std::string brief(double number);
 
-/// The fewest digits that read back as the same bits.
+/// Just enough digits to read back as the same bits.
 std::string exactDigits(double number);
 
 /// "1 face", "2 faces".
