@@ -8,7 +8,6 @@ dependencies:
   - python=3.13
   - cmake=4.4
   - ninja=1.13
-  - clang-tools=21.1
   - catch2=2.13.9
   - cli11=2.7.2
   - eigen=5.0.1

@@ -57,7 +57,7 @@ Json object(const Keys& keys, const Names& required = {}) {
 Json optionOf(const Parameter& parameter) {
   const Json schema = std::holds_alternative<bool>(parameter.fallback) ? ofType("boolean")
                       : !parameter.choices.empty()                     ? oneOf(parameter.choices)
-                      : parameter.whole                                ? integer(parameter.min, parameter.max)
+                      : parameter.whole ? integer(parameter.min, parameter.max)
                                         : number({parameter.min, parameter.max});
   return with(schema, "default",
               std::visit([](const auto& value) { return Json(value); }, parameter.fallback));

@@ -4,5 +4,5 @@ const examples = {
   curtain: () => import("./curtain.ts"),
   cape: () => import("./cape.ts"),
 };
-const name = location.search.slice(1);
-void examples[Object.hasOwn(examples, name) ? (name as keyof typeof examples) : "drape"]();
+const asked = location.search.slice(1);
+void examples[Object.hasOwn(examples, asked) ? (asked as keyof typeof examples) : "drape"]();

@@ -62,6 +62,11 @@ describe.each([["a packed file", packed], ...(process.env.PLEAT_FULL ? [["a git 
       expect(await run(app, "run", "headless")).toContain("height 0.002 m, 0 crossings");
     });
 
+    test("the program frozen at version 0.1 still runs", async () => {
+      cpSync(join(ROOT, "compatibility/0.1"), join(app, "frozen"), { recursive: true });
+      expect(await run(app, "exec", "--call", "node frozen/program.mjs")).toBe("ok\n");
+    });
+
     test.each(["drape", "flag", "curtain", "cape"])("the built %s moves", async (name) => {
       const host = await serve(sirv(join(app, "dist")));
       onTestFinished(() => host.close());

@@ -47,13 +47,16 @@ test("Three.js plays the glTF as the solver ran it", async () => {
   );
   const mixer = new THREE.AnimationMixer(scene);
   mixer.clipAction(animations[0]).play();
+  // Only a mesh can say where its morphed vertices are, and cables arrive as lines.
+  const asMesh = ({ geometry, morphTargetInfluences }) =>
+    Object.assign(new THREE.Mesh(geometry), { morphTargetInfluences });
   const engine = await Engine.load(everyKind);
   for (let frame = 1; frame < 6; frame++) {
     engine.step();
     mixer.setTime(frame / 60);
     const shown = scene.children.flatMap((body) =>
       Array.from({ length: body.geometry.attributes.position.count }, (_, vertex) =>
-        THREE.Mesh.prototype.getVertexPosition.call(body, vertex, new THREE.Vector3()).toArray(),
+        asMesh(body).getVertexPosition(vertex, new THREE.Vector3()).toArray(),
       ).flat(),
     );
     expect(shown).toEqual([...positionsOf(engine)].map((value) => expect.closeTo(value, 5)));

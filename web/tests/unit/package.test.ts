@@ -1,5 +1,4 @@
 // The npm package as it is built, under Node.
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Ajv from "ajv";
@@ -185,10 +184,4 @@ test("the code in the README and the manual is that of the examples", () => {
   const blocks = [...(read("README.md") + read("docs/packages.md")).matchAll(/```(?:ts|cpp|cmake)\n(.*?)```/gs)];
   expect(blocks.length).toBeGreaterThan(3);
   for (const line of blocks.flatMap(([, code]) => code.split("\n"))) expect(examples).toContain(line);
-});
-
-test("the program frozen at version 0.1 still runs", () => {
-  expect(execFileSync(process.execPath, [join(ROOT, "compatibility/0.1/program.mjs")], { encoding: "utf8" })).toBe(
-    "ok\n",
-  );
 });
