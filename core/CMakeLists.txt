@@ -25,11 +25,12 @@ set_source_files_properties(
   ${kernels} PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-finline-limit=2000;--param=inline-unit-growth=200;--param=large-stack-frame=2048>;$<$<CXX_COMPILER_ID:Clang,AppleClang>:-mllvm;-inline-threshold=1000>")
 
-# The page's download counts too, so only the real-time solver's steps are compiled for speed alone.
+# The page's download counts too, so only the real-time solver and the hottest loops are compiled for speed alone.
 if(EMSCRIPTEN)
   file(GLOB_RECURSE readers src/app/*.cpp src/model/*.cpp)
   set(cool ${sources})
   list(REMOVE_ITEM cool ${kernels} ${readers})
+  list(FILTER cool EXCLUDE REGEX "/(closest|closest_pairs|conjugate_gradients|feature_pairs|octree)\\.cpp$")
   list(APPEND cool src/realtime/particles.cpp src/realtime/collision/surface.cpp src/realtime/collision/tree_order.cpp
        src/realtime/dynamics/fabric.cpp src/realtime/dynamics/network.cpp)
   set_source_files_properties(${readers} PROPERTIES COMPILE_OPTIONS -Oz)

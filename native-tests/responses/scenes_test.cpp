@@ -132,6 +132,13 @@ TEST_CASE("the ribbon stays on its drum until friction stops") {
   CHECK(top(runner) < 0.2);
 }
 
+TEST_CASE("the monster pile lands with no crossing") {
+  if (!isFull()) return;
+  Runner runner = gallery("monster-pile");
+  const Audit audit(runner, 36);
+  CHECK(audit.crossings + audit.unresolved == 0);
+}
+
 TEST_CASE("the cascade folds the curtain with no intersection") {
   if (!isFull()) return;
   Runner runner = gallery("ball-and-curtain");

@@ -54,10 +54,12 @@ describe.each([
   });
 });
 
-test("WebKit starts a 64 × 64 sheet after each of 20 reloads", async () => {
+const RELOADS = process.env.PLEAT_FULL ? 20 : 3;
+
+test(`WebKit starts a 64 × 64 sheet after each of ${RELOADS} reloads`, async () => {
   const tab = await webkit();
   await tab.open(`${isolated.url}#/scene/drape`);
-  for (let reload = 0; reload < 20; reload++) {
+  for (let reload = 0; reload < RELOADS; reload++) {
     await tab.evaluate("(globalThis.stale = true)");
     await tab.reload();
     expect(await tab.evaluate("'stale' in globalThis")).toBe(false);

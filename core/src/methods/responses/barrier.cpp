@@ -139,8 +139,9 @@ class Descent {
 
   /// Halves `share` until the cost is no more than `most`.
   [[nodiscard]] double shareBelow(double most, const Vectors& goal, double share) const {
-    for (; share > kLeastMove; share /= 2) {
+    while (share > kLeastMove) {
       if (cost(towards(goal, share)) <= most) return share;
+      share /= 2;
     }
     return 0;
   }
