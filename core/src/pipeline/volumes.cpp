@@ -100,7 +100,7 @@ Volumes::SurfacePoint Volumes::nearest(int group, const Vec3d& point) const {
   SurfacePoint best;
   // Most points are shallow, so the search starts small.
   double radius = boxes_[roots_[group]].widest() / 256;
-  for (bool found = false; !found && std::isfinite(radius); radius *= found ? 1 : 4) {
+  for (bool found = false; !found && std::isfinite(radius);) {
     visitFaces(
         roots_[group], [&](const AlignedBox& box) { return distanceTo(box, point) <= radius; },
         [&](const Triangle& face, const Vec3d& a, const Vec3d& b, const Vec3d& c) {
@@ -111,6 +111,7 @@ Volumes::SurfacePoint Volumes::nearest(int group, const Vec3d& point) const {
           radius = distance;
           found = true;
         });
+    radius *= 4;
   }
   return best;
 }
