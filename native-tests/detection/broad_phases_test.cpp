@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "pipeline/grid.hpp"
 #include "pipeline/hierarchy.hpp"

@@ -1,5 +1,7 @@
 #include "base/trace.hpp"
 
+#include <utility>
+
 namespace pleat::trace {
 namespace {
 

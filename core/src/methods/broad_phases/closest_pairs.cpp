@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 #include <set>
+#include <utility>
 
 #include "pipeline/method.hpp"
 #include "pipeline/pair_tracker.hpp"

@@ -1,6 +1,7 @@
 #include "realtime/collision/rigid_contacts.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "realtime/collision/gaps.hpp"
 

@@ -1,6 +1,7 @@
 #include "realtime/drivers/pins.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "realtime/drivers/ties.hpp"
 #include "realtime/drivers/tow.hpp"
