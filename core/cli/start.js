@@ -1,2 +1,3 @@
 // Appended to pleat.mjs. An ES module from Emscripten only exports its program; this runs it.
-await Module();
+// Each thread loads this file too, and starts itself. A second start there would run the thread twice.
+if ((await import("node:worker_threads")).isMainThread) await Module();
