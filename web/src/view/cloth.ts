@@ -9,6 +9,7 @@ import {
   Vector3,
 } from "three";
 import { fabricMaterial } from "./fabric.ts";
+import { writeNormals } from "./normals.ts";
 import { type DyedBody, type Hit, type Part, pickSurface, pointAt } from "./part.ts";
 import { chartFabric } from "./weave.ts";
 
@@ -16,10 +17,14 @@ import { chartFabric } from "./weave.ts";
 export class Cloth implements Part {
   readonly object: Mesh;
   readonly #positions: BufferAttribute;
+  readonly #normals: BufferAttribute;
+  readonly #triangles: Uint32Array;
 
   /** The caller keeps `sphere` round the cloth. */
   constructor(bodies: DyedBody[], rest: Float32Array, sphere: Sphere) {
     this.#positions = new BufferAttribute(rest, 3).setUsage(DynamicDrawUsage);
+    this.#normals = new BufferAttribute(new Float32Array(rest.length), 3).setUsage(DynamicDrawUsage);
+    this.#triangles = new Uint32Array(outwards(bodies, rest));
     const geometry = new BufferGeometry();
     const chart = new Float32Array((2 * rest.length) / 3);
     let firstCorner = 0;
@@ -28,7 +33,8 @@ export class Cloth implements Part {
       firstCorner += triangles.length;
       return fabricMaterial(dye, chartFabric(rest, triangles, chart));
     });
-    geometry.setIndex(outwards(bodies, rest));
+    geometry.setIndex(new BufferAttribute(this.#triangles, 1));
+    geometry.setAttribute("normal", this.#normals);
     geometry.setAttribute("position", this.#positions);
     geometry.setAttribute("chart", new BufferAttribute(chart, 2));
     geometry.boundingSphere = sphere;
@@ -40,7 +46,8 @@ export class Cloth implements Part {
   update(positions: Float32Array): void {
     this.#positions.array = positions;
     this.#positions.needsUpdate = true;
-    this.object.geometry.computeVertexNormals();
+    writeNormals(positions, this.#triangles, this.#normals.array as Float32Array);
+    this.#normals.needsUpdate = true;
   }
 
   pick(raycaster: Raycaster, positions: Float32Array): Hit | null {

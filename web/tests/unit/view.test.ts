@@ -1,8 +1,9 @@
-import { Box3, Color, PerspectiveCamera, ShaderLib, Vector2, Vector3 } from "three";
+import { Box3, Color, PerspectiveCamera, ShaderLib, TorusKnotGeometry, Vector2, Vector3 } from "three";
 import { expect, test } from "vitest";
 import { Engine } from "../../src/sim/engine.ts";
 import { viewFrame } from "../../src/sim/frame.ts";
 import { fabricMaterial } from "../../src/view/fabric.ts";
+import { writeNormals } from "../../src/view/normals.ts";
 import { Stage } from "../../src/view/stage.ts";
 import { chartFabric } from "../../src/view/weave.ts";
 import { file, sceneSource, sheet, tubeObj } from "../support/scenes.ts";
@@ -96,4 +97,12 @@ test("a garment's trim keeps its distance from the hems", async () => {
   chartFabric(viewFrame(engine.frame(), engine.layout).positions, engine.layout.bodies[0].triangles, chart);
   const metresToHem = (ring) => chart[2 * 8 * ring] * Math.hypot(0.6, 1, 0.6);
   expect([0, 1, 4, 5].map(metresToHem)).toEqual([0, expect.closeTo(0.2), expect.closeTo(0.2), 0]);
+});
+
+test("the cloth's normals are those that Three.js would compute", () => {
+  const knot = new TorusKnotGeometry(1, 0.3, 12, 5);
+  const normals = new Float32Array(knot.attributes.position.array.length).fill(7);
+  writeNormals(knot.attributes.position.array, knot.index.array, normals);
+  knot.computeVertexNormals();
+  expect([...normals]).toEqual([...knot.attributes.normal.array].map((value) => expect.closeTo(value, 5)));
 });
