@@ -27,7 +27,12 @@ function keepTally(): void {
       return result;
     });
   }
-  new MutationObserver(() => ++tally.shown).observe(document, { subtree: true, attributeFilter: ["data-frame"] });
+  // Each frame is asked for once the last is shown, so that the solver never takes the main thread's core.
+  const stepOn = (): void => {
+    ++tally.shown;
+    dispatchEvent(new KeyboardEvent("keydown", { key: "." }));
+  };
+  new MutationObserver(stepOn).observe(document, { subtree: true, attributeFilter: ["data-frame"] });
 }
 
 const scene = JSON.parse(readFileSync(join(SCENES, "drape.json"), "utf8"));
@@ -43,6 +48,7 @@ try {
   await page.waitForSelector("[data-view]", { state: "attached" });
   const buffer = Buffer.from(JSON.stringify(scene));
   await page.setInputFiles("input[type=file]", { name: "fine.json", mimeType: "application/json", buffer });
+  await page.waitForSelector('[data-view="fine.json"]', { state: "attached" });
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Performance.enable");
 
