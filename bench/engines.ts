@@ -59,7 +59,7 @@ function peer(name: Job["peer"], settings: Job["settings"], mostSeconds: number)
 
 /** Bending stiffness is not matched between engines. */
 export function engines(mostSeconds: number): Record<string, Engine> {
-  // About the cheapest that holds the stretch of all four scenes under 5%.
+  // About the cheapest that holds the drape's stretch under 5%. The ribbon would need more.
   const taut = { substeps: 2, iterations: 35, compliance: 3e-4, shearCompliance: 1e-3, bendCompliance: 1000 };
   const flex = { substeps: 2, iterations: 50, tolerance: 1e-5, young: 1e6, shell: 3e-4, damping: 1e-3 };
   return {

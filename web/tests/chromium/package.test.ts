@@ -2,7 +2,7 @@
 import { execFile, spawn } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify, stripVTControlCharacters } from "node:util";
 import sirv from "sirv";
@@ -16,6 +16,14 @@ const browser = await launchChromium();
 afterAll(() => browser.close());
 
 const run = async (cwd, ...words) => (await promisify(execFile)("npm", words, { cwd, maxBuffer: 2 ** 26 })).stdout;
+
+/** Without this checkout's toolchain on PATH, so that a clone installs its own, as a new user's does. */
+function install(cwd) {
+  const folders = process.env.PATH.split(delimiter).filter((folder) => !folder.includes(".toolchain"));
+  const env = { ...process.env, PATH: folders.join(delimiter) };
+  const words = [process.env.npm_execpath, "install", "--prefer-offline", "--no-audit"];
+  return promisify(execFile)(process.execPath, words, { cwd, env, maxBuffer: 2 ** 26 });
+}
 
 const packed = async (app) => join(app, (await run(app, "pack", ROOT, "--silent")).trim().split("\n").at(-1));
 // From git, npm builds the last commit from nothing.
@@ -43,7 +51,7 @@ describe.each([["a packed file", packed], ...(process.env.PLEAT_FULL ? [["a git 
     beforeAll(async () => {
       cpSync(join(ROOT, "examples/three"), app, { recursive: true, filter: (path) => !path.endsWith("node_modules") });
       await run(app, "pkg", "set", `dependencies.pleat=${await source(app)}`);
-      await run(app, "install", "--prefer-offline", "--no-audit");
+      await install(app);
       await run(app, "run", "build");
     }, 3_000_000);
     afterAll(() => rmSync(app, { recursive: true }));
