@@ -37,7 +37,7 @@ constexpr const char* kFloor = R"({"type": "plane"})";
 
 /// The first kind of body that the response takes, or null.
 const Kind* kindFor(const std::string& response, const Overrides& overrides = {}) {
-  const auto* const kind = std::ranges::find_if(kKinds, [&](const Kind& k) {
+  const auto kind = std::ranges::find_if(kKinds, [&](const Kind& k) {
     return static_cast<bool>(Runner::load(sceneOf(response, bodyOf(k, 1), kFloor), {.overrides = overrides}));
   });
   return kind == kKinds.end() ? nullptr : &*kind;

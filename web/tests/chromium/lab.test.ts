@@ -145,6 +145,8 @@ test("the source is the method's own, and an edit is marked in place and survive
   expect(await page.locator(".formula math").count()).toBe(1);
   expect(await seriousFaults(page)).toEqual([]);
 
+  // A pane that has just opened shows no hash yet.
+  await expect.poll(() => hashes(page)).toHaveLength(1);
   const start = await hashes(page);
   const type = async (key) => {
     await page.getByLabel("Scene file").press("Control+a");
@@ -164,10 +166,10 @@ test("the source is the method's own, and an edit is marked in place and survive
   expect(await seriousFaults(page)).toEqual([]);
   await reload();
   await expect.poll(() => alerts(page)).toMatch(/gird.*"grid"/);
-  expect(await hashes(page)).toEqual(start);
+  await expect.poll(() => hashes(page)).toEqual(start);
 
   await type("grid");
-  await expect.poll(() => hashes(page)).not.toEqual(start);
+  await expect.poll(() => hashes(page)).toSatisfy(([hash]) => hash !== undefined && hash !== start[0]);
   const edited = await hashes(page);
   await reload();
   await expect.poll(() => hashes(page)).toEqual(edited);
