@@ -27,15 +27,6 @@ double medianEdge(const Mesh& mesh) {
   return *middle;
 }
 
-json inlined(const Mesh& mesh) {
-  std::vector<double> positions;
-  for (const Vec3d& p : mesh.positions) positions.insert(positions.end(), {p.x, p.y, p.z});
-  std::vector<int> triangles;
-  for (const Triangle& triangle : mesh.triangles)
-    triangles.insert(triangles.end(), triangle.begin(), triangle.end());
-  return {{"positions", positions}, {"triangles", triangles}};
-}
-
 }  // namespace
 
 Result<DropScene> dropScene(const MeshFile& mesh, const std::string& fileName, const Drop& drop, bool embed) {
@@ -85,7 +76,7 @@ Result<DropScene> dropScene(const MeshFile& mesh, const std::string& fileName, c
   std::string text = scene.dump(2);
   // All on one line, where indenting would give each number its own.
   constexpr std::string_view kGap = R"("mesh": null)";
-  if (embeds) text.replace(text.find(kGap), kGap.size(), R"("mesh": )" + inlined(mesh).dump());
+  if (embeds) text.replace(text.find(kGap), kGap.size(), R"("mesh": )" + flatMesh(mesh).dump());
   return DropScene{text + '\n', use, hintOnAxes(own).has_value()};
 }
 

@@ -21,15 +21,6 @@ std::vector<int> firstVertexOfEachParticle(const Model& model) {
   return first;
 }
 
-json describeMesh(const Mesh& mesh) {
-  std::vector<double> positions;
-  for (const Vec3d& p : mesh.positions) positions.insert(positions.end(), {p.x, p.y, p.z});
-  std::vector<int> corners;
-  for (const Triangle& triangle : mesh.triangles)
-    corners.insert(corners.end(), triangle.begin(), triangle.end());
-  return {{"type", "mesh"}, {"positions", positions}, {"triangles", corners}};
-}
-
 json describeShape(const Obstacle& obstacle) {
   switch (obstacle.shape) {
     case Shape::Plane:
@@ -45,7 +36,9 @@ json describeShape(const Obstacle& obstacle) {
     case Shape::Mesh:
       break;
   }
-  return describeMesh(obstacle.mesh);
+  json described = flatMesh(obstacle.mesh);
+  described["type"] = "mesh";
+  return described;
 }
 
 json describeBody(const Body& body, const Model& model, const std::vector<int>& vertexOf) {
