@@ -6,7 +6,7 @@ import { Bar } from "../parts/bar.tsx";
 import { download } from "../parts/download.ts";
 import { Icon } from "../parts/icon.tsx";
 import { modeQuery, projector } from "../parts/modes.ts";
-import { Refusal } from "../parts/refusal.tsx";
+import { ifWebGl, Refusal } from "../parts/refusal.tsx";
 import { currentRoute, hashOf, type PageProps } from "../parts/route.ts";
 import { Share } from "../parts/share.tsx";
 import { messageOf } from "../sim/protocol.ts";
@@ -27,14 +27,7 @@ export interface Props {
   session: Session;
 }
 
-// It lasts as long as the page, because a browser gives few WebGL contexts.
-const lasting = ((): Session | null => {
-  try {
-    return new Session();
-  } catch {
-    return null;
-  }
-})();
+const lasting = ifWebGl(() => new Session());
 
 export function Page({ route }: PageProps): JSX.Element {
   return lasting ? <Lab session={lasting} route={route} /> : <Refusal feature="WebGL 2" />;

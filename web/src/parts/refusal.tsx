@@ -7,3 +7,12 @@ export function Refusal({ feature }: { feature: string }): JSX.Element {
     </p>
   );
 }
+
+/** What `make` builds on a WebGL context, or null if it gets none. Keep it: a browser gives a page few contexts. */
+export function ifWebGl<Made>(make: () => Made): Made | null {
+  try {
+    return make();
+  } catch {
+    return null;
+  }
+}

@@ -4,7 +4,7 @@ import { useCallback, useLayoutEffect } from "preact/hooks";
 import { ExportsSlot, MeshToolsSlot } from "../files/lazy.tsx";
 import { useTitle } from "../parts/bar.tsx";
 import logo from "../parts/logo.svg";
-import { Refusal } from "../parts/refusal.tsx";
+import { ifWebGl, Refusal } from "../parts/refusal.tsx";
 import { hashOf, type PageProps } from "../parts/route.ts";
 import { TetherLine } from "../parts/tether.tsx";
 import { Controls } from "./controls.tsx";
@@ -18,14 +18,7 @@ interface Props {
   player: Player;
 }
 
-// It lasts as long as the page, because a browser gives few WebGL contexts.
-const lasting = ((): Player | null => {
-  try {
-    return new Player();
-  } catch {
-    return null;
-  }
-})();
+const lasting = ifWebGl(() => new Player());
 
 export function Page({ route }: PageProps): JSX.Element {
   return lasting ? <App player={lasting} route={route} /> : <Refusal feature="WebGL 2" />;
