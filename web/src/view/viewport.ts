@@ -30,6 +30,8 @@ export class Viewport {
   /** Kept until its successor has been drawn, so that their shaders are not compiled again. */
   #retired: Stage[] = [];
   #stale = true;
+  /** Kept until a resize, since asking for them makes the browser lay out the page. */
+  #boxes: [canvas: DOMRect, clear: DOMRect] | null = null;
   readonly #watchers = new Set<(picture: HTMLCanvasElement) => void>();
 
   /** Throws if the browser gives no WebGL 2 context. */
@@ -50,7 +52,11 @@ export class Viewport {
     this.#camera = new OrbitCamera(canvas, invalidate);
     this.hand = new Hand(canvas, this.#camera.lens, listener.command);
 
-    new ResizeObserver(invalidate).observe(this.element);
+    const resizes = new ResizeObserver(() => {
+      this.#boxes = null;
+      invalidate();
+    });
+    for (const box of [canvas, this.element]) resizes.observe(box);
     // Three.js asks for the context back and uploads everything again; the simulation never notices.
     canvas.addEventListener("webglcontextlost", () => listener.contextLost(true));
     canvas.addEventListener("webglcontextrestored", () => {
@@ -112,8 +118,8 @@ export class Viewport {
   draw(): void {
     const stage = this.#stage;
     if (!stage || !this.#stale) return;
-    const canvas = this.#canvas.getBoundingClientRect();
-    const clear = this.element.getBoundingClientRect();
+    this.#boxes ??= [this.#canvas.getBoundingClientRect(), this.element.getBoundingClientRect()];
+    const [canvas, clear] = this.#boxes;
     if (canvas.width * canvas.height * clear.width * clear.height === 0) return;
     this.#stale = false;
     this.#resize(canvas);
