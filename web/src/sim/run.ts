@@ -64,6 +64,10 @@ export class Run {
     this.#worker = worker;
     this.#readShared = shared && slotReader(shared);
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#receive(data);
+    worker.onerror = ({ message }) => {
+      worker.terminate();
+      this.#receive({ type: "failed", message: message || "The worker has failed." });
+    };
   }
 
   send(control: Control): void {

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
-import { plainHost, serve } from "../support/hosts.ts";
+import { editingHost, plainHost, serve } from "../support/hosts.ts";
 import {
   clothShare,
   compressedBytes,
@@ -52,6 +52,22 @@ test("it copies frames where isolation is claimed but there is no SharedArrayBuf
   const page = await visit(browser, `${isolated.url}#/scene/mat`, { before });
   await playsOn(page);
   expect((await status(page)).transport).toBe("copied");
+});
+
+test("it plays on one thread if a helper fails to download", async () => {
+  const host = await editingHost((path, script) => (path.includes("-threads-") ? null : script));
+  onTestFinished(() => host.close());
+  const page = await visit(browser, `${host.url}#/scene/mat`);
+  await playsOn(page);
+  expect((await status(page)).threads).toBe("1");
+});
+
+test("a worker that fails while it plays says so", async () => {
+  const page = await visit(browser, `${plain.url}#/scene/mat`);
+  page.removeAllListeners("pageerror");
+  await playsOn(page);
+  await page.workers()[0].evaluate(() => reportError(new Error("out of memory")));
+  await expect.poll(() => page.getByRole("alert").innerText()).toMatch(/out of memory/);
 });
 
 test("the front page opens on moving cloth, fits 360 px, and its gallery and history work", async () => {

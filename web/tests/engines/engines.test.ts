@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { isolatedHost } from "../../tools/browser.ts";
 import { readLessons } from "../../tools/lessons.ts";
 import { firefox, webkit } from "../support/engines.ts";
-import { DIST, plainHost } from "../support/hosts.ts";
+import { DIST, editingHost, plainHost } from "../support/hosts.ts";
 import { draggedNapkin, HASHES } from "../support/links.ts";
 import { tourLessons } from "../support/tour.ts";
 
@@ -52,6 +52,20 @@ describe.each([
       await expect.poll(() => tab.evaluate(HASHES)).toEqual(hashes);
     }
   });
+});
+
+test("Firefox starts its threads while it collects garbage", async () => {
+  const litter = `{
+    const timer = setInterval(() => [1, 2, 3, 4].map(() => new ArrayBuffer(4e7)), 3);
+    setTimeout(() => clearInterval(timer), 3000);
+  }`;
+  const host = await editingHost((path, script) => (path.includes("/worker-") ? litter + script : script));
+  onTestFinished(() => host.close());
+  const tab = await firefox();
+  for (let load = 0; load < 3; load++) {
+    await tab.open(`${host.url}?${load}#/scene/drape`);
+    await playsTo(tab, 1, "shared");
+  }
 });
 
 const RELOADS = process.env.PLEAT_FULL ? 20 : 3;

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import sirv from "sirv";
@@ -16,6 +17,18 @@ export async function serve(handler) {
       await once(server.close(), "close");
     },
   };
+}
+
+/** The built page, isolated. `edit(path, text)` gives a worker's script, or null to refuse it. */
+export function editingHost(edit) {
+  const files = sirv(DIST, { dev: true });
+  return serve((request, response) => {
+    response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
+    response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
+    if (request.headers["sec-fetch-dest"] !== "worker") return files(request, response);
+    const script = edit(request.url, readFileSync(join(DIST, request.url), "utf8"));
+    response.writeHead(script === null ? 404 : 200, { "Content-Type": "text/javascript" }).end(script);
+  });
 }
 
 /** The built page in a sub-folder of a static host that sends no isolation headers. */
