@@ -212,6 +212,7 @@ void Stepper::finishContacts(Snapshot& now) {
 
 void Stepper::settle(const Span& span, std::span<const char> moved, Snapshot& now, Work& work) {
   if (std::ranges::find(moved, 1) != moved.end()) elasticity_.forget(now.motion.x, moved, now.memory, work);
+  now.memory.dropResidue();
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     if (moved[i] != 0) now.drift[i] = now.motion.v[i];
   }

@@ -49,8 +49,7 @@ class ElasticLaw {
   Float4 correction(Float4 error, Float4 elastic, Float4& left) const {
     const Float4 steady = elastic * steady_;
     const Float4 result = steady + (error - left - steady) * damped_;
-    // At rest it would fade into denormal numbers, which some processors take a hundred times as long over.
-    left = select(abs(error - result) > 1e-18F, error - result, 0.0F);
+    left = error - result;
     return result;
   }
 

@@ -18,6 +18,13 @@ class Elasticity {
     std::vector<Float4> bending, stretch, elbows, volumes, links;
     Cables::Memory cables;
     int stepsToBending = 0;
+
+    /// At rest it would fade into denormal numbers, which some processors take a hundred times as long over.
+    void dropResidue() {
+      for (std::vector<Float4>* kind : {&bending, &stretch, &elbows, &volumes, &links}) {
+        for (Float4& left : *kind) left = select(abs(left) > 1e-18F, left, 0.0F);
+      }
+    }
   };
 
   Elasticity(const Model& model, const Particles& particles, const Fabric& fabric, const Network& network,
