@@ -153,5 +153,22 @@ TEST_CASE("a sheet on two pins gains no energy, however fine or light") {
   CHECK(trial.energy() < -0.05 * mass * kG);
 }
 
+TEST_CASE("a fine sheet takes more steps only for a landing that strains it") {
+  const bool onBall = GENERATE(false, true);
+  CAPTURE(onBall);
+  const Json round = {{"type", "sphere"}, {"radius", 0.2}, {"position", {0, -0.2, 0}}};
+  Trial trial(modelOf({sheet(0.8, 0.8, 100, 100, 0.2)}, {onBall ? round : floorPlane()}));
+  const int atFirst = trial.step().substeps;
+  int most = atFirst;
+  int last = 0;
+  while (trial.time() < 1) {
+    last = trial.step().substeps;
+    most = std::max(most, last);
+  }
+  CHECK(trial.clean());
+  CHECK((most > 1.4 * atFirst) == onBall);
+  CHECK(last < atFirst);
+}
+
 }  // namespace
 }  // namespace pleat::test

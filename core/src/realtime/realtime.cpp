@@ -86,7 +86,8 @@ class Realtime final : public Solver {
     stepper_.setConditions(event != nullptr ? event->conditions : firstConditions_);
     stepper_.setGrab(grab, now_.motion.x);
     guard_.forgiveParts();
-    schedule_.beginFrame(state_.frame, stepCount_.forFrame(state_.frame, stepper_.pace(now_)),
+    const double strained = stepper_.shareStretchedBeyond(StepCount::kImpactStrain, now_);
+    schedule_.beginFrame(state_.frame, stepCount_.forFrame(state_.frame, stepper_.pace(now_), strained),
                          stepper_.stepCost());
     while (!schedule_.frameIsDone() && report.divergence.empty()) {
       if (schedule_.isExhausted(report.work)) report.unresolved |= makeTroubledBodiesWait();

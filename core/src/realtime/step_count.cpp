@@ -17,8 +17,12 @@ constexpr double kMostRateWhenSmall = 4 * kLeastRate;
 constexpr double kMostRateWhenTaut = 16 * kLeastRate;  // For light cloth or cable under a heavy load.
 
 // Fast cloth takes more, because an impact strains it by about its travel per step.
-constexpr double kEdgesPerStep = 0.04;
+constexpr double kEdgesPerStep = StepCount::kImpactStrain;
 constexpr double kMostRateWhenFast = 1.6 * kLeastRate;
+// Most landings are soft. Only once this share of the edges shows that strain does it take still more, until
+// it has slowed down.
+constexpr double kMostStrainedShare = 0.01;
+constexpr double kMostRateWhenStrained = 2.5 * kLeastRate;
 
 // Stiffening strained fabric adds energy, so the count starts high enough for the first fall, and changes
 // slowly.
@@ -43,8 +47,9 @@ int stepsAtRest(const Model& model, const Demand& demand) {
   return inFours(std::max({kLeastRate / model.fps, forTautness, std::min(wanted, affordable)}));
 }
 
-int stepsAtSpeed(const Model& model, const Demand& demand) {
-  return inFours(std::min<double>(kMostRateWhenFast / model.fps, stepsForStiffness(demand, model.fps)));
+int stepsAtSpeed(const Model& model, const Demand& demand, double mostRate) {
+  const int steps = inFours(std::min<double>(mostRate / model.fps, stepsForStiffness(demand, model.fps)));
+  return std::max(steps, stepsAtRest(model, demand));
 }
 
 /// The longest period at which ElasticLaw shows a hinge's true stiffness, with room to spare at the longest.
@@ -72,20 +77,22 @@ int stepsForStiffness(const Demand& demand, double fps) {
 StepCount::StepCount(const Model& model, const Demand& demand)
     : fps_(model.fps),
       least_(model.substeps.value_or(stepsAtRest(model, demand))),
-      most_(model.substeps.value_or(std::max(least_, stepsAtSpeed(model, demand)))),
+      most_(model.substeps.value_or(stepsAtSpeed(model, demand, kMostRateWhenFast))),
+      mostWhenStrained_(model.substeps.value_or(stepsAtSpeed(model, demand, kMostRateWhenStrained))),
       periods_{bendingPeriodFor(demand.hingeFrequency / (fps_ * least_)),
                contactPeriodFor(demand, fps_ * least_)} {}
 
-int StepCount::forFrame(int frame, const Pace& pace) {
+int StepCount::forFrame(int frame, const Pace& pace, double strainedShare) {
   const double perPace = 1 / (kEdgesPerStep * fps_);
+  const int most = strainedShare > kMostStrainedShare || wanted_ > most_ ? mostWhenStrained_ : most_;
   if (frame == 0) {
     wanted_ = (pace.typical + pace.gravity * kFirstFall) * perPace;
   } else {
     const double fall = frame < kFirstFall * fps_ ? 0 : kFall;
     wanted_ = std::clamp(pace.typical * perPace, wanted_ / (1 + fall / fps_), wanted_ * (1 + kRise / fps_));
   }
-  wanted_ = std::clamp<double>(wanted_, least_, most_);
-  return std::min(inFours(wanted_), most_);
+  wanted_ = std::clamp<double>(wanted_, least_, most);
+  return std::min(inFours(wanted_), most);
 }
 
 }  // namespace pleat::realtime

@@ -19,16 +19,19 @@ struct Periods {
 
 class StepCount {
  public:
+  /// What the count aims to keep an impact under.
+  static constexpr double kImpactStrain = 0.04;
+
   StepCount(const Model& model, const Demand& demand);
 
-  /// Call once per frame, in order.
-  int forFrame(int frame, const Pace& pace);
+  /// Call once per frame, in order. `strainedShare` of the cloth's edges are beyond kImpactStrain.
+  int forFrame(int frame, const Pace& pace, double strainedShare);
 
   [[nodiscard]] Periods periods() const { return periods_; }
 
  private:
   double fps_;
-  int least_, most_;
+  int least_, most_, mostWhenStrained_;
   Periods periods_;
   double wanted_ = 0;
 };

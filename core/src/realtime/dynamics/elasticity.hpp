@@ -84,6 +84,7 @@ class Elasticity {
     cables_.solve(seconds, firmness_, motion, memory.cables, work);
   }
 
+  [[nodiscard]] const Stretch& stretch() const { return stretch_; }
   [[nodiscard]] Work stepCost() const { return otherCost() + bending_.sweepCost() / bendingPeriod_; }
 
  private:

@@ -86,6 +86,12 @@ void Stretch::forget(const Points& x, std::span<const char> marked, Memory& memo
   }
 }
 
+double Stretch::shareBeyond(float strain, const Points& x) const {
+  int beyond = 0;
+  for (const Batch& batch : batches_) beyond += std::popcount((batch.strain(x.data()) > strain).bits());
+  return beyond / std::max(4.0 * countOf(batches_), 1.0);
+}
+
 // Measuring and correcting in two short loops lets the processor overlap several batches.
 template <bool Yielding>
 void Stretch::solveRange(int from, int to, Point* x, Float4* memory) const {

@@ -31,6 +31,9 @@ class Stretch {
 
   void solve(Points& x, Memory& memory) const;
 
+  /// The share of the edges that are stretched by more than `strain`.
+  [[nodiscard]] double shareBeyond(float strain, const Points& x) const;
+
   [[nodiscard]] Work sweepCost() const { return cost::kEdgeBatch * countOf(batches_); }
 
  private:
