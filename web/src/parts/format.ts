@@ -1,3 +1,5 @@
+export const withCommas = new Intl.NumberFormat("en").format;
+
 /** Four significant digits, or `decimals` places, with a true minus sign. */
 export function formatNumber(value: number, decimals?: number): string {
   const size = Math.abs(value);
@@ -7,13 +9,13 @@ export function formatNumber(value: number, decimals?: number): string {
   } else if (decimals !== undefined) {
     text = value.toFixed(decimals).replace(/^-(?=[0.]*$)/, "");
   } else {
-    text = size >= 1000 ? Math.round(value).toLocaleString("en") : String(Number(value.toPrecision(4)));
+    text = size >= 1000 ? withCommas(Math.round(value)) : String(Number(value.toPrecision(4)));
   }
   return text.replaceAll("-", "−");
 }
 
 export function counted(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  return `${withCommas(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 /** At most `most` of the items, evenly spread, with the first and the last. */

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { counted } from "../parts/format.ts";
+import { counted, withCommas } from "../parts/format.ts";
 import { Icon } from "../parts/icon.tsx";
 import type { Player } from "./player.ts";
 
@@ -19,7 +19,7 @@ export function StatusLine({ player }: { player: Player }): JSX.Element | null {
       data-ms={status.ms.toFixed(2)}
       data-crossings={status.crossings}
     >
-      <span class="wide-only">{layout.vertexCount.toLocaleString("en")} vertices</span>
+      <span class="wide-only">{withCommas(layout.vertexCount)} vertices</span>
       <span title="Time to simulate one frame, collisions included">{status.ms.toFixed(1)} ms/frame</span>
       <span>{counted(status.contacts, "contact")}</span>
       <span

@@ -1,4 +1,13 @@
-import { type Color, DynamicDrawUsage, InstancedMesh, Matrix4, type Raycaster, SphereGeometry, Vector3 } from "three";
+import {
+  type Color,
+  DynamicDrawUsage,
+  InstancedMesh,
+  Matrix4,
+  MeshDepthMaterial,
+  type Raycaster,
+  SphereGeometry,
+  Vector3,
+} from "three";
 import { cordMaterial } from "./finishes.ts";
 import { type Hit, type Part, pointAt } from "./part.ts";
 
@@ -19,6 +28,9 @@ export class Beads implements Part {
     this.object = new InstancedMesh(new SphereGeometry(1, 1.5 * rings, rings), cordMaterial(), beads.length);
     this.object.instanceMatrix.setUsage(DynamicDrawUsage);
     Object.assign(this.object, { frustumCulled: false, castShadow: true, receiveShadow: true });
+    // If it shared the plain meshes' material for shadows, Three.js would look up its shader again in every frame.
+    this.object.customDepthMaterial = new MeshDepthMaterial();
+    this.object.visible = beads.length > 0;
     for (const [index, { radius, colour }] of beads.entries()) {
       this.object.setMatrixAt(index, new Matrix4().makeScale(radius, radius, radius));
       this.object.setColorAt(index, colour);

@@ -90,10 +90,19 @@ export class Bodies {
   }
 
   #enclose(margin: number): Box3 {
-    const point = new Vector3();
-    this.bounds.makeEmpty();
-    for (const vertex of this.vertices) this.bounds.expandByPoint(this.position(vertex, point));
-    return this.bounds.expandByScalar(margin);
+    const [vertices, positions] = [this.vertices, this.#positions];
+    for (let axis = 0; axis < 3; axis++) {
+      let low = Infinity;
+      let high = -Infinity;
+      for (let k = 0; k < vertices.length; k++) {
+        const value = positions[3 * vertices[k] + axis];
+        if (value < low) low = value;
+        if (value > high) high = value;
+      }
+      this.bounds.min.setComponent(axis, low - margin);
+      this.bounds.max.setComponent(axis, high + margin);
+    }
+    return this.bounds;
   }
 }
 
