@@ -28,12 +28,16 @@ set_source_files_properties(
 # The page's download counts too, so only the real-time solver and the hottest loops are compiled for speed alone.
 if(EMSCRIPTEN)
   file(GLOB_RECURSE readers src/app/*.cpp src/model/*.cpp)
+  set(hot geometry/closest linalg/conjugate_gradients methods/broad_phases/closest_pairs methods/broad_phases/octree
+          methods/narrow_phases/conservative methods/narrow_phases/cubic pipeline/detector pipeline/feature_pairs
+          pipeline/forces pipeline/pair_tracker)
+  set(run_once realtime/particles realtime/collision/surface realtime/collision/tree_order realtime/dynamics/fabric
+               realtime/dynamics/network)
+  list(TRANSFORM hot REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/src/\\0.cpp)
+  list(TRANSFORM run_once REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/src/\\0.cpp)
+  target_sources(pleat-core PRIVATE ${hot} ${run_once})  # Fails if one of them has been renamed.
   set(cool ${sources})
-  list(REMOVE_ITEM cool ${kernels} ${readers})
-  set(hot "closest|closest_pairs|conjugate_gradients|conservative|cubic|detector|feature_pairs|forces|octree|pair_tracker")
-  list(FILTER cool EXCLUDE REGEX "/(${hot})\\.cpp$")
-  list(APPEND cool src/realtime/particles.cpp src/realtime/collision/surface.cpp src/realtime/collision/tree_order.cpp
-       src/realtime/dynamics/fabric.cpp src/realtime/dynamics/network.cpp)
+  list(REMOVE_ITEM cool ${kernels} ${readers} ${hot})
   set_source_files_properties(${readers} PROPERTIES COMPILE_OPTIONS -Oz)
-  set_source_files_properties(${cool} PROPERTIES COMPILE_OPTIONS -Os)
+  set_source_files_properties(${cool} ${run_once} PROPERTIES COMPILE_OPTIONS -Os)
 endif()
