@@ -55,27 +55,31 @@ export class Stage {
   #landmarks(): Vector3[] {
     const { bounds, vertices, outlines } = this.bodies;
     const near = bounds.clone().expandByScalar(this.#reach);
-    const points = outlines.flatMap(({ vertices: own, margin }) => {
+    const points: Vector3[] = [];
+    for (const { vertices: own, margin } of outlines) {
       // Each body has its share of the points, and a small one enough for its corners.
       const most = Math.max(8, Math.round((1000 * own.length) / vertices.length));
-      return sample(own.length, most, (i) => this.bodies.position(own[i])).flatMap((point) =>
-        margin > this.#reach / 50 ? [point.clone().addScalar(margin), point.subScalar(margin)] : point,
-      );
-    });
+      sample(own.length, most, (i) => {
+        const point = this.bodies.position(own[i]);
+        if (margin > this.#reach / 50) points.push(point.clone().addScalar(margin), point.subScalar(margin));
+        else points.push(point);
+      });
+    }
     for (const { geometry, matrixWorld } of this.obstacles.solids) {
       const corners = geometry.getAttribute("position");
-      const onSolid = sample(corners.count, 100, (i) =>
-        new Vector3().fromBufferAttribute(corners, i).applyMatrix4(matrixWorld),
-      );
-      points.push(...onSolid.filter((point) => near.containsPoint(point)));
+      sample(corners.count, 100, (i) => {
+        const point = new Vector3().fromBufferAttribute(corners, i).applyMatrix4(matrixWorld);
+        if (near.containsPoint(point)) points.push(point);
+      });
     }
     const foot = this.obstacles.floor()?.projectPoint(bounds.getCenter(new Vector3()), new Vector3());
-    return foot && near.containsPoint(foot) ? [...points, foot] : points;
+    if (foot && near.containsPoint(foot)) points.push(foot);
+    return points;
   }
 }
 
-/** At most `most` of `count` items, evenly spread, with the first and the last. */
-function sample<Item>(count: number, most: number, item: (index: number) => Item): Item[] {
+/** Visits at most `most` of `count` indices, evenly spread, with the first and the last. */
+function sample(count: number, most: number, visit: (index: number) => void): void {
   const length = Math.min(count, most);
-  return Array.from({ length }, (_, i) => item(Math.round((i * (count - 1)) / Math.max(1, length - 1))));
+  for (let i = 0; i < length; i++) visit(Math.round((i * (count - 1)) / Math.max(1, length - 1)));
 }
