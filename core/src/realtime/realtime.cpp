@@ -86,9 +86,8 @@ class Realtime final : public Solver {
     stepper_.setConditions(event != nullptr ? event->conditions : firstConditions_);
     stepper_.setGrab(grab, now_.motion.x);
     guard_.forgiveParts();
-    const double strained = stepper_.shareStretchedBeyond(StepCount::kImpactStrain, now_);
-    schedule_.beginFrame(state_.frame, stepCount_.forFrame(state_.frame, stepper_.pace(now_), strained),
-                         stepper_.stepCost());
+    const int steps = stepCount_.forFrame(state_.frame, stepper_.pace(now_), stepper_.landing(now_));
+    schedule_.beginFrame(state_.frame, steps, stepper_.stepCost());
     while (!schedule_.frameIsDone() && report.divergence.empty()) {
       if (schedule_.isExhausted(report.work)) report.unresolved |= makeTroubledBodiesWait();
       trySpan(report, stopwatch);

@@ -20,8 +20,9 @@ constexpr double kMostRateWhenTaut = 16 * kLeastRate;  // For light cloth or cab
 constexpr double kEdgesPerStep = StepCount::kImpactStrain;
 constexpr double kMostRateWhenFast = 1.6 * kLeastRate;
 // Most landings are soft. Only once this share of the edges shows that strain does it take still more, until
-// it has slowed down.
+// it has slowed down. A free swing strains it too, but has no contacts to spend what stiffening adds.
 constexpr double kMostStrainedShare = 0.01;
+constexpr double kLeastContactsPerParticle = 0.01;
 constexpr double kMostRateWhenStrained = 2.5 * kLeastRate;
 
 // Stiffening strained fabric adds energy, so the count starts high enough for the first fall, and changes
@@ -82,9 +83,11 @@ StepCount::StepCount(const Model& model, const Demand& demand)
       periods_{bendingPeriodFor(demand.hingeFrequency / (fps_ * least_)),
                contactPeriodFor(demand, fps_ * least_)} {}
 
-int StepCount::forFrame(int frame, const Pace& pace, double strainedShare) {
+int StepCount::forFrame(int frame, const Pace& pace, const Landing& landing) {
   const double perPace = 1 / (kEdgesPerStep * fps_);
-  const int most = strainedShare > kMostStrainedShare || wanted_ > most_ ? mostWhenStrained_ : most_;
+  const bool landsHard =
+      landing.strainedShare > kMostStrainedShare && landing.contactsPerParticle > kLeastContactsPerParticle;
+  const int most = landsHard || wanted_ > most_ ? mostWhenStrained_ : most_;
   if (frame == 0) {
     wanted_ = (pace.typical + pace.gravity * kFirstFall) * perPace;
   } else {

@@ -17,6 +17,12 @@ struct Periods {
   int contacts = 1;
 };
 
+/// The signs that cloth is landing hard.
+struct Landing {
+  double strainedShare = 0;  ///< Of its edges, beyond StepCount::kImpactStrain.
+  double contactsPerParticle = 0;
+};
+
 class StepCount {
  public:
   /// What the count aims to keep an impact under.
@@ -24,8 +30,8 @@ class StepCount {
 
   StepCount(const Model& model, const Demand& demand);
 
-  /// Call once per frame, in order. `strainedShare` of the cloth's edges are beyond kImpactStrain.
-  int forFrame(int frame, const Pace& pace, double strainedShare);
+  /// Call once per frame, in order.
+  int forFrame(int frame, const Pace& pace, const Landing& landing);
 
   [[nodiscard]] Periods periods() const { return periods_; }
 

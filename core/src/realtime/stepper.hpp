@@ -65,8 +65,9 @@ class Stepper {
   /// The work of one step without contacts.
   [[nodiscard]] Work stepCost() const;
   [[nodiscard]] Pace pace(const Snapshot& now) const { return integrator_.pace(now.drift); }
-  [[nodiscard]] double shareStretchedBeyond(double strain, const Snapshot& now) const {
-    return elasticity_.stretch().shareBeyond(static_cast<float>(strain), now.motion.x);
+  [[nodiscard]] Landing landing(const Snapshot& now) const {
+    return {.strainedShare = elasticity_.stretch().shareBeyond(float{StepCount::kImpactStrain}, now.motion.x),
+            .contactsPerParticle = static_cast<double>(closedContacts_) / countOf(now.motion.x)};
   }
   void warn(const Motion& motion, std::vector<std::string>& warnings) const { ties_.warn(motion, warnings); }
   [[nodiscard]] int closedContacts() const { return closedContacts_; }
