@@ -10,6 +10,7 @@ target_include_directories(pleat-internals INTERFACE src)
 target_link_libraries(pleat-internals INTERFACE Eigen3::Eigen nlohmann_json::nlohmann_json xsimd
                                                 FastFloat::fast_float)
 target_link_libraries(pleat-core PRIVATE $<BUILD_INTERFACE:pleat-internals>)
+pleat_precompile(pleat-core)
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
   target_link_libraries(pleat-core PRIVATE Threads::Threads)
@@ -20,9 +21,10 @@ if(PLEAT_CLI)
 endif()
 
 # The real-time kernels are built from many small functions on Float4, which must melt into their loops.
+# Precompiled headers would lack these options.
 file(GLOB_RECURSE kernels src/realtime/*.cpp)
 set_source_files_properties(
-  ${kernels} PROPERTIES COMPILE_OPTIONS
+  ${kernels} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-finline-limit=2000;--param=inline-unit-growth=200;--param=large-stack-frame=2048>;$<$<CXX_COMPILER_ID:Clang,AppleClang>:-mllvm;-inline-threshold=1000>")
 
 # The page's download counts too, so only the real-time solver and the hottest loops are compiled for speed alone.
