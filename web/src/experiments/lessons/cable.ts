@@ -1,4 +1,5 @@
 import type { XY } from "../../parts/chart.ts";
+import { counted } from "../../parts/format.ts";
 import { chain, label, mark, recorded, rectangle } from "../kit.ts";
 import type { Findings, Open, Scene2D } from "../outcome.ts";
 
@@ -61,7 +62,7 @@ export function run(open: Open, { count, mass, stiffness, dt, pull, solver, cap 
   const reached = (moving: number[]): number => moving.filter((speed) => speed !== 0).length;
   const between = iterations.map(({ iteration, positions }) => {
     const moving = positions.slice(0, count + 1).map(([x], i) => (x - 10 * i) / dt);
-    return frameOf(`Iteration ${iteration}: ${reached(moving)} particles have moved.`, iteration, moving);
+    return frameOf(`Iteration ${iteration}: ${counted(reached(moving), "particle")} moving.`, iteration, moving);
   });
   return {
     values: {
