@@ -5,7 +5,7 @@ else()
   add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-missing-field-initializers)
 endif()
 # GCC 12 warns wrongly when a literal is added to a string.
-add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # Vectorised Eigen adds in an order that depends on the processor.
 add_compile_definitions(EIGEN_DONT_VECTORIZE $<$<BOOL:${PLEAT_PLAIN_LANES}>:PLEAT_PLAIN_LANES>)
 

@@ -55,7 +55,8 @@ void Field::allowOnly(const Names& known) const {
   for (const auto& member : value_->items()) {
     const std::string& key = member.key();
     if (contains(known, key)) continue;
-    faults += (count == 0 ? "" : "\n") + joinPath(path_, key) + ": unknown key; " + suggest(key, known);
+    if (count > 0) faults += '\n';
+    faults += joinPath(path_, key) + ": unknown key; " + suggest(key, known);
     if (++count == limits::kFaults) break;
   }
   if (count > 0) throw Fault(faults);

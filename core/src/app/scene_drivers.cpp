@@ -25,7 +25,7 @@ Keyframes readKeyframes(const Field& owner, const Vec3d& defaultPivot) {
 }
 
 std::string describe(const Vec3d& v) {
-  return "[" + brief(v.x) + ", " + brief(v.y) + ", " + brief(v.z) + "]";
+  return std::string("[") + brief(v.x) + ", " + brief(v.y) + ", " + brief(v.z) + "]";
 }
 
 std::vector<int> particlesInBox(const Field& field, const Body& body, const Model& model) {
