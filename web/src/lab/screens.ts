@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { projector } from "../parts/modes.ts";
-import { viewFrame } from "../sim/frame.ts";
+import { viewPicture } from "../sim/picture.ts";
 import type { Command } from "../sim/protocol.ts";
 import type { Sight } from "../sim/timeline.ts";
 import type { Tether } from "../view/hand.ts";
@@ -37,7 +37,7 @@ export class Screens {
     while (this.viewports.length < panes.length) this.#add();
     this.#count = panes.length;
     for (const [index, { opened }] of panes.entries()) {
-      this.viewports[index].begin(opened.layout, viewFrame(opened.start, opened.layout), keepView && index === 0);
+      this.viewports[index].begin(opened.layout, viewPicture(opened.start, opened.layout), keepView && index === 0);
     }
     if (keepView && this.#leader > 0) this.viewports[0].pose = pose;
     this.#leader = 0;
@@ -45,7 +45,7 @@ export class Screens {
 
   show(index: number, pane: Pane, sight: Sight): void {
     const viewport = this.viewports[index];
-    viewport.show(viewFrame(sight.data, pane.opened.layout));
+    viewport.show(viewPicture(sight.data, pane.opened.layout));
     this.#overlays[index].show(sight.inspection, this.viewports[0].radius, projector.peek() ? 2 : 0);
   }
 

@@ -1,4 +1,4 @@
-import { type Frame, viewFrame } from "./frame.ts";
+import { type Picture, viewPicture } from "./picture.ts";
 import {
   type Control,
   type FromWorker,
@@ -23,7 +23,7 @@ export class Run {
   readonly transport: "shared" | "copied";
   readonly threads: number;
   /** The frame that the scene starts from. */
-  readonly start: Frame;
+  readonly start: Picture;
   status: Status;
   /** Called when `status` has changed. A run that is told to pause, step or reset answers with one. */
   onStatus = (): void => {};
@@ -59,7 +59,7 @@ export class Run {
     this.threads = threads;
     this.layout = layout;
     this.transport = shared ? "shared" : "copied";
-    this.start = viewFrame(start, layout);
+    this.start = viewPicture(start, layout);
     this.status = status;
     this.#worker = worker;
     this.#readShared = shared && slotReader(shared);
@@ -75,10 +75,10 @@ export class Run {
   }
 
   /** The newest frame, or null if there is no new one. A frame holds until another is taken. */
-  takeFrame(): Frame | null {
+  takeFrame(): Picture | null {
     const data = this.#readShared ? this.#readShared() : this.#copy;
     this.#copy = null;
-    return data && viewFrame(data, this.layout);
+    return data && viewPicture(data, this.layout);
   }
 
   #receive(message: FromWorker): void {

@@ -3,6 +3,7 @@ import { transfer } from "comlink";
 import { runExperiment } from "../experiments/index.ts";
 import type { Outcome, Settings } from "../experiments/outcome.ts";
 import { Engine, type Module } from "./engine.ts";
+import { pictureMaker } from "./picture.ts";
 import type { Command, ExportFormat, Layout, Method, Source } from "./protocol.ts";
 import { type Place, type Sight, Timeline } from "./timeline.ts";
 
@@ -17,6 +18,7 @@ export interface Opened {
 export class Services {
   readonly #module: Promise<Module>;
   #timeline!: Timeline;
+  #pictureOf!: (frame: Float32Array) => Float32Array;
   #exporting!: Engine;
 
   constructor(module: Promise<Module>) {
@@ -27,11 +29,15 @@ export class Services {
     const engine = new Engine(await this.#module, source);
     this.#timeline = new Timeline(engine);
     const { layout } = engine;
-    return { layout, catalogue: engine.catalogue(), start: engine.frame().slice(), sceneText: engine.sceneText() };
+    this.#pictureOf = pictureMaker(layout, engine.frame());
+    const start = this.#pictureOf(engine.frame()).slice();
+    return { layout, catalogue: engine.catalogue(), start, sceneText: engine.sceneText() };
   }
 
+  /** Its `data` is a picture's. */
   visit(place: Place): Sight {
-    return this.#timeline.visit(place);
+    const sight = this.#timeline.visit(place);
+    return { ...sight, data: this.#pictureOf(sight.data).slice() };
   }
 
   rewrite(frame: number, commands: [number, Command][]): void {

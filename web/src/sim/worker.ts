@@ -1,6 +1,7 @@
 // Plays one scene, or serves the lab or a lesson. It has no timer: when the page asks for nothing, it rests.
 import { expose } from "comlink";
 import { Engine } from "./engine.ts";
+import { pictureMaker } from "./picture.ts";
 import { type FromWorker, messageOf, THREADED, type ToWorker } from "./protocol.ts";
 import { Services } from "./services.ts";
 import { allocateSlots, slotWriter } from "./slots.ts";
@@ -32,11 +33,13 @@ async function load({ source, share }: Extract<ToWorker, { type: "load" }>): Pro
   const { module, threads: most } = await loading;
   const engine = new Engine(module, source);
   const threads = engine.setThreads(most);
-  const start = engine.frame().slice();
+  const pictureOf = pictureMaker(engine.layout, engine.frame());
+  const start = pictureOf(engine.frame()).slice();
   const shared = share ? allocateSlots(start.length) : null;
+  const deliver = shared ? slotWriter(shared) : sendCopy;
   stepper = new Stepper(engine, {
     nowMs: () => performance.now(),
-    publish: shared ? slotWriter(shared) : sendCopy,
+    publish: (frame) => deliver(pictureOf(frame)),
     report: (status) => send({ type: "status", status }),
   });
   send({ type: "loaded", layout: engine.layout, start, status: stepper.status, shared, threads });

@@ -8,6 +8,7 @@ import {
   SphereGeometry,
   Vector3,
 } from "three";
+import type { Picture } from "../sim/picture.ts";
 import { cordMaterial } from "./finishes.ts";
 import { type Hit, type Part, pointAt } from "./part.ts";
 
@@ -37,7 +38,7 @@ export class Beads implements Part {
     }
   }
 
-  update(positions: Float32Array): void {
+  update({ positions }: Picture): void {
     const matrices = this.object.instanceMatrix;
     for (const [index, { vertex }] of this.#beads.entries()) {
       for (let axis = 0; axis < 3; axis++) matrices.array[16 * index + 12 + axis] = positions[3 * vertex + axis];

@@ -1,5 +1,5 @@
 import { Box3, Color, Group, type Raycaster, Sphere, Vector3 } from "three";
-import type { Frame } from "../sim/frame.ts";
+import { clothTriangles, type Picture } from "../sim/picture.ts";
 import type { Body, Layout } from "../sim/protocol.ts";
 import { type Bead, Beads } from "./beads.ts";
 import { Cloth } from "./cloth.ts";
@@ -27,13 +27,13 @@ export class Bodies {
   readonly #sphere = new Sphere();
   #positions: Float32Array;
 
-  constructor(layout: Layout, start: Frame) {
+  constructor(layout: Layout, start: Picture) {
     const rest = start.positions;
     this.#layout = layout;
     this.#positions = rest;
     this.vertices = layout.bodies.flatMap((body) => body.vertices);
     // A lone particle gives the scene no size of its own.
-    const size = this.#enclose(0).getSize(new Vector3()).length() || 1;
+    const size = this.#enclose(start, 0).getSize(new Vector3()).length() || 1;
 
     const dyes = dyesFor(layout);
     const bodies = layout.bodies.map((body, index) => ({ ...body, dye: dyes[index] }));
@@ -42,7 +42,9 @@ export class Bodies {
     const strands = lines.flatMap((line) => line.strands);
     const beads = lines.flatMap((line) => line.beads);
     this.#parts = [
-      ...(ofKind("cloth").length > 0 ? [new Cloth(ofKind("cloth"), rest, this.#sphere)] : []),
+      ...(ofKind("cloth").length > 0
+        ? [new Cloth(ofKind("cloth"), clothTriangles(layout, rest), start, this.#sphere)]
+        : []),
       ...(strands.length > 0 ? [new Tubes(strands)] : []),
       ...(beads.length > 0 ? [new Beads(beads)] : []),
       ...ofKind("soft").map((body) => new SoftSolid(body, rest)),
@@ -70,10 +72,10 @@ export class Bodies {
   }
 
   /** Keeps the frame's own memory, with no copy. */
-  update(frame: Frame): void {
+  update(frame: Picture): void {
     this.#positions = frame.positions;
-    this.#enclose(Math.max(...this.outlines.map(({ margin }) => margin))).getBoundingSphere(this.#sphere);
-    for (const part of [...this.#parts, this.#pins]) part.update(frame.positions);
+    this.#enclose(frame, Math.max(...this.outlines.map(({ margin }) => margin))).getBoundingSphere(this.#sphere);
+    for (const part of [...this.#parts, this.#pins]) part.update(frame);
     const time = frame.number / this.#layout.fps;
     const held = this.#layout.pins.filter(({ until }) => until === null || time < until);
     this.#pins.object.count = held.reduce((count, pin) => count + pin.vertices.length, 0);
@@ -89,20 +91,8 @@ export class Bodies {
     return hits.sort((a, b) => a.distance - b.distance)[0] ?? null;
   }
 
-  #enclose(margin: number): Box3 {
-    const [vertices, positions] = [this.vertices, this.#positions];
-    for (let axis = 0; axis < 3; axis++) {
-      let low = Infinity;
-      let high = -Infinity;
-      for (let k = 0; k < vertices.length; k++) {
-        const value = positions[3 * vertices[k] + axis];
-        if (value < low) low = value;
-        if (value > high) high = value;
-      }
-      this.bounds.min.setComponent(axis, low - margin);
-      this.bounds.max.setComponent(axis, high + margin);
-    }
-    return this.bounds;
+  #enclose({ bounds }: Picture, margin: number): Box3 {
+    return this.bounds.setFromArray(bounds).expandByScalar(margin);
   }
 }
 

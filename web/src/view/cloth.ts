@@ -1,16 +1,7 @@
-import {
-  Box3,
-  BufferAttribute,
-  BufferGeometry,
-  DynamicDrawUsage,
-  Mesh,
-  type Raycaster,
-  type Sphere,
-  Vector3,
-} from "three";
+import { BufferAttribute, BufferGeometry, DynamicDrawUsage, Mesh, type Raycaster, type Sphere } from "three";
+import type { Picture } from "../sim/picture.ts";
 import { fabricMaterial } from "./fabric.ts";
-import { writeNormals } from "./normals.ts";
-import { type DyedBody, type Hit, type Part, pickSurface, pointAt } from "./part.ts";
+import { type DyedBody, type Hit, type Part, pickSurface } from "./part.ts";
 import { chartFabric } from "./weave.ts";
 
 /** All the cloth of a scene as one mesh, whose vertex numbers are the simulation's. */
@@ -18,13 +9,11 @@ export class Cloth implements Part {
   readonly object: Mesh;
   readonly #positions: BufferAttribute;
   readonly #normals: BufferAttribute;
-  readonly #triangles: Uint32Array;
 
-  /** The caller keeps `sphere` round the cloth. */
-  constructor(bodies: DyedBody[], rest: Float32Array, sphere: Sphere) {
+  /** `corners` are as `clothTriangles` gives them. The caller keeps `sphere` round the cloth. */
+  constructor(bodies: DyedBody[], corners: Uint32Array, { positions: rest, normals }: Picture, sphere: Sphere) {
     this.#positions = new BufferAttribute(rest, 3).setUsage(DynamicDrawUsage);
-    this.#normals = new BufferAttribute(new Float32Array(rest.length), 3).setUsage(DynamicDrawUsage);
-    this.#triangles = new Uint32Array(outwards(bodies, rest));
+    this.#normals = new BufferAttribute(normals, 3).setUsage(DynamicDrawUsage);
     const geometry = new BufferGeometry();
     const chart = new Float32Array((2 * rest.length) / 3);
     let firstCorner = 0;
@@ -33,7 +22,7 @@ export class Cloth implements Part {
       firstCorner += triangles.length;
       return fabricMaterial(dye, chartFabric(rest, triangles, chart));
     });
-    geometry.setIndex(new BufferAttribute(this.#triangles, 1));
+    geometry.setIndex(new BufferAttribute(corners, 1));
     geometry.setAttribute("normal", this.#normals);
     geometry.setAttribute("position", this.#positions);
     geometry.setAttribute("chart", new BufferAttribute(chart, 2));
@@ -42,32 +31,15 @@ export class Cloth implements Part {
     Object.assign(this.object, { castShadow: true, receiveShadow: true });
   }
 
-  /** Draws from the frame's own memory, with no copy. */
-  update(positions: Float32Array): void {
+  /** Draws from the picture's own memory, with no copy. */
+  update({ positions, normals }: Picture): void {
     this.#positions.array = positions;
     this.#positions.needsUpdate = true;
-    writeNormals(positions, this.#triangles, this.#normals.array as Float32Array);
+    this.#normals.array = normals;
     this.#normals.needsUpdate = true;
   }
 
   pick(raycaster: Raycaster, positions: Float32Array): Hit | null {
     return pickSurface(raycaster, this.object, positions);
   }
-}
-
-/** Every triangle, with each body wound so that its face and not its lining meets the eye at the start. */
-function outwards(bodies: DyedBody[], rest: Float32Array): number[] {
-  const at = (vertex: number): Vector3 => pointAt(rest, vertex);
-  return bodies.flatMap(({ triangles }) => {
-    // Seen from a point just behind and below its middle, a sheet's front and a garment's outside look away.
-    const bounds = new Box3().setFromPoints(triangles.map(at));
-    const behind = new Vector3(-0.2, -1, -0.6).multiplyScalar(0.05 * bounds.getSize(new Vector3()).length());
-    const inside = bounds.getCenter(new Vector3()).add(behind);
-    let volume = 0;
-    for (let corner = 0; corner < triangles.length; corner += 3) {
-      const [a, b, c] = triangles.slice(corner, corner + 3).map((vertex) => at(vertex).sub(inside));
-      volume += a.dot(b.cross(c));
-    }
-    return volume < 0 ? [...triangles].reverse() : triangles;
-  });
 }

@@ -1,4 +1,5 @@
 import { type Object3D, type Raycaster, Vector3 } from "three";
+import type { Picture } from "../sim/picture.ts";
 import type { Body } from "../sim/protocol.ts";
 import type { Dye } from "./dyes.ts";
 
@@ -13,7 +14,7 @@ export interface Hit {
 /** Draws one or more bodies of a kind. `positions` holds xyz for every vertex of the scene. */
 export interface Part {
   readonly object: Object3D;
-  update(positions: Float32Array): void;
+  update(picture: Picture): void;
   /** Thin things also count if the ray misses them by an angle under `spread`. */
   pick(raycaster: Raycaster, positions: Float32Array, spread: number): Hit | null;
 }

@@ -10,6 +10,7 @@ import {
   SphereGeometry,
   Vector3,
 } from "three";
+import type { Picture } from "../sim/picture.ts";
 import { splitCreases } from "./creases.ts";
 import { rigidMaterial, toyMaterial } from "./finishes.ts";
 import { bestVertex, type DyedBody, type Hit, type Part, pickSurface, pointAt } from "./part.ts";
@@ -49,7 +50,7 @@ export class SoftSolid implements Part {
     Object.assign(this.object, { castShadow: true, receiveShadow: true });
   }
 
-  update(positions: Float32Array): void {
+  update({ positions }: Picture): void {
     this.object.geometry.follow(positions);
   }
 
@@ -99,7 +100,7 @@ export class RigidSolid implements Part {
     Object.assign(this.object, { castShadow: true, receiveShadow: true, matrixAutoUpdate: false });
   }
 
-  update(positions: Float32Array): void {
+  update({ positions }: Picture): void {
     this.object.matrix.multiplyMatrices(axesOf(this.#marks, positions), this.#fromRest);
     this.object.updateMatrixWorld(true);
   }

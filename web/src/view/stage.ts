@@ -1,5 +1,5 @@
 import { Group, InstancedMesh, Mesh, Vector3 } from "three";
-import type { Frame } from "../sim/frame.ts";
+import type { Picture } from "../sim/picture.ts";
 import type { Layout } from "../sim/protocol.ts";
 import { Bodies } from "./bodies.ts";
 import { Framing } from "./framing.ts";
@@ -17,7 +17,7 @@ export class Stage {
   readonly #reach: number;
   #frameNumber = 0;
 
-  constructor(layout: Layout, start: Frame) {
+  constructor(layout: Layout, start: Picture) {
     this.#fps = layout.fps;
     this.bodies = new Bodies(layout, start);
     this.#reach = this.bodies.bounds.getSize(new Vector3()).length();
@@ -31,7 +31,7 @@ export class Stage {
   }
 
   /** The framing trails the frames in simulated time, unless it is to hold still. A reset takes it straight back. */
-  update(frame: Frame, holdStill: boolean): void {
+  update(frame: Picture, holdStill: boolean): void {
     this.bodies.update(frame);
     this.obstacles.update(frame.poses);
     const seconds = (frame.number - this.#frameNumber) / this.#fps;

@@ -12,6 +12,7 @@ import {
   type Raycaster,
   Vector3,
 } from "three";
+import type { Picture } from "../sim/picture.ts";
 import { cordMaterial } from "./finishes.ts";
 import { type Hit, type Part, pointAt } from "./part.ts";
 
@@ -86,7 +87,7 @@ export class Tubes implements Part {
     Object.assign(this.object, { frustumCulled: false, castShadow: true, receiveShadow: true });
   }
 
-  update(positions: Float32Array): void {
+  update({ positions }: Picture): void {
     const nodes = this.#nodes.array;
     const [place, before, after, along, across] = Array.from({ length: 5 }, () => new Vector3());
     let offset = 0;

@@ -1,5 +1,5 @@
 import { MathUtils, NeutralToneMapping, type Object3D, Scene, Vector2, WebGLRenderer } from "three";
-import type { Frame } from "../sim/frame.ts";
+import type { Picture } from "../sim/picture.ts";
 import type { Command, Layout } from "../sim/protocol.ts";
 import { OrbitCamera } from "./camera.ts";
 import { Hand } from "./hand.ts";
@@ -66,7 +66,7 @@ export class Viewport {
   }
 
   /** With `keepView`, the camera stays where the user has put it. */
-  begin(layout: Layout, start: Frame, keepView = false): void {
+  begin(layout: Layout, start: Picture, keepView = false): void {
     const stage = new Stage(layout, start);
     this.hand.release();
     this.hand.stage = stage;
@@ -78,7 +78,7 @@ export class Viewport {
     this.#stale = true;
   }
 
-  show(frame: Frame): void {
+  show(frame: Picture): void {
     this.#stage?.update(frame, this.hand.tether !== null);
     this.#stale = true;
   }

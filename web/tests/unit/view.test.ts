@@ -2,15 +2,17 @@ import { Box3, Color, PerspectiveCamera, ShaderLib, TorusKnotGeometry, Vector2, 
 import { expect, test } from "vitest";
 import { Engine } from "../../src/sim/engine.ts";
 import { viewFrame } from "../../src/sim/frame.ts";
+import { writeNormals } from "../../src/sim/normals.ts";
+import { pictureMaker, viewPicture } from "../../src/sim/picture.ts";
 import { fabricMaterial } from "../../src/view/fabric.ts";
-import { writeNormals } from "../../src/view/normals.ts";
 import { Stage } from "../../src/view/stage.ts";
 import { chartFabric } from "../../src/view/weave.ts";
 import { file, sceneSource, sheet, tubeObj } from "../support/scenes.ts";
 
 async function stageOf(scene) {
   const engine = await Engine.load(sceneSource(scene));
-  const frame = () => viewFrame(engine.frame().slice(), engine.layout);
+  const pictureOf = pictureMaker(engine.layout, engine.frame());
+  const frame = () => viewPicture(pictureOf(engine.frame()).slice(), engine.layout);
   return { engine, frame, stage: new Stage(engine.layout, frame()) };
 }
 
@@ -105,4 +107,15 @@ test("the cloth's normals are those that Three.js would compute", () => {
   writeNormals(knot.attributes.position.array, knot.index.array, normals);
   knot.computeVertexNormals();
   expect([...normals]).toEqual([...knot.attributes.normal.array].map((value) => expect.closeTo(value, 5)));
+});
+
+test.each([0, 180])("a sheet turned by %i° shows its face upwards, and the picture bounds it", async (turn) => {
+  const grid = { size: [2, 1], vertices: [3, 3] };
+  const { frame, stage } = await stageOf({ bodies: [sheet({ grid, position: [5, 3, 0], rotation: [turn, 0, 0] })] });
+  const close = (values) => values.map((value) => expect.closeTo(value, 5));
+  expect([...frame().bounds]).toEqual(close([4, 3, -0.5, 6, 3, 0.5]));
+  expect([...frame().normals]).toEqual(close(Array(9).fill([0, 1, 0]).flat()));
+  const drawn = stage.bodies.group.children[0].geometry.clone();
+  drawn.computeVertexNormals();
+  expect([...drawn.attributes.normal.array]).toEqual(close([...frame().normals]));
 });
