@@ -113,7 +113,7 @@ TEST_CASE("the guard's candidates hold every pair that touches") {
     if (std::set(q.begin(), q.end()).size() < 4) return;
     if (!advance<Kind>(offsetsOf(particles.rest, q), offsetsOf(end, q), 0, 1e-9, work)) return;
     ++touches;
-    CHECK(std::ranges::count(candidates.pairs(Kind), q) > 0);
+    CHECK(std::ranges::count(candidates.pairs(), Pair{Kind, q}) > 0);
   };
   std::set<Edge> edges;
   for (const Triangle& t : surface.elements) {

@@ -67,8 +67,7 @@ FrameReport Runner::step() {
 }
 
 int Runner::setThreads(int threads) {
-  constexpr int kMostThreads = 16;
-  const int wanted = isRealtime(model_->solver) ? std::clamp(threads, 1, kMostThreads) : 1;
+  const int wanted = isRealtime(model_->solver) ? std::clamp(threads, 1, Team::kMostThreads) : 1;
   if (wanted != team_.size()) team_ = Team(wanted);
   return team_.size();
 }

@@ -169,7 +169,7 @@ class Team::Crew {
 
 thread_local Team::Crew* Team::onShift_ = nullptr;
 
-Team::Team(int threads) : crew_(std::make_unique<Crew>(threads)) {}
+Team::Team(int threads) : crew_(std::make_unique<Crew>(std::min(threads, kMostThreads))) {}
 Team::Team(Team&& other) noexcept = default;
 Team& Team::operator=(Team&& other) noexcept = default;
 Team::~Team() = default;

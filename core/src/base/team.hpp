@@ -7,6 +7,8 @@ namespace pleat {
 
 class Team {
  public:
+  static constexpr int kMostThreads = 16;
+
   /// One share of a loop.
   struct Job {
     void (*run)(const void* loop, int share) = nullptr;

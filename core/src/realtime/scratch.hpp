@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <memory>
-#include <span>
 
 namespace pleat::realtime {
 
@@ -32,21 +31,6 @@ class Scratch {
 
   int from_;
   std::array<Slot, kChunkSize> slots_;
-};
-
-/// A Worklist on the stack, for what one chunk hands from one filter to the next.
-template <class T, int Capacity>
-class ShortList {
- public:
-  void pushIf(bool keep, const T& item) {
-    items_[size_] = item;
-    size_ += keep ? 1 : 0;
-  }
-  [[nodiscard]] std::span<const T> items() const { return std::span(items_).first(size_); }
-
- private:
-  std::array<T, Capacity + 1> items_;
-  unsigned long long size_ = 0;
 };
 
 }  // namespace pleat::realtime

@@ -3,23 +3,25 @@
 #include <algorithm>
 
 namespace pleat::realtime {
-namespace {
 
-/// Lane k of the result bounds the four boxes of child k.
-void enclose(const Boxes* children, Boxes& parent) {
+Boxes Boxes::none() {
+  Boxes boxes;
+  for (int end = 0; end < 2; ++end) boxes.fit(end, {}, {kAbsent, kAbsent, kAbsent});
+  return boxes;
+}
+
+void Boxes::enclose(const Boxes* children) {
   for (int end = 0; end < 2; ++end) {
     for (Float4 Lanes::* axis : {&Lanes::x, &Lanes::y, &Lanes::z}) {
-      const auto low = transpose(children[0].low[end].*axis, children[1].low[end].*axis,
-                                 children[2].low[end].*axis, children[3].low[end].*axis);
-      const auto high = transpose(children[0].high[end].*axis, children[1].high[end].*axis,
-                                  children[2].high[end].*axis, children[3].high[end].*axis);
-      parent.low[end].*axis = min(min(low[0], low[1]), min(low[2], low[3]));
-      parent.high[end].*axis = max(max(high[0], high[1]), max(high[2], high[3]));
+      const auto lows = transpose(children[0].low[end].*axis, children[1].low[end].*axis,
+                                  children[2].low[end].*axis, children[3].low[end].*axis);
+      const auto highs = transpose(children[0].high[end].*axis, children[1].high[end].*axis,
+                                   children[2].high[end].*axis, children[3].high[end].*axis);
+      low[end].*axis = min(min(lows[0], lows[1]), min(lows[2], lows[3]));
+      high[end].*axis = max(max(highs[0], highs[1]), max(highs[2], highs[3]));
     }
   }
 }
-
-}  // namespace
 
 int BoxTree::heightFor(int leaves) {
   int height = 1;
@@ -27,12 +29,10 @@ int BoxTree::heightFor(int leaves) {
   return height;
 }
 
-BoxTree::BoxTree(int leaves, int height) : leaves_(leaves) {
-  Boxes empty;
-  for (int end = 0; end < 2; ++end) empty.fit(end, {}, {kAbsent, kAbsent, kAbsent});
+BoxTree::BoxTree(int leaves, int height, Items items) : leaves_(leaves) {
   for (int level = 0, nodes = std::max(leaves, 1); level <= height; ++level) {
     nodes = (nodes + 3) / 4;
-    levels_.emplace_back(4 * nodes, empty);
+    levels_.emplace_back(level > 0 || items == Items::Kept ? 4 * nodes : 0, Boxes::none());
     marks_.emplace_back(4 * nodes);
   }
   outdateLeaves(0, leaves);
@@ -48,18 +48,22 @@ void BoxTree::outdateLeaves(int from, int to) {
 
 void BoxTree::clearMarks() { std::ranges::fill(marks_[0], 0); }
 
-void BoxTree::refitAboveLeaves() {
-  for (int level = 1; level <= height(); ++level) {
-    const std::vector<std::uint8_t>& below = marks_[level - 1];
-    parallelFor(countOf(below) / 4, kGrain, [&](int from, int to) {
-      for (int first = 4 * from; first < 4 * to; first += 4) {
-        unsigned marked = 0;
-        for (int child = 0; child < 4; ++child) {
-          marked |= ((below[first + child] & kAllLanes) != 0 ? 1U : 0U) << child |
-                    (below[first + child] & kOutOfDate);
-        }
-        marks_[level][first / 4] = static_cast<std::uint8_t>(marked);
-        if (marked != 0) enclose(&levels_[level - 1][first], levels_[level][first / 4]);
+bool BoxTree::inheritMarks(int level, int node) {
+  unsigned marked = 0;
+  for (int child = 0; child < 4; ++child) {
+    const unsigned own = marks_[level - 1][4 * node + child];
+    marked |= ((own & kAllLanes) != 0 ? 1U : 0U) << child | (own & kOutOfDate);
+  }
+  marks_[level][node] = static_cast<std::uint8_t>(marked);
+  return marked != 0;
+}
+
+void BoxTree::refitUpperLevels() {
+  for (int level = 2; level <= height(); ++level) {
+    parallelFor(countOf(marks_[level - 1]) / 4, 3 * kGrain, [&](int from, int to) {
+      for (int node = from; node < to; ++node) {
+        if (inheritMarks(level, node))
+          levels_[level][node].enclose(&levels_[level - 1][4 * static_cast<std::size_t>(node)]);
       }
     });
   }

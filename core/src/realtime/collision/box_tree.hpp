@@ -21,6 +21,10 @@ constexpr float kAbsent = -1e30F;
 struct Boxes {
   std::array<Lanes, 2> low, high;
 
+  static Boxes none();
+  /// Lane k comes to bound the four boxes of child k.
+  void enclose(const Boxes* children);
+
   void fit(int end, const std::array<Lanes, 3>& corners, const Lanes& margin) {
     const auto& [a, b, c] = corners;
     low[end] = Lanes{min(min(a.x, b.x), c.x), min(min(a.y, b.y), c.y), min(min(a.z, b.z), c.z)} - margin;
@@ -53,11 +57,14 @@ inline unsigned markedPairs(unsigned marksOfA, unsigned marksOfB) {
 
 class BoxTree {
  public:
+  /// Whether `boxes(0, leaf)` may be asked for. Those are three quarters of the tree's memory.
+  enum class Items : bool { Forgotten, Kept };
+
   /// The top level of a tree with room for `leaves` leaves.
   static int heightFor(int leaves);
 
   /// Every leaf starts out of date.
-  BoxTree(int leaves, int height);
+  BoxTree(int leaves, int height, Items items = Items::Kept);
 
   void mark(int item) { marks_[0][item / 4] |= 1U << (item % 4); }
   void markLeaves(int from, int to);
@@ -65,17 +72,28 @@ class BoxTree {
   void outdateLeaves(int from, int to);
   void clearMarks();
 
-  /// Calls `fit(leaf, boxes)` for each leaf that is marked or out of date, and refits and marks the nodes
-  /// above.
+  /// Calls `fit(leaf, boxes)` for each leaf that is marked or out of date, and perhaps its siblings, and refits
+  /// and marks the nodes above.
   template <class Fit>
   void refit(const Fit& fit, Work& work) {
-    parallelFor(leaves_, kGrain, [&](int from, int to) {
-      for (int leaf = from; leaf < to; ++leaf) {
-        if (isRefitted(leaf)) fit(leaf, levels_[0][leaf]);
+    parallelFor((leaves_ + 3) / 4, kGrain, [&](int from, int to) {
+      std::array<Boxes, 4> scratch;
+      for (int node = from; node < to; ++node) {
+        if (!inheritMarks(1, node)) continue;
+        const bool kept = !levels_[0].empty();
+        Boxes* children = kept ? &levels_[0][4 * static_cast<std::size_t>(node)] : scratch.data();
+        for (int leaf = 4 * node; leaf < 4 * node + 4; ++leaf) {
+          if (leaf >= leaves_) {
+            children[leaf & 3] = Boxes::none();
+          } else if (!kept || isRefitted(leaf)) {
+            fit(leaf, children[leaf & 3]);
+          }
+        }
+        levels_[1][node].enclose(children);
       }
     });
     work += (std::ssize(marks_[0]) - std::ranges::count(marks_[0], 0)) * cost::kLeafFit;
-    refitAboveLeaves();
+    refitUpperLevels();
   }
 
   [[nodiscard]] int height() const { return countOf(levels_) - 1; }
@@ -86,9 +104,11 @@ class BoxTree {
 
  private:
   static constexpr unsigned kOutOfDate = 0b10000;
-  static constexpr int kGrain = 64;  // Nodes.
+  static constexpr int kGrain = 16;  // Nodes.
 
-  void refitAboveLeaves();
+  /// Returns whether the node needs refitting.
+  bool inheritMarks(int level, int node);
+  void refitUpperLevels();
 
   int leaves_;
   std::vector<std::vector<Boxes>> levels_;

@@ -1,5 +1,6 @@
 #include "realtime/collision/contact_search.hpp"
 
+#include "realtime/collision/prisms.hpp"
 #include "realtime/collision/tree_order.hpp"
 
 namespace pleat::realtime {
@@ -43,8 +44,8 @@ ContactSearch::ContactSearch(const Particles& particles, const Surface& surface)
       slotOf_(particles.rest.size()),
       vertexTree_(countOf(vertexGroups_),
                   BoxTree::heightFor(std::max(countOf(vertexGroups_), countOf(surface.leaves)))),
-      faceTree_(countOf(surface.leaves), vertexTree_.height()),
-      prisms_(surface.leaves.size()) {
+      faceTree_(countOf(surface.leaves), vertexTree_.height(), BoxTree::Items::Forgotten),
+      padding_(surface.leaves.size()) {
   for (int slot = 0; slot < 4 * countOf(vertexGroups_); ++slot)
     slotOf_[vertexGroups_[slot / 4][slot % 4]] = slot;
   sizePrisms();
@@ -58,7 +59,7 @@ void ContactSearch::sizePrisms() {
   }
   for (int e = 0; e < countOf(surface_.elements); ++e) {
     const Triangle& element = surface_.elements[e];
-    Prisms& prisms = prisms_[e / 4];
+    Padding& prisms = padding_[e / 4];
     if (!isFace(element) || !particles_.parts[particles_.partOf[element[0]]].hasPrisms) {
       prisms.reach.set(e % 4, kAbsent);
       continue;
@@ -93,128 +94,103 @@ void ContactSearch::markParticle(int i) {
   for (const int element : surface_.fan(i)) faceTree_.mark(element);
 }
 
-void ContactSearch::fitPrisms(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes) {
-  Prisms& prisms = prisms_[leaf];
-  const Float4 overhang = max(max(prisms.overhang[0], prisms.overhang[1]), prisms.overhang[2]);
+void ContactSearch::fitPrisms(int leaf, const Ends& ends, Boxes& boxes) const {
+  const Padding& padding = padding_[leaf];
+  const Float4 overhang = max(max(padding.overhang[0], padding.overhang[1]), padding.overhang[2]);
   for (int end = 0; end < 2; ++end) {
-    const std::array<Lanes, 3> p = surface_.leaves[leaf].gatherCorners(*ends[end]);
-    const Lanes normal = normalized(cross(p[1] - p[0], p[2] - p[0]));
-    prisms.face[end] = {normal, dot(normal, p[0])};
-    for (int k = 0; k < 3; ++k) {
-      const Lanes outwards = normalized(cross(p[(k + 1) % 3] - p[k], normal));
-      prisms.sides[k][end] = {outwards, dot(outwards, p[k]) + prisms.overhang[k]};
-    }
-    const auto margin = [&](Float4 part) { return (abs(part) + 1e-6F) * prisms.reach + overhang; };
+    const std::array<Lanes, 3> p = surface_.cornersOf(leaf, ends[end]);
+    const Lanes normal = normalOf(p);
+    const auto margin = [&](Float4 part) { return (abs(part) + 1e-6F) * padding.reach + overhang; };
     boxes.fit(end, p, {margin(normal.x), margin(normal.y), margin(normal.z)});
   }
 }
 
-bool ContactSearch::find(const Points& start, const Points& end, Work& work, Work limit) {
-  const std::array<const Points*, 2> ends{&start, &end};
-  faceTree_.refit([&](int leaf, Boxes& boxes) { fitPrisms(leaf, ends, boxes); }, work);
-  vertexTree_.refit(
-      [&](int group, Boxes& boxes) {
-        const Quad& q = vertexGroups_[group];
-        const auto marginOf = [&](int i) { return i == particles_.spare[0] ? kAbsent : 0; };
-        const Float4 margin(marginOf(q[0]), marginOf(q[1]), marginOf(q[2]), marginOf(q[3]));
-        for (int k = 0; k < 2; ++k) {
-          const Lanes p = gather(ends[k]->data(), q);
-          boxes.fit(k, {p, p, p}, {margin, margin, margin});
-        }
-      },
-      work);
+void ContactSearch::fitVertices(int group, const Ends& ends, Boxes& boxes) const {
+  const Quad& q = vertexGroups_[group];
+  const auto marginOf = [&](int i) { return i == particles_.spare[0] ? kAbsent : 0; };
+  const Float4 margin(marginOf(q[0]), marginOf(q[1]), marginOf(q[2]), marginOf(q[3]));
+  for (int end = 0; end < 2; ++end) {
+    const Lanes p = gather(ends[end], q);
+    boxes.fit(end, {p, p, p}, {margin, margin, margin});
+  }
+}
 
-  found_.clear();
-  const bool complete = filterPairs(start, end, work, limit);
-  if (complete) listPairs();
+inline unsigned ContactSearch::childPairs(int level, int faces, int vertices) const {
+  if (faces << (2 * level) >= surface_.firstObstacleLeaf &&
+      vertices << (2 * level) >= groupsOfPart_[particles_.bodyCount - 1][1]) {
+    return 0;  // Obstacles may cross one another.
+  }
+  return markedPairs(faceTree_.marks(level, faces), vertexTree_.marks(level, vertices)) &
+         meetingPairs(faceTree_.boxes(level, faces), vertexTree_.boxes(level, vertices));
+}
+
+void ContactSearch::listVerticesInBox(int leaf, std::span<const int> groups, Vertices& inBox) const {
+  const Boxes& siblings = faceTree_.boxes(1, leaf >> 2);
+  const unsigned marked = faceTree_.marks(0, leaf) != 0 ? kAllLanes : 0;
+  for (const int group : groups) {
+    const unsigned inside = vertexTree_.boxes(0, group).meeting(siblings, leaf & 3);
+    inBox.pushLanes(inside & (marked | vertexTree_.marks(0, group)),
+                    [&](int lane) { return vertexGroups_[group][lane]; });
+  }
+}
+
+void ContactSearch::listPairs(int leaf, std::span<const int> vertices, const Ends& ends, Worklist<Quad>& found,
+                              Tab& tab) const {
+  const Surface::Leaf& faces = surface_.leaves[leaf];
+  Prisms prisms(surface_.cornersOf(leaf, ends[0]), surface_.cornersOf(leaf, ends[1]), padding_[leaf].reach);
+  struct Candidate {
+    int vertex;
+    unsigned faces;
+  };
+  ShortList<Candidate, 4 * kMostOthers> inSlabs;
+  for (const int vertex : vertices) {
+    const unsigned inSlab = prisms.slabsMet(ends[0][vertex], ends[1][vertex]);
+    // A vertex is always in the slabs of its own leaves, and all but never in their prisms.
+    const bool own = faces.touching(static_cast<float>(vertex)).any();
+    inSlabs.pushIf((own ? 0 : inSlab) != 0, {vertex, inSlab});
+  }
+  tab.add((countOf(vertices) + 2 * inSlabs.size()) * cost::kPrismTest);
+  if (inSlabs.size() == 0) return;
+
+  prisms.addSides(padding_[leaf].overhang);
+  ShortList<Candidate, 4 * kMostOthers> inPrisms;
+  for (const auto [vertex, inSlab] : inSlabs.items()) {
+    const unsigned entered = inSlab & prisms.prismsMet(ends[0][vertex], ends[1][vertex]);
+    inPrisms.pushIf(entered != 0, {vertex, entered});
+  }
+  found.makeRoom(4 * inPrisms.size());
+  for (const auto [vertex, entered] : inPrisms.items()) {
+    if (faces.part == particles_.partOf[vertex]
+            ? !particles_.parts[faces.part].collidesWithItself
+            : faces.part >= particles_.bodyCount && particles_.isObstacle(vertex)) {
+      continue;
+    }
+    for (int lane = 0; lane < 4; ++lane) {
+      const Triangle& face = surface_.elements[4 * leaf + lane];
+      found.pushIf((entered >> lane & 1) != 0, {vertex, face[0], face[1], face[2]});
+    }
+  }
+}
+
+bool ContactSearch::find(const Points& start, const Points& end, Work& work, Work limit) {
+  const Ends ends{start.data(), end.data()};
+  faceTree_.refit([&](int leaf, Boxes& boxes) { fitPrisms(leaf, ends, boxes); }, work);
+  vertexTree_.refit([&](int group, Boxes& boxes) { fitVertices(group, ends, boxes); }, work);
+
+  const auto task = [&](int branch, Worklist<Quad>& found, Tab& tab) {
+    const auto children = [this](int level, int a, int b) { return childPairs(level, a, b); };
+    const auto visit = [&](int leaf, std::span<const int> groups) {
+      Vertices inBox;
+      listVerticesInBox(leaf, groups, inBox);
+      tab.add(countOf(groups) * cost::kPrismTest);
+      if (inBox.size() > 0) listPairs(leaf, inBox.items(), ends, found, tab);
+    };
+    TreeWalk(branch, children, visit, tab).fromRoots(faceTree_.height());
+  };
+  const bool complete = survey_.run(branchesFor(countOf(surface_.leaves)), task, work, limit);
   faceTree_.clearMarks();
   vertexTree_.clearMarks();
   return complete;
-}
-
-bool ContactSearch::filterPairs(const Points& start, const Points& end, Work& work, Work limit) {
-  const int firstObstacleGroup = groupsOfPart_[particles_.bodyCount - 1][1];
-  const auto childPairs = [&](int level, int a, int b) {
-    const bool bothObstacles =
-        a << (2 * level) >= firstObstacleGroup && b << (2 * level) >= surface_.firstObstacleLeaf;
-    const unsigned marked = markedPairs(vertexTree_.marks(level, a), faceTree_.marks(level, b));
-    return bothObstacles ? 0 : marked & meetingPairs(vertexTree_.boxes(level, a), faceTree_.boxes(level, b));
-  };
-  const auto sift = [&](std::span<const TreeWalk::NodePair> pairs, Worklist<Candidate>& inPrisms) {
-    Sifted inBoxes;
-    Sifted inSlabs;
-    keepVerticesInLeafBoxes(pairs, inBoxes);
-    keepVerticesInSlabs(inBoxes.items(), start.data(), end.data(), inSlabs);
-    keepVerticesInPrisms(inSlabs.items(), start.data(), end.data(), inPrisms);
-    return (countOf(pairs) + countOf(inBoxes.items()) + 2 * countOf(inSlabs.items())) * cost::kPrismTest;
-  };
-  return walk_.descend(faceTree_.height(), childPairs, work, limit) &&
-         walk_.sift(inPrisms_, sift, work, limit);
-}
-
-void ContactSearch::keepVerticesInLeafBoxes(std::span<const TreeWalk::NodePair> pairs, Sifted& kept) const {
-  for (const auto [group, leaf] : pairs) {
-    const unsigned inside = vertexTree_.boxes(0, group).meeting(faceTree_.boxes(1, leaf >> 2), leaf & 3);
-    for (int lane = 0; lane < 4; ++lane) {
-      kept.pushIf((inside >> lane & 1) != 0, {vertexGroups_[group][lane], leaf, kAllLanes});
-    }
-  }
-}
-
-void ContactSearch::keepVerticesInSlabs(std::span<const Candidate> candidates, const Point* start,
-                                        const Point* end, Sifted& kept) const {
-  for (const auto [vertex, leaf, all] : candidates) {
-    const Prisms& prisms = prisms_[leaf];
-    const Float4 from = prisms.face[0].height(inEveryLane(start[vertex]));
-    const Float4 to = prisms.face[1].height(inEveryLane(end[vertex]));
-    const unsigned inSlab = (max(min(from, to), -max(from, to)) < prisms.reach).bits();
-    // A vertex is always in the slabs of its own leaves, and all but never in their prisms.
-    const bool own = surface_.leaves[leaf].touching(static_cast<float>(vertex)).any();
-    kept.pushIf((own ? 0 : inSlab) != 0, {vertex, leaf, inSlab});
-  }
-}
-
-// Clips each path to the five planes, taking its height above each to change linearly.
-void ContactSearch::keepVerticesInPrisms(std::span<const Candidate> candidates, const Point* start,
-                                         const Point* end, Worklist<Candidate>& kept) const {
-  constexpr float kNotZero = 1e-12F;
-  kept.makeRoom(countOf(candidates));
-  for (const auto [vertex, leaf, inSlab] : candidates) {
-    const Prisms& prisms = prisms_[leaf];
-    const Lanes from = inEveryLane(start[vertex]);
-    const Lanes to = inEveryLane(end[vertex]);
-    const Float4 height = prisms.face[0].height(from);
-    const Float4 perHeight = 1.0F / (prisms.face[1].height(to) - height + kNotZero);
-    const Float4 atTop = (prisms.reach - height) * perHeight;
-    const Float4 atBottom = (-prisms.reach - height) * perHeight;
-    Float4 enters = max(min(atTop, atBottom), 0.0F);
-    Float4 leaves = min(max(atTop, atBottom), 1.0F);
-    for (const std::array<Plane, 2>& side : prisms.sides) {
-      const Float4 outside = side[0].height(from);
-      const Float4 approach = outside - side[1].height(to) + kNotZero;
-      const Float4 atSide = outside / approach;
-      const Mask4 entering = approach > 0.0F;
-      enters = max(enters, select(entering, atSide, 0.0F));
-      leaves = min(leaves, select(entering, 1.0F, atSide));
-    }
-    const unsigned faces = inSlab & (enters <= leaves).bits();
-    kept.pushIf(faces != 0, {vertex, leaf, faces});
-  }
-}
-
-void ContactSearch::listPairs() {
-  for (const auto [vertex, leaf, faces] : inPrisms_) {
-    const int part = surface_.leaves[leaf].part;
-    if (part == particles_.partOf[vertex] ? !particles_.parts[part].collidesWithItself
-                                          : part >= particles_.bodyCount && particles_.isObstacle(vertex)) {
-      continue;
-    }
-    found_.makeRoom(4);
-    for (int lane = 0; lane < 4; ++lane) {
-      const Triangle& face = surface_.elements[4 * leaf + lane];
-      found_.pushIf((faces >> lane & 1) != 0, {vertex, face[0], face[1], face[2]});
-    }
-  }
 }
 
 }  // namespace pleat::realtime

@@ -24,39 +24,23 @@ class ContactSearch {
   /// than let `work` pass `limit`.
   bool find(const Points& start, const Points& end, Work& work, Work limit);
 
-  [[nodiscard]] std::span<const Quad> found() const { return found_; }
+  [[nodiscard]] std::span<const Quad> found() const { return survey_.found(); }
 
  private:
-  struct Plane {
-    Lanes normal;
-    Float4 offset;
-
-    [[nodiscard]] Float4 height(const Lanes& p) const { return dot(p, normal) - offset; }
-  };
-  /// Four prisms, each at the start and at the end of the motion.
-  struct Prisms {
-    std::array<Plane, 2> face;
-    std::array<std::array<Plane, 2>, 3> sides;
+  /// The sizes of a leaf's four prisms.
+  struct Padding {
     std::array<Float4, 3> overhang;  // m; how far each side stands out from the face.
     Float4 reach;                    // m; half the prism's height.
   };
-  /// A vertex, and those faces of a leaf that it may still meet.
-  struct Candidate {
-    int vertex;
-    int leaf;
-    unsigned faces;
-  };
-  using Sifted = ShortList<Candidate, 4 * kChunkSize>;
+  using Ends = std::array<const Point*, 2>;
+  using Vertices = ShortList<int, 4 * kMostOthers>;
 
   void sizePrisms();
-  void fitPrisms(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes);
-  bool filterPairs(const Points& start, const Points& end, Work& work, Work limit);
-  void keepVerticesInLeafBoxes(std::span<const TreeWalk::NodePair> pairs, Sifted& kept) const;
-  void keepVerticesInSlabs(std::span<const Candidate> candidates, const Point* start, const Point* end,
-                           Sifted& kept) const;
-  void keepVerticesInPrisms(std::span<const Candidate> candidates, const Point* start, const Point* end,
-                            Worklist<Candidate>& kept) const;
-  void listPairs();
+  void fitPrisms(int leaf, const Ends& ends, Boxes& boxes) const;
+  void fitVertices(int group, const Ends& ends, Boxes& boxes) const;
+  [[nodiscard]] unsigned childPairs(int level, int faces, int vertices) const;
+  void listVerticesInBox(int leaf, std::span<const int> groups, Vertices& inBox) const;
+  void listPairs(int leaf, std::span<const int> vertices, const Ends& ends, Worklist<Quad>& found, Tab& tab) const;
 
   const Particles& particles_;
   const Surface& surface_;
@@ -64,10 +48,8 @@ class ContactSearch {
   std::vector<Quad> vertexGroups_;  // The vertex tree's leaves.
   std::vector<int> slotOf_;         // Per particle: its item in the vertex tree.
   BoxTree vertexTree_, faceTree_;
-  std::vector<Prisms> prisms_;
-  TreeWalk walk_;
-  Worklist<Candidate> inPrisms_;
-  Worklist<Quad> found_;
+  std::vector<Padding> padding_;  // Per leaf.
+  Survey<Quad> survey_;
 };
 
 }  // namespace pleat::realtime

@@ -1,11 +1,12 @@
 #include "realtime/collision/pair_search.hpp"
 
+#include <utility>
+
 #include "realtime/collision/gaps.hpp"
 
 namespace pleat::realtime {
 namespace {
 
-constexpr int kGrain = 128;      // Pairs.
 constexpr float kReach = 1.25F;  // Of the gap, for motion that was not foreseen.
 
 }  // namespace
@@ -15,7 +16,7 @@ PairSearch::PairSearch(const Particles& particles, const Surface& surface) : par
   std::vector<float> reach;
   for (int i = 0; i < countOf(particles.rest); ++i)
     reach.push_back(particles.core[i] + kReach * particles.radius[i]);
-  candidates_.emplace(particles, surface, reach, Candidates::Neighbours::LeftOut);
+  candidates_.emplace(particles, surface, std::move(reach), Candidates::Neighbours::LeftOut);
 }
 
 void PairSearch::outdatePart(int part) {
@@ -24,14 +25,21 @@ void PairSearch::outdatePart(int part) {
 
 template <PairKind Kind>
 void PairSearch::keepNear(const Points& start, const Points& end) {
-  found_[static_cast<int>(Kind)].pickInFours(candidates_->pairs(Kind), kGrain, [&](const Quad* four) {
+  const auto near = [&](const Quad* four) {
     const Offsets<Float4> from = gatherOffsets(start.data(), four);
     const Offsets<Float4> to = gatherOffsets(end.data(), four);
     const Lanes axis = normalized(closestPoints<Kind>(from).separation);
     const Gaps gaps = gapsOf<Kind>(particles_, four);
     return (min(gapAlong<Kind>(from, axis), gapAlong<Kind>(to, axis)) < gaps.core + gaps.soft * kReach)
         .bits();
-  });
+  };
+  const auto keep = [&](const Quad& q) { found_[static_cast<int>(Kind)].push(q); };
+  ShortList<Quad, kChunkSize> waiting;
+  for (const Pair& pair : candidates_->pairs()) {
+    waiting.pushIf(pair.kind == Kind, pair.particles);
+    if (waiting.size() == kChunkSize) waiting.drainInFours(near, keep);
+  }
+  waiting.drainInFours(near, keep);
 }
 
 bool PairSearch::find(const Points& start, const Points& end, Work& work, Work limit) {

@@ -1,7 +1,9 @@
 #include "realtime/collision/surface.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
+#include <utility>
 
 #include "realtime/collision/tree_order.hpp"
 
@@ -12,9 +14,13 @@ bool contains(const Triangle& element, int particle) {
   return element[0] == particle || element[1] == particle || element[2] == particle;
 }
 
+int cornerOf(const Triangle& element, int particle) {
+  return static_cast<int>(std::ranges::find(element, particle) - element.begin());
+}
+
 /// The corner `steps` further round from `particle`.
 int cornerAfter(const Triangle& element, int particle, int steps) {
-  return element[(std::ranges::find(element, particle) - element.begin() + steps) % 3];
+  return element[(cornerOf(element, particle) + steps) % 3];
 }
 
 std::span<const int> distinctCorners(const Triangle& element) {
@@ -49,15 +55,12 @@ void Surface::layOut(const Particles& particles) {
     if (countOf(leavesOfPart) == particles.bodyCount) firstObstacleLeaf = leavesOfPart.back()[1];
   }
 
+  elements.shrink_to_fit();
   leaves.resize(elements.size() / 4);
   for (int e = 0; e < countOf(elements); ++e) {
     Leaf& leaf = leaves[e / 4];
-    for (int k = 0; k < 3; ++k) {
-      leaf.corners[k][e % 4] = elements[e][k];
-      leaf.cornerIds[k].set(e % 4, static_cast<float>(elements[e][k]));
-    }
+    for (int k = 0; k < 3; ++k) leaf.cornerIds[k].set(e % 4, static_cast<float>(elements[e][k]));
     if (elements[e][0] == spare) continue;
-    leaf.present.set(e % 4, 1);
     leaf.part = particles.partOf[elements[e][0]];
   }
 }
@@ -81,20 +84,21 @@ void Surface::findFans(int particleCount, int spare) {
 // fewest.
 void Surface::assignFeatures(int particle) {
   if (fan(particle).empty()) return;
-  Owned& owner = owned[std::ranges::min(fan(particle), {}, [&](int e) { return owned[e].vertexCount; })];
-  owner.vertices[owner.vertexCount++] = particle;
+  const int owner = std::ranges::min(fan(particle), {}, [&](int e) { return std::popcount(owned[e].corners); });
+  owned[owner].corners |= 1U << cornerOf(elements[owner], particle);
 
   std::vector<std::array<int, 3>> offers;  // The edge's other end, the element's load, the element.
   for (const int e : fan(particle)) {
     for (const int other : distinctCorners(elements[e])) {
-      if (other > particle) offers.push_back({other, owned[e].edgeCount, e});
+      if (other > particle) offers.push_back({other, std::popcount(owned[e].sides), e});
     }
   }
   std::ranges::sort(offers);
   int lastOther = -1;
   for (const auto [other, load, e] : offers) {
-    if (other != lastOther) owned[e].edges[owned[e].edgeCount++] = {particle, other};
-    lastOther = other;
+    if (std::exchange(lastOther, other) == other) continue;
+    const bool leads = cornerAfter(elements[e], particle, 1) == other;
+    owned[e].sides |= 1U << (cornerOf(elements[e], particle) + (leads ? 0 : 2)) % 3;
   }
 }
 

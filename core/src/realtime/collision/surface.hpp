@@ -1,6 +1,7 @@
 // The elements of all parts in tree order, four to a leaf, and how they hang together.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -14,14 +15,10 @@ inline bool isPoint(const Triangle& element) { return element[0] == element[1]; 
 class Surface {
  public:
   struct Leaf {
-    std::array<Quad, 3> corners{};    // The first, second and third particle of each of its elements.
-    std::array<Float4, 3> cornerIds;  // The same, in a form that can be compared four at a time.
-    Float4 present;                   // 1 for an element and 0 for padding.
+    /// The first, second and third particle of each of its elements, as floats, to compare four at a time.
+    std::array<Float4, 3> cornerIds;
     int part = 0;
 
-    [[nodiscard]] std::array<Lanes, 3> gatherCorners(const Points& x) const {
-      return {gather(x.data(), corners[0]), gather(x.data(), corners[1]), gather(x.data(), corners[2])};
-    }
     /// The elements that have the particle `id` for a corner.
     [[nodiscard]] Mask4 touching(Float4 id) const {
       return (cornerIds[0] == id) | (cornerIds[1] == id) | (cornerIds[2] == id);
@@ -31,10 +28,8 @@ class Surface {
   /// Each vertex and each edge belongs to one of its elements, so that it is tested once (Curtis et al.
   /// 2008).
   struct Owned {
-    int vertexCount = 0;
-    int edgeCount = 0;
-    std::array<int, 3> vertices{};
-    std::array<Edge, 3> edges{};
+    std::uint8_t corners = 0;  // A bit for each.
+    std::uint8_t sides = 0;    // Likewise; side k leads from corner k to the next.
   };
 
   static constexpr Edge kNoArc{-1, -1};
@@ -44,6 +39,13 @@ class Surface {
   /// The elements that meet at a particle.
   [[nodiscard]] std::span<const int> fan(int i) const {
     return std::span(fanElements_).subspan(fanStart_[i], fanStart_[i + 1] - fanStart_[i]);
+  }
+
+  /// The first, second and third corners of a leaf's elements.
+  [[nodiscard]] std::array<Lanes, 3> cornersOf(int leaf, const Point* x) const {
+    const Triangle* four = &elements[4 * static_cast<std::size_t>(leaf)];
+    const auto corner = [&](int k) { return toLanes(x[four[0][k]], x[four[1][k]], x[four[2][k]], x[four[3][k]]); };
+    return {corner(0), corner(1), corner(2)};
   }
 
   /// The face on the other side of an element's side (k, k + 1), or -1 unless there is exactly one.

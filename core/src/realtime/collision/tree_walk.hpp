@@ -1,74 +1,60 @@
-// Walks two box trees of one height together, a level at a time. Each function returns false rather than let
-// `work` pass `limit` by much.
+// Walks two box trees of one height together, depth first, so that no list of pairs is ever stored. The first
+// tree is cut into *branches*, each of which is walked against all of the second.
 #pragma once
 
 #include <algorithm>
 #include <array>
-#include <atomic>
+#include <span>
 
-#include "realtime/scratch.hpp"
-#include "realtime/work.hpp"
-#include "realtime/worklist.hpp"
+#include "realtime/survey.hpp"
 
 namespace pleat::realtime {
 
+constexpr int kMostOthers = 256;
+constexpr int kBranchLevel = 3;  // A branch has 64 leaves.
+
+inline int branchesFor(int leaves) { return (std::max(leaves - 1, 0) >> (2 * kBranchLevel)) + 1; }
+
+/// `childPairs(level, a, b)` returns the pairs of children to go on with, as `meetingPairs` does.
+/// `visit(leaf, others)` is given a leaf of the first tree and up to kMostOthers that it meets in the second.
+template <class ChildPairs, class Visit>
 class TreeWalk {
  public:
-  using NodePair = std::array<int, 2>;
+  TreeWalk(int branch, ChildPairs childPairs, Visit visit, Tab& tab)
+      : branch_(branch), childPairs_(childPairs), visit_(visit), tab_(tab) {}
 
-  /// Descends from the roots to pairs of leaves. `childPairs(level, a, b)` returns the pairs of children to
-  /// go on with, as `meetingPairs` does.
-  template <class ChildPairs>
-  bool descend(int height, const ChildPairs& childPairs, Work& work, Work limit) {
-    for (Worklist<NodePair>& pairs : pairs_) pairs.clear();
-    pairs_[height & 1].push({0, 0});
-    for (level_ = height; level_ > 0; --level_) {
-      const Worklist<NodePair>& parents = pairs();
-      if (work + parents.size() * cost::kNodePair > limit) return false;
-      work += parents.size() * cost::kNodePair;
-      const auto addChildren = [&, level = level_](Worklist<NodePair>& children, int from, int to) {
-        for (const auto [a, b] : parents.piece(from, to)) {
-          children.makeRoom(16);
-          forEachBit(childPairs(level, a, b),
-                     [&, a = a, b = b](int bit) { children.pushIf(true, childPair(a, b, bit)); });
-        }
-      };
-      pairs_[~level_ & 1].clear();
-      pairs_[~level_ & 1].appendInParallel(parents.size(), kChunkSize, addChildren);
-    }
-    return true;
-  }
-
-  /// Fills `found` from the pairs of leaves. `sift(pairs, list)` is given at most kChunkSize of them, so that
-  /// the many candidates that it rejects are never stored, and returns its work.
-  template <class T, class Sift>
-  bool sift(Worklist<T>& found, const Sift& sift, Work& work, Work limit) const {
-    found.clear();
-    for (int first = 0; first < pairs().size() && work <= limit; first += kPairsPerLook) {
-      std::atomic<Work> spent = 0;
-      const auto siftShare = [&](Worklist<T>& list, int begin, int end) {
-        Work own = 0;
-        forEachChunk(first + begin, first + end,
-                     [&](int from, int to) { own += sift(pairs().piece(from, to), list); });
-        spent += own;
-      };
-      found.appendInParallel(std::min(kPairsPerLook, pairs().size() - first), kChunkSize, siftShare);
-      work += spent;
-    }
-    return work <= limit;
-  }
-
-  static NodePair childPair(int a, int b, int bit) { return {4 * a + (bit >> 2), 4 * b + (bit & 3)}; }
-
-  /// The pairs of nodes at the level that the walk has reached.
-  [[nodiscard]] const Worklist<NodePair>& pairs() const { return pairs_[level_ & 1]; }
-  [[nodiscard]] int level() const { return level_; }
+  void fromRoots(int height) { descend(height, 0, std::array{0}); }
 
  private:
-  static constexpr int kPairsPerLook = 2048;  // At the budget.
+  void descend(int level, int a, std::span<const int> others) {
+    constexpr int kAtOnce = kMostOthers / 4;
+    for (int first = 0; first < countOf(others) && !tab_.isOverdrawn(); first += kAtOnce) {
+      std::array<ShortList<int, kMostOthers>, 4> met;  // By each child of `a`.
+      for (const int b : others.subspan(first, std::min(kAtOnce, countOf(others) - first))) {
+        const unsigned pairs = childPairs_(level, a, b);
+        for (int i = 0; i < 4; ++i)
+          met[i].pushLanes(pairs >> (4 * i) & kAllLanes, [b](int lane) { return 4 * b + lane; });
+      }
+      tab_.add(std::min(kAtOnce, countOf(others) - first) * cost::kNodePair);
+      for (int i = 0; i < 4; ++i) {
+        if (met[i].size() == 0 || !isOnBranch(level - 1, 4 * a + i)) continue;
+        if (level == 1) {
+          visit_(4 * a + i, met[i].items());
+        } else {
+          descend(level - 1, 4 * a + i, met[i].items());
+        }
+      }
+    }
+  }
 
-  std::array<Worklist<NodePair>, 2> pairs_;  // Of even levels, and of odd ones.
-  int level_ = 0;
+  [[nodiscard]] bool isOnBranch(int level, int node) const {
+    return level < kBranchLevel || node == branch_ >> (2 * (level - kBranchLevel));
+  }
+
+  int branch_;
+  ChildPairs childPairs_;
+  Visit visit_;
+  Tab& tab_;
 };
 
 }  // namespace pleat::realtime

@@ -7,8 +7,8 @@
 #include "realtime/collision/box_tree.hpp"
 #include "realtime/collision/pair.hpp"
 #include "realtime/collision/surface.hpp"
-#include "realtime/collision/tree_walk.hpp"
 #include "realtime/guard/flat_fans.hpp"
+#include "realtime/guard/sieve.hpp"
 
 namespace pleat::realtime {
 
@@ -18,7 +18,7 @@ class Candidates {
   enum class Neighbours : bool { LeftOut, Listed };
 
   /// `reach` is in metres, per particle.
-  Candidates(const Particles& particles, const Surface& surface, std::span<const float> reach,
+  Candidates(const Particles& particles, const Surface& surface, std::vector<float> reach,
              Neighbours neighbours);
 
   /// Only pairs with a marked particle are listed, so that a second look at a few repairs is cheap.
@@ -28,40 +28,28 @@ class Candidates {
   void outdatePart(int part);
   void clearMarks() { tree_.clearMarks(); }
 
-  /// Returns false, with the lists incomplete, rather than let `work` pass `limit`.
+  /// Returns false, with no pairs, rather than let `work` pass `limit`.
   bool find(const Points& start, const Points& end, Work& work, Work limit);
 
-  [[nodiscard]] Worklist<Quad>& pairs(PairKind kind) {
-    return kind == PairKind::EdgeEdge ? edgeEdge_ : vertexFace_;
-  }
+  [[nodiscard]] std::span<const Pair> pairs() const { return survey_.found(); }
 
-  /// After `find` has given up: a part with a large share of the pairs that it had in hand.
-  [[nodiscard]] int crowdedPart();
+  /// After `find` has given up: a part that took a large share of its work.
+  [[nodiscard]] int crowdedPart() const { return survey_.crowdedPart(); }
 
  private:
   void fitLeaf(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes);
   [[nodiscard]] unsigned childPairs(int level, int a, int b) const;
-  [[nodiscard]] unsigned unseparated(const TreeWalk::NodePair* pairs, const Points& start,
-                                     const Points& end) const;
-  Work addCloseElements(std::span<const TreeWalk::NodePair> leaves, const Points& start, const Points& end,
-                        Worklist<TreeWalk::NodePair>& close) const;
+  void siftLeaves(int a, std::span<const int> others, Sieve& sieve, Tab& tab) const;
   [[nodiscard]] bool isFanInDoubt(int particle) const;
-  void addFoldedFans(const Points& start, const Points& end, Work& work, Work limit);
-  void addFeatures(int a, int b);
-  [[nodiscard]] Work pendingWork() const {
-    return (vertexFace_.size() + edgeEdge_.size()) * cost::kFeaturePair;
-  }
+  void siftFans(int from, int to, const Points& start, const Points& end, Sieve& sieve, Tab& tab) const;
 
   const Particles& particles_;
   const Surface& surface_;
   Neighbours neighbours_;
-  std::vector<Float4> reach_;  // Per leaf.
+  std::vector<float> reach_;
   BoxTree tree_;
-  TreeWalk walk_;
   FlatFans flatFans_;
-  Worklist<TreeWalk::NodePair> close_;
-  Worklist<int> foldedFans_;
-  Worklist<Quad> vertexFace_, edgeEdge_;
+  Survey<Pair> survey_;
 };
 
 }  // namespace pleat::realtime

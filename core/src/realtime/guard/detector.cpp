@@ -5,7 +5,6 @@
 namespace pleat::realtime {
 namespace {
 
-constexpr int kGrain = 128;                     // Pairs.
 constexpr double kTouching = 1e-6;              // m
 constexpr Work kMostStartWork = 1'000'000'000;  // A start that takes more is a hopeless tangle.
 
@@ -38,21 +37,10 @@ bool Detector::detect(const Points& start, const Points& end, std::vector<Hit>& 
   return true;
 }
 
-// Most pairs are cleared four at a time, by the slab between their closest points at the start.
 template <PairKind Kind>
-bool Detector::testPairs(Query& query) {
-  unclear_.pickInFours(candidates_.pairs(Kind), kGrain, [&](const Quad* four) {
-    const Offsets<Float4> start = gatherOffsets(query.start.data(), four);
-    const Offsets<Float4> end = gatherOffsets(query.end.data(), four);
-    const Lanes axis = normalized(closestPoints<Kind>(start).separation);
-    const auto reachOf = [&](int lane) {
-      return margins_.reach(four[lane][0]) + margins_.reach(four[lane][3]);
-    };
-    const Float4 reach(reachOf(0), reachOf(1), reachOf(2), reachOf(3));
-    return (min(gapAlong<Kind>(start, axis), gapAlong<Kind>(end, axis)) > reach).bits() ^ kAllLanes;
-  });
-  for (const Quad& pair : unclear_) {
-    testExactly<Kind>(pair, query);
+bool Detector::testPairs(Query& query) const {
+  for (const Pair& pair : candidates_.pairs()) {
+    if (pair.kind == Kind) testExactly<Kind>(pair.particles, query);
     if (query.work > query.limit) return false;
   }
   return true;

@@ -39,13 +39,13 @@ class Detector {
   [[nodiscard]] bool hasParted(const Pair& pair, const Points& x) const;
 
   /// After `detect` has given up: a part that had much to do with it.
-  [[nodiscard]] int crowdedPart() { return candidates_.crowdedPart(); }
+  [[nodiscard]] int crowdedPart() const { return candidates_.crowdedPart(); }
 
  private:
   struct Query;
 
   template <PairKind Kind>
-  bool testPairs(Query& query);
+  bool testPairs(Query& query) const;
   template <PairKind Kind>
   void testExactly(const Quad& q, Query& query) const;
   void testPlane(int obstacle, Query& query) const;
@@ -55,7 +55,6 @@ class Detector {
   const ExemptPairs& exempt_;
   const Margins& margins_;
   Candidates candidates_;
-  Worklist<Quad> unclear_;
 };
 
 }  // namespace pleat::realtime

@@ -22,8 +22,6 @@ class Margins {
   }
 
   /// m. A pair that stays the sum of its two reaches apart needs no closer look.
-  [[nodiscard]] float reach(int i) const { return reach_[i]; }
-
   [[nodiscard]] const std::vector<float>& reaches() const { return reach_; }
 
   /// m. Two particles, each of which goes from this far on one side of a point to this far on the other,

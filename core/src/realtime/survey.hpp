@@ -1,0 +1,141 @@
+// A search made of tasks whose cost cannot be foreseen. Threads run ahead through them, taking from one
+// another when idle, and yet the findings, the work and the verdict are those of one thread going in order.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "realtime/work.hpp"
+#include "realtime/worklist.hpp"
+
+namespace pleat::realtime {
+
+/// One task's account. The task should end soon after it is overdrawn.
+class Tab {
+ public:
+  Tab() = default;
+  explicit Tab(Work allowance) : allowance_(allowance) {}
+
+  void add(Work work) { spent_ += work; }
+  /// Books to `part` what has been added since the last call.
+  void blame(int part) {
+    if (spent_ - blamed_ > dearest_) {
+      dearest_ = spent_ - blamed_;
+      culprit_ = part;
+    }
+    blamed_ = spent_;
+  }
+
+  [[nodiscard]] bool isOverdrawn() const { return spent_ > allowance_; }
+  [[nodiscard]] Work spent() const { return spent_; }
+  [[nodiscard]] int culprit() const { return culprit_; }
+
+ private:
+  Work allowance_ = 0;
+  Work spent_ = 0, blamed_ = 0, dearest_ = 0;
+  int culprit_ = 0;
+};
+
+template <class T>
+class Survey {
+ public:
+  /// Calls `task(k, findings, tab)` for k from 0 to `count` - 1, some perhaps twice. Returns false, with
+  /// nothing found, rather than let `work` pass `limit` by much.
+  template <class Task>
+  bool run(int count, const Task& task, Work& work, Work limit) {
+    const Call call = [](const void* self, int k, Worklist<T>& findings, Tab& tab) {
+      (*static_cast<const Task*>(self))(k, findings, tab);
+    };
+    records_.assign(count, {});
+    found_.clear();
+    runAhead(call, &task, limit - work);
+    return join(call, &task, work, limit);
+  }
+
+  [[nodiscard]] const Worklist<T>& found() const { return found_; }
+
+  /// After `run` has given up: the part that was blamed halfway through its work.
+  [[nodiscard]] int crowdedPart() const {
+    Work left = 0;
+    for (const Record& record : records_) left += record.tab.spent();
+    left /= 2;
+    for (const Record& record : records_) {
+      if ((left -= record.tab.spent()) < 0) return record.tab.culprit();
+    }
+    return 0;
+  }
+
+ private:
+  using Call = void (*)(const void* task, int k, Worklist<T>& findings, Tab& tab);
+
+  static constexpr int kGrain = 3;  // Tasks.
+  static constexpr int kNobody = -1;
+
+  struct Record {
+    Tab tab;
+    int share = kNobody;  // That ran it ahead,
+    int from = 0;         // and where in that share's findings its own lie.
+    int to = 0;
+  };
+  struct alignas(128) Queue {
+    std::atomic<int> next;
+    int end;
+  };
+
+  void runAhead(Call call, const void* task, Work allowance) {
+    const int shares = sharesFor(countOf(records_), kGrain);
+    if (shares == 1) return;
+    findings_.resize(std::max(countOf(findings_), shares));
+    std::array<Queue, Team::kMostThreads> queues;
+    for (int share = 0; share < shares; ++share) {
+      queues[share].next = share * countOf(records_) / shares;
+      queues[share].end = (share + 1) * countOf(records_) / shares;
+    }
+    std::atomic<Work> spent = 0;
+    forEachShare(shares, shares, [&](int share, int /*from*/, int /*to*/) {
+      // On its own stack, lest two threads write to one cache line.
+      Worklist<T> findings = std::move(findings_[share]);
+      findings.clear();
+      findings.makeRoom(found_.room());  // Any share may come to find it all.
+      for (int turn = 0; turn < shares; ++turn) {
+        Queue& queue = queues[(share + turn) % shares];
+        for (int k = queue.next++; k < queue.end && spent <= allowance; k = queue.next++) {
+          Tab tab(allowance);
+          const int from = findings.size();
+          call(task, k, findings, tab);
+          records_[k] = {tab, share, from, findings.size()};
+          spent += tab.spent();
+        }
+      }
+      findings_[share] = std::move(findings);
+    });
+  }
+
+  bool join(Call call, const void* task, Work& work, Work limit) {
+    for (int k = 0; k < countOf(records_); ++k) {
+      Record& record = records_[k];
+      if (record.share != kNobody && work + record.tab.spent() <= limit) {
+        found_.append(findings_[record.share].piece(record.from, record.to));
+      } else {
+        record.tab = Tab(limit - work);
+        call(task, k, found_, record.tab);
+      }
+      work += record.tab.spent();
+      if (work > limit) {
+        records_.resize(k + 1);
+        found_.clear();
+        return false;
+      }
+    }
+    return true;
+  }
+
+  std::vector<Record> records_;        // Per task.
+  std::vector<Worklist<T>> findings_;  // Per share.
+  Worklist<T> found_;
+};
+
+}  // namespace pleat::realtime
