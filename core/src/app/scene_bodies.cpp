@@ -110,6 +110,7 @@ std::vector<int> addSurface(const Welded& welded, Body& body, Scene& scene) {
   const int first = body.firstParticle;
   body.particleCount = static_cast<int>(welded.mesh.positions.size());
   std::vector<bool> inFace(body.particleCount);
+  body.triangles.reserve(welded.mesh.triangles.size());
   for (const auto& [a, b, c] : welded.mesh.triangles) {
     body.triangles.push_back({first + a, first + b, first + c});
     inFace[a] = inFace[b] = inFace[c] = true;

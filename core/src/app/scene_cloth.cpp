@@ -42,6 +42,7 @@ void addCloth(const Field& field, Loading& loading) {
   const Mesh mesh = readShape(field, body, loading);
   if (!field["mesh"].isText()) body.uvs = readUvs(field["mesh"]["uvs"], mesh.positions.size());
   const Welded welded = placeAndWeld(mesh, scale, placement, field, body.name, scene.warnings);
+  body.faces.reserve(welded.keptFaces.size());
   for (const int face : welded.keptFaces) body.faces.push_back(mesh.triangles[face]);
   const std::vector<double> masses = lumpedMasses(welded.mesh, body.material.density);
   for (const int particle : addSurface(welded, body, scene)) {

@@ -49,6 +49,14 @@ class Colouring {
     fillBatches();
   }
 
+  /// For items that never change: gives back the memory that the next `assign` would have used again.
+  template <class Items>
+  void assignOnce(const Items& items, int movingCount) {
+    assign(static_cast<int>(items.size()), movingCount, [&](int k) { return items[k].particles; });
+    usedAt_ = std::vector<std::uint64_t>();
+    groupOf_ = std::vector<std::uint16_t>();
+  }
+
   [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
 
   /// Calls `solve(from, to)` on ranges of at most kChunkSize independent batches: level after level, and in

@@ -36,21 +36,20 @@ inline Lanes Contacts<Kind>::Batch::separation(const Point* x) const {
 }
 
 template <PairKind Kind>
-void Contacts<Kind>::collect(const KeptContact& contact) {
-  const Quad& q = contact.particles;
+void Contacts<Kind>::collect(const Quad& q, const Point* strain) {
   if (particles_.hasRigid(q)) return;
   // The key is a body's particle, whose chain is short. Chains are sorted, so that the same contacts are
   // solved in the same order in every span: each change of order shifts their loads, and that makes stacks
   // creep.
   int previous = kNone;
   int next = firstEntry_[std::min(q[0], q[1])];
-  for (; next != kNone && entries_[next].contact.particles < q; next = entries_[next].next) previous = next;
-  if (next != kNone && entries_[next].contact.particles == q) return;
+  for (; next != kNone && *entries_[next].particles < q; next = entries_[next].next) previous = next;
+  if (next != kNone && *entries_[next].particles == q) return;
   const std::vector<float>& inverse = particles_.inverseMass;
   if (inverse[q[0]] + inverse[q[1]] + inverse[q[2]] + inverse[q[3]] == 0 || exempt_.contains({Kind, q}))
     return;
   (previous == kNone ? firstEntry_[std::min(q[0], q[1])] : entries_[previous].next) = countOf(entries_);
-  entries_.push_back({contact, next});
+  entries_.push_back({&q, strain, next});
 }
 
 template <PairKind Kind>
@@ -58,9 +57,9 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
                              const Points& x, int most, Work& work) {
   firstEntry_.assign(particles_.firstObstacle, kNone);
   entries_.clear();
-  for (int k = 0; k < countOf(kept) && countOf(entries_) < most; ++k) collect(kept[k]);
+  for (int k = 0; k < countOf(kept) && countOf(entries_) < most; ++k) collect(kept[k].particles, &kept[k].strain);
   for (const std::span<const Quad> list : found) {
-    for (int k = 0; k < countOf(list) && countOf(entries_) < most; ++k) collect({list[k], {}});
+    for (int k = 0; k < countOf(list) && countOf(entries_) < most; ++k) collect(list[k], nullptr);
   }
   work += countOf(entries_) * cost::kContactSetUp;
 
@@ -70,7 +69,7 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
     for (int k = first; k != kNone; k = entries_[k].next) order_.push_back(k);
   }
   colouring_.assign(countOf(order_), particles_.firstObstacle,
-                    [&](int k) -> const Quad& { return entries_[order_[k]].contact.particles; });
+                    [&](int k) -> const Quad& { return *entries_[order_[k]].particles; });
 
   // Batches are large, and none is carried over, so they grow by little and are not copied.
   const std::size_t count = colouring_.batches().size();
@@ -85,9 +84,9 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
       std::array<Point, 4> strain;
       for (int lane = 0; lane < 4; ++lane) {
         const int item = colouring_.batches()[k][lane];
-        const bool empty = item == Colouring::kEmpty;
-        batch.particles[lane] = empty ? particles_.spare : entries_[order_[item]].contact.particles;
-        strain[lane] = empty ? Point() : entries_[order_[item]].contact.strain;
+        const Entry entry = item == Colouring::kEmpty ? Entry{&particles_.spare} : entries_[order_[item]];
+        batch.particles[lane] = *entry.particles;
+        strain[lane] = entry.strain != nullptr ? *entry.strain : Point();
       }
       batch.allMove = std::ranges::all_of(
           batch.particles, [&](const Quad& q) { return std::ranges::max(q) < particles_.firstObstacle; });

@@ -59,11 +59,12 @@ class Contacts {
     [[nodiscard]] Lanes separation(const Point* x) const;
   };
   struct Entry {
-    KeptContact contact;
-    int next;  // In the chain of entries with the same key particle.
+    const Quad* particles;  // In the lists given to `rebuild`,
+    const Point* strain;    // as this is, or null for a new contact.
+    int next;               // In the chain of entries with the same key particle.
   };
 
-  void collect(const KeptContact& contact);
+  void collect(const Quad& q, const Point* strain);
   void linearise(Batch& batch, const Point* x, const Lanes& strain, Mask4 pressedFlat) const;
   bool solveBatch(Batch& batch, Lanes separation, Point* x, const Point* before, const ContactLaw& law) const;
 

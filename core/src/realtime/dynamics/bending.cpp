@@ -20,7 +20,7 @@ inline Bending::Fold Bending::measure(const Batch& batch, const Point* x) {
 
 Bending::Bending(const Particles& particles, std::span<const Hinge> hinges)
     : particles_(particles), hinges_(hinges) {
-  colouring_.assign(countOf(hinges), particles.firstObstacle, [&](int k) { return hinges[k].particles; });
+  colouring_.assignOnce(hinges, particles.firstObstacle);
   batches_.reserve(colouring_.batches().size());
   for (const Colouring::Batch& items : colouring_.batches()) {
     Batch& batch = batches_.emplace_back();

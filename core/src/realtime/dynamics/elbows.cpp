@@ -25,7 +25,7 @@ inline Float4 Elbows::Shape::mobility(const Batch& batch) const {
 
 Elbows::Elbows(const Particles& particles, std::span<const Elbow> elbows)
     : particles_(particles), elbows_(elbows) {
-  colouring_.assign(countOf(elbows), particles.firstObstacle, [&](int k) { return elbows[k].particles; });
+  colouring_.assignOnce(elbows, particles.firstObstacle);
   for (const Colouring::Batch& items : colouring_.batches()) {
     Batch& batch = batches_.emplace_back();
     for (int corner = 0; corner < 3; ++corner) {

@@ -10,7 +10,7 @@ constexpr int kMostSweeps = 24;
 }  // namespace
 
 Limits::Limits(const Particles& particles, std::span<const Limit> limits) : particles_(particles) {
-  colouring_.assign(countOf(limits), particles.firstObstacle, [&](int k) { return limits[k].particles; });
+  colouring_.assignOnce(limits, particles.firstObstacle);
   for (const Colouring::Batch& items : colouring_.batches()) {
     Batch& batch = batches_.emplace_back();
     for (int lane = 0; lane < 4; ++lane) {

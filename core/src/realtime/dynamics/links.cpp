@@ -13,7 +13,7 @@ Float4 lengthsOf(const Point* x, const Quad& a, const Quad& b) {
 }  // namespace
 
 Links::Links(const Particles& particles, std::span<const Link> links) : particles_(particles), links_(links) {
-  colouring_.assign(countOf(links), particles.firstObstacle, [&](int k) { return links[k].particles; });
+  colouring_.assignOnce(links, particles.firstObstacle);
   for (const Colouring::Batch& items : colouring_.batches()) {
     Batch& batch = batches_.emplace_back();
     for (int lane = 0; lane < 4; ++lane) {

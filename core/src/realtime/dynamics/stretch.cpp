@@ -23,7 +23,7 @@ inline Float4 Stretch::Batch::buckled(Float4 strain) const {
 
 Stretch::Stretch(const Particles& particles, std::span<const Spring> springs)
     : particles_(particles), springs_(springs) {
-  colouring_.assign(countOf(springs), particles.firstObstacle, [&](int k) { return springs[k].particles; });
+  colouring_.assignOnce(springs, particles.firstObstacle);
   batches_.reserve(colouring_.batches().size());
   for (const Colouring::Batch& items : colouring_.batches()) {
     Batch& batch = batches_.emplace_back();

@@ -17,7 +17,7 @@ inline Float4 Volumes::Shape::mobility(const Batch& batch) const {
 
 Volumes::Volumes(const Particles& particles, std::span<const Cell> cells)
     : particles_(particles), cells_(cells) {
-  colouring_.assign(countOf(cells), particles.firstObstacle, [&](int k) { return cells[k].particles; });
+  colouring_.assignOnce(cells, particles.firstObstacle);
   for (const Colouring::Batch& items : colouring_.batches()) {
     Batch& batch = batches_.emplace_back();
     for (int lane = 0; lane < 4; ++lane) {

@@ -14,15 +14,6 @@ constexpr float kSteepest =
 
 }  // namespace
 
-Yielding::Yielding(std::span<const Spring> springs, std::span<const Strand> strands) {
-  edges_.reserve(springs.size());
-  for (const Spring& spring : springs) edges_.push_back(spring.particles);
-  for (const Strand& strand : strands) {
-    for (std::size_t k = 1; k < strand.particles.size(); ++k)
-      edges_.push_back({strand.particles[k - 1], strand.particles[k]});
-  }
-}
-
 void Yielding::update(std::span<const float> squeeze, float seconds, bool driven) {
   if (firmness_.empty()) {
     if (!driven || std::ranges::max(squeeze) <= kBearableSqueeze) return;
@@ -34,11 +25,13 @@ void Yielding::update(std::span<const float> squeeze, float seconds, bool driven
                                     : 1 - kRecoveryRate * excess / kBearableSqueeze * seconds;
     firmness_[i] = std::clamp(firmness_[i] * factor, kLeastFirmness, 1.0F);
   }
-  for (const Edge& edge : edges_) {
-    float& a = firmness_[edge[0]];
-    float& b = firmness_[edge[1]];
-    a = std::min(a, b * kSteepest);
-    b = std::min(b, a * kSteepest);
+  const auto smooth = [&](int i, int j) {
+    firmness_[i] = std::min(firmness_[i], firmness_[j] * kSteepest);
+    firmness_[j] = std::min(firmness_[j], firmness_[i] * kSteepest);
+  };
+  for (const Spring& spring : springs_) smooth(spring.particles[0], spring.particles[1]);
+  for (const Strand& strand : strands_) {
+    for (std::size_t k = 1; k < strand.particles.size(); ++k) smooth(strand.particles[k - 1], strand.particles[k]);
   }
   if (std::ranges::min(firmness_) == 1) firmness_.clear();
 }

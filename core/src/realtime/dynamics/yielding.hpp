@@ -12,7 +12,8 @@ namespace pleat::realtime {
 
 class Yielding {
  public:
-  Yielding(std::span<const Spring> springs, std::span<const Strand> strands);
+  Yielding(std::span<const Spring> springs, std::span<const Strand> strands)
+      : springs_(springs), strands_(strands) {}
 
   /// `squeeze` is as Contacts::finish leaves it after a span of `seconds`. Fabric softens only while
   /// something is `driven`: softening does not lessen a load of weight or inertia, and would run away.
@@ -22,7 +23,8 @@ class Yielding {
   [[nodiscard]] std::span<const float> firmness() const { return firmness_; }
 
  private:
-  std::vector<Edge> edges_;
+  std::span<const Spring> springs_;
+  std::span<const Strand> strands_;
   std::vector<float> firmness_;
 };
 
