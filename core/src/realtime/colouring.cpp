@@ -57,12 +57,18 @@ void Colouring::sweep(void (*solve)(const void* self, int from, int to), const v
   const int* firstRange = firstRange_.data();
   for (int nodes = regions_; nodes > 1; firstRange += nodes, nodes /= 2) {
     if (firstRange[0] == firstRange[nodes]) continue;
-    const int batches = ranges_[firstRange[nodes] - 1].to - ranges_[firstRange[0]].from;
-    forEachShare(std::min(nodes, sharesFor(batches, kGrain)), nodes,
-                 [=, ranges = ranges_.data()](int /*share*/, int from, int to) {
-                   for (int k = firstRange[from]; k < firstRange[to]; ++k)
-                     solveRange(ranges[k].from, ranges[k].to);
-                 });
+    const int first = ranges_[firstRange[0]].from;
+    const int batches = ranges_[firstRange[nodes] - 1].to - first;
+    // Contacts gather in few regions, so a node goes to the share that holds its middle batch.
+    const auto solveShare = [=, ranges = ranges_.data()](int /*share*/, int from, int to) {
+      for (int node = 0; node < nodes; ++node) {
+        const std::span own(ranges + firstRange[node], ranges + firstRange[node + 1]);
+        const int middle = own.empty() ? -1 : (own.front().from + own.back().to) / 2 - first;
+        if (middle < from || middle >= to) continue;
+        for (const Range& range : own) solveRange(range.from, range.to);
+      }
+    };
+    forEachShare(std::min(nodes, sharesFor(batches, kGrain)), batches, solveShare);
   }
   // The root is one node, and most of a mesh that is numbered at random. Its colours are shared out instead.
   for (const Range& range : std::span(ranges_).subspan(firstRange[0])) {

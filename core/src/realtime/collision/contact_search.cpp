@@ -134,8 +134,8 @@ void ContactSearch::listVerticesInBox(int leaf, std::span<const int> groups, Ver
   }
 }
 
-void ContactSearch::listPairs(int leaf, std::span<const int> vertices, const Ends& ends, Worklist<Quad>& found,
-                              Tab& tab) const {
+void ContactSearch::listPairs(int leaf, std::span<const int> vertices, const Ends& ends,
+                              Worklist<Quad>& found, Tab& tab) const {
   const Surface::Leaf& faces = surface_.leaves[leaf];
   Prisms prisms(surface_.cornersOf(leaf, ends[0]), surface_.cornersOf(leaf, ends[1]), padding_[leaf].reach);
   struct Candidate {

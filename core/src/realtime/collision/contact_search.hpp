@@ -40,7 +40,8 @@ class ContactSearch {
   void fitVertices(int group, const Ends& ends, Boxes& boxes) const;
   [[nodiscard]] unsigned childPairs(int level, int faces, int vertices) const;
   void listVerticesInBox(int leaf, std::span<const int> groups, Vertices& inBox) const;
-  void listPairs(int leaf, std::span<const int> vertices, const Ends& ends, Worklist<Quad>& found, Tab& tab) const;
+  void listPairs(int leaf, std::span<const int> vertices, const Ends& ends, Worklist<Quad>& found,
+                 Tab& tab) const;
 
   const Particles& particles_;
   const Surface& surface_;

@@ -1,6 +1,8 @@
 #include "realtime/collision/contacts.hpp"
 
 #include <atomic>
+#include <compare>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "realtime/collision/gaps.hpp"
@@ -43,8 +45,11 @@ void Contacts<Kind>::collect(const Quad& q, const Point* strain) {
   // creep.
   int previous = kNone;
   int next = firstEntry_[std::min(q[0], q[1])];
-  for (; next != kNone && *entries_[next].particles < q; next = entries_[next].next) previous = next;
-  if (next != kNone && *entries_[next].particles == q) return;
+  for (; next != kNone; previous = std::exchange(next, entries_[next].next)) {
+    const std::strong_ordering order = *entries_[next].particles <=> q;
+    if (std::is_eq(order)) return;
+    if (std::is_gt(order)) break;
+  }
   const std::vector<float>& inverse = particles_.inverseMass;
   if (inverse[q[0]] + inverse[q[1]] + inverse[q[2]] + inverse[q[3]] == 0 || exempt_.contains({Kind, q}))
     return;
@@ -57,7 +62,8 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
                              const Points& x, int most, Work& work) {
   firstEntry_.assign(particles_.firstObstacle, kNone);
   entries_.clear();
-  for (int k = 0; k < countOf(kept) && countOf(entries_) < most; ++k) collect(kept[k].particles, &kept[k].strain);
+  for (int k = 0; k < countOf(kept) && countOf(entries_) < most; ++k)
+    collect(kept[k].particles, &kept[k].strain);
   for (const std::span<const Quad> list : found) {
     for (int k = 0; k < countOf(list) && countOf(entries_) < most; ++k) collect(list[k], nullptr);
   }

@@ -84,7 +84,8 @@ void Surface::findFans(int particleCount, int spare) {
 // fewest.
 void Surface::assignFeatures(int particle) {
   if (fan(particle).empty()) return;
-  const int owner = std::ranges::min(fan(particle), {}, [&](int e) { return std::popcount(owned[e].corners); });
+  const int owner =
+      std::ranges::min(fan(particle), {}, [&](int e) { return std::popcount(owned[e].corners); });
   owned[owner].corners |= 1U << cornerOf(elements[owner], particle);
 
   std::vector<std::array<int, 3>> offers;  // The edge's other end, the element's load, the element.

@@ -44,7 +44,9 @@ class Surface {
   /// The first, second and third corners of a leaf's elements.
   [[nodiscard]] std::array<Lanes, 3> cornersOf(int leaf, const Point* x) const {
     const Triangle* four = &elements[4 * static_cast<std::size_t>(leaf)];
-    const auto corner = [&](int k) { return toLanes(x[four[0][k]], x[four[1][k]], x[four[2][k]], x[four[3][k]]); };
+    const auto corner = [&](int k) {
+      return toLanes(x[four[0][k]], x[four[1][k]], x[four[2][k]], x[four[3][k]]);
+    };
     return {corner(0), corner(1), corner(2)};
   }
 

@@ -31,7 +31,8 @@ void Yielding::update(std::span<const float> squeeze, float seconds, bool driven
   };
   for (const Spring& spring : springs_) smooth(spring.particles[0], spring.particles[1]);
   for (const Strand& strand : strands_) {
-    for (std::size_t k = 1; k < strand.particles.size(); ++k) smooth(strand.particles[k - 1], strand.particles[k]);
+    for (std::size_t k = 1; k < strand.particles.size(); ++k)
+      smooth(strand.particles[k - 1], strand.particles[k]);
   }
   if (std::ranges::min(firmness_) == 1) firmness_.clear();
 }

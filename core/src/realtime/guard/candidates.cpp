@@ -48,7 +48,8 @@ void Candidates::outdatePart(int part) {
 }
 
 void Candidates::fitLeaf(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes) {
-  const std::array corners{surface_.cornersOf(leaf, ends[0]->data()), surface_.cornersOf(leaf, ends[1]->data())};
+  const std::array corners{surface_.cornersOf(leaf, ends[0]->data()),
+                           surface_.cornersOf(leaf, ends[1]->data())};
   const auto reachOf = [&](int lane) { return reach_[surface_.elements[4 * leaf + lane][0]]; };
   const Float4 reach(reachOf(0), reachOf(1), reachOf(2), reachOf(3));
   for (int end = 0; end < 2; ++end) boxes.fit(end, corners[end], {reach, reach, reach});
@@ -94,7 +95,8 @@ bool Candidates::isFanInDoubt(int particle) const {
   });
 }
 
-void Candidates::siftFans(int from, int to, const Points& start, const Points& end, Sieve& sieve, Tab& tab) const {
+void Candidates::siftFans(int from, int to, const Points& start, const Points& end, Sieve& sieve,
+                          Tab& tab) const {
   for (int i = from; i < to; ++i) {
     if (!isFanInDoubt(i)) continue;
     tab.add(cost::kFan);
