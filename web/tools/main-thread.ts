@@ -1,4 +1,4 @@
-// Measures what the page's main thread spends on each frame that it shows, outside WebGL calls.
+// Measures what the page's main thread spends on each frame that it shows while a scene plays.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isolatedHost, launchChromium } from "./browser.ts";
@@ -7,32 +7,15 @@ import { SCENES } from "./gallery.ts";
 const WARM_FRAMES = 60;
 const LAST_FRAME = 240;
 
-interface Tally {
-  webglMs: number;
-  shown: number;
-}
-
 /** Runs in the page, before its own scripts. */
-function keepTally(): void {
-  const tally: Tally = { webglMs: 0, shown: 0 };
-  Object.assign(globalThis, { tally });
-  const webgl = WebGL2RenderingContext.prototype;
-  for (const [name, { value: call }] of Object.entries(Object.getOwnPropertyDescriptors(webgl))) {
-    if (typeof call !== "function") continue;
-    Reflect.set(webgl, name, function (this: WebGL2RenderingContext, ...inputs: unknown[]): unknown {
-      if (/^draw(Arrays|Elements)/.test(name)) return; // Drawing in software would leave few frames to measure.
-      const start = performance.now();
-      const result = call.apply(this, inputs);
-      tally.webglMs += performance.now() - start;
-      return result;
-    });
+function countFramesShown(): void {
+  // Drawing in software would leave few frames to measure.
+  for (const call of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
+    Reflect.set(WebGL2RenderingContext.prototype, call, () => {});
   }
-  // Each frame is asked for once the last is shown, so that the solver never takes the main thread's core.
-  const stepOn = (): void => {
-    ++tally.shown;
-    dispatchEvent(new KeyboardEvent("keydown", { key: "." }));
-  };
-  new MutationObserver(stepOn).observe(document, { subtree: true, attributeFilter: ["data-frame"] });
+  const tally = { shown: 0 };
+  Object.assign(globalThis, { tally });
+  new MutationObserver(() => ++tally.shown).observe(document, { subtree: true, attributeFilter: ["data-frame"] });
 }
 
 const scene = JSON.parse(readFileSync(join(SCENES, "drape.json"), "utf8"));
@@ -43,28 +26,28 @@ const browser = await launchChromium();
 try {
   const page = await browser.newPage({ viewport: { width: 360, height: 400 } });
   page.setDefaultTimeout(300_000);
-  await page.addInitScript(keepTally);
+  await page.addInitScript(countFramesShown);
   await page.goto(host.url);
   await page.waitForSelector("[data-view]", { state: "attached" });
   const buffer = Buffer.from(JSON.stringify(scene));
   await page.setInputFiles("input[type=file]", { name: "fine.json", mimeType: "application/json", buffer });
   await page.waitForSelector('[data-view="fine.json"]', { state: "attached" });
   const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Performance.enable");
+  // The thread's own processor time, since the solver's threads may take its core for a while.
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
 
   const readingAt = async (frame: number): Promise<Record<string, number>> => {
     const reached = `document.querySelector('[data-view="fine.json"]')?.dataset.frame >= ${frame}`;
     await page.waitForFunction(reached, null, { polling: 500 });
     const { metrics } = await devtools.send("Performance.getMetrics");
     const durations = Object.fromEntries(metrics.map(({ name, value }) => [name, 1000 * value]));
-    return { ...durations, ...(await page.evaluate<Tally>("tally")) };
+    return { ...durations, shown: await page.evaluate<number>("tally.shown") };
   };
   const [from, to] = [await readingAt(WARM_FRAMES), await readingAt(LAST_FRAME)];
   const shown = to.shown - from.shown;
   const each = (key: string): number => (to[key] - from[key]) / shown;
   console.log(`ms for each of ${shown} frames of 16,384 vertices:`);
-  console.log(`${(each("ScriptDuration") - each("webglMs")).toFixed(2)} in scripts, outside WebGL calls`);
-  console.log(`${each("webglMs").toFixed(2)} in WebGL calls`);
+  console.log(`${each("ScriptDuration").toFixed(2)} in scripts, with every WebGL call but the draws`);
   console.log(`${(each("LayoutDuration") + each("RecalcStyleDuration")).toFixed(2)} in style and layout`);
   console.log(`${each("TaskDuration").toFixed(2)} in all, with the browser's painting`);
 } finally {
