@@ -11,7 +11,10 @@ import { sceneNamed } from "./scenes.ts";
 const { values: options } = parseArgs({
   options: {
     scenes: { type: "string", default: "drape,ribbon,pile,twist,drape-128,ten-piles" },
-    engines: { type: "string", default: "jolt,pleat,pleat-2-threads,pleat-native,jolt-defaults,rapier,mujoco" },
+    engines: {
+      type: "string",
+      default: "jolt,jolt-tuned,pleat,pleat-2-threads,pleat-native,jolt-defaults,rapier,mujoco",
+    },
     rounds: { type: "string", default: "3" },
     seconds: { type: "string", default: "30" },
   },
@@ -35,7 +38,7 @@ function enter(scene: string, workspace: string): Entry[] {
   writeFileSync(scenePath, JSON.stringify(sceneNamed(scene)));
   execute([...NATIVE, "run", scenePath, "--set", "duration=0.02", "--out", join(workspace, scene)]);
   const startPath = framePath(join(workspace, scene), 0);
-  const known = engines(Number(options.seconds));
+  const known = engines(scene, Number(options.seconds));
   const names = options.engines.split(",").filter((name) => name.startsWith("pleat") || !LARGE.includes(scene));
   return names.map((name) => {
     if (!known[name]) throw new Error(`--engines: "${name}" is not one of ${Object.keys(known).join(", ")}`);

@@ -57,13 +57,24 @@ function peer(name: Job["peer"], settings: Job["settings"], mostSeconds: number)
   };
 }
 
+/** Holds Jolt's stretch under 5% on every scene but the ribbon. */
+const JOLT_TAUT = { substeps: 2, iterations: 35, compliance: 3e-4, shearCompliance: 1e-3, bendCompliance: 1000 };
+
+/** For each scene, the cheapest change found that holds it there. Some hold by luck: twist fails with 26. */
+const JOLT_TUNED: Record<string, Job["settings"]> = {
+  drape: { iterations: 30 },
+  ribbon: { substeps: 4, iterations: 20, compliance: 1e-4 },
+  pile: { iterations: 12 },
+  twist: { iterations: 24 },
+};
+
 /** Bending stiffness is not matched between engines. */
-export function engines(mostSeconds: number): Record<string, Engine> {
-  // About the cheapest that holds the drape's stretch under 5%. The ribbon would need more.
-  const taut = { substeps: 2, iterations: 35, compliance: 3e-4, shearCompliance: 1e-3, bendCompliance: 1000 };
+export function engines(scene: string, mostSeconds: number): Record<string, Engine> {
+  const tuned = { ...JOLT_TAUT, ...JOLT_TUNED[scene] };
   const flex = { substeps: 2, iterations: 50, tolerance: 1e-5, young: 1e6, shell: 3e-4, damping: 1e-3 };
   return {
-    jolt: peer("jolt", taut, mostSeconds),
+    jolt: peer("jolt", scene === "ribbon" ? tuned : JOLT_TAUT, mostSeconds),
+    "jolt-tuned": peer("jolt", tuned, mostSeconds),
     pleat: pleat(WASM, 1),
     "pleat-2-threads": pleat(WASM, 2),
     "pleat-native": pleat(NATIVE, 1),
