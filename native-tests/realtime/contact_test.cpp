@@ -83,7 +83,12 @@ TEST_CASE("stacked sheets rest one thickness apart") {
 
 TEST_CASE("strips that cross between their vertices rest on their edges, one thickness apart") {
   const Json below = sheet(1, 0.02, 2, 2, 0, {{"pins", {{{"vertices", {0, 1, 2, 3}}}}}});
-  Trial trial(modelOf({below, sheet(0.3, 0.1, 2, 2, 0.01)}, {}));
+  // The guard's repair tilts the strip, by the order of its hits, and it must stop rocking.
+  const double height = GENERATE(0.008, 0.01, 0.012);
+  const double turn = GENERATE(0, 90);
+  CAPTURE(height, turn);
+  const Json above = turn == 0 ? sheet(0.3, 0.1, 2, 2, height) : sheet(0.1, 0.3, 2, 2, height);
+  Trial trial(modelOf({below, with(above, {{"rotation", {0, turn, 0}}})}, {}));
   trial.runUntil(1);
   CHECK(trial.clean());
   CHECK(trial.centreOfMass(1).y == Approx(0.004).epsilon(0.05));

@@ -12,7 +12,7 @@ Boxes Boxes::none() {
 
 void Boxes::enclose(const Boxes* children) {
   for (int end = 0; end < 2; ++end) {
-    for (Float4 Lanes::*axis : {&Lanes::x, &Lanes::y, &Lanes::z}) {
+    for (Float4 Lanes::* axis : {&Lanes::x, &Lanes::y, &Lanes::z}) {
       const auto lows = transpose(children[0].low[end].*axis, children[1].low[end].*axis,
                                   children[2].low[end].*axis, children[3].low[end].*axis);
       const auto highs = transpose(children[0].high[end].*axis, children[1].high[end].*axis,

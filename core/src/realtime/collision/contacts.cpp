@@ -14,6 +14,15 @@ namespace {
 constexpr int kNone = -1;
 constexpr int kGrain = 16;          // Batches.
 constexpr float kLingering = 1.1F;  // Of the gap.
+constexpr float kRocking = 0.01F;   // rad
+
+/// In gaps. Long edges rock far apart, with no vertex near to catch them when they land again.
+Float4 lingeringOfEdges(const Particles& particles, const std::array<Quad, 4>& pairs, Float4 gap) {
+  const auto edgeAt = [&](int i) { return particles.parts[particles.partOf[i]].meanEdge; };
+  const auto longer = [&](int lane) { return std::max(edgeAt(pairs[lane][0]), edgeAt(pairs[lane][3])); };
+  const Float4 lift = Float4(longer(0), longer(1), longer(2), longer(3)) * kRocking;
+  return max(min(lift / gap, 1.0F) + 1.0F, kLingering);
+}
 
 }  // namespace
 
@@ -206,8 +215,9 @@ void Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
     const Float4 softGap = batch.softGap + kTiny;
     const Float4 lost = (min(held, batch.gap) - held + dot(strain, batch.normal)) / softGap;
     // The search would not find a pair of edges or a round obstacle again, so those are let go later.
-    const Float4 openWithin =
-        Kind == PairKind::EdgeEdge ? kLingering : select(batch.softGap < batch.gap, kLingering, kClosed);
+    const Float4 openWithin = Kind == PairKind::EdgeEdge
+                                  ? lingeringOfEdges(particles_, batch.particles, softGap)
+                                  : select(batch.softGap < batch.gap, kLingering, kClosed);
     const Mask4 closed = held < batch.gap + softGap * (openWithin - 1.0F);
     // A strain beyond the gap is a slip that no friction could hold.
     const std::array<Point, 4> strains =

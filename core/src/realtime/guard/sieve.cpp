@@ -97,13 +97,9 @@ void Sieve::addFeatures(int a, int b) {
 void Sieve::siftFeatures() {
   tab_.add((vertexFace_.size() + edgeEdge_.size()) * cost::kFeaturePair);
   vertexFace_.drainInFours([&](const Quad* four) { return unseparatedFeatures<PairKind::VertexFace>(four); },
-                           [&](const Quad& q) {
-                             kept_.push({PairKind::VertexFace, q});
-                           });
+                           [&](const Quad& q) { kept_.push({PairKind::VertexFace, q}); });
   edgeEdge_.drainInFours([&](const Quad* four) { return unseparatedFeatures<PairKind::EdgeEdge>(four); },
-                         [&](const Quad& q) {
-                           kept_.push({PairKind::EdgeEdge, q});
-                         });
+                         [&](const Quad& q) { kept_.push({PairKind::EdgeEdge, q}); });
 }
 
 void Sieve::finish() {
