@@ -63,7 +63,8 @@ class Survey {
     for (const Record& record : records_) left += record.tab.spent();
     left /= 2;
     for (const Record& record : records_) {
-      if ((left -= record.tab.spent()) < 0) return record.tab.culprit();
+      left -= record.tab.spent();
+      if (left < 0) return record.tab.culprit();
     }
     return 0;
   }
