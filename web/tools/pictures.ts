@@ -44,6 +44,8 @@ const FRAMES: Record<string, number> = {
 };
 const USUAL_FRAME = 120;
 const THUMBNAIL = { width: 320, height: 256 };
+/** A wide window fetches the whole first group, which counts towards the first visit. */
+const THUMBNAIL_QUALITY = 70;
 const PICTURE_ALONE = `.app, .stage { display: grid; grid-template: "stage" 100% / 100% }
   .stage { grid-template-areas: "picture" } .picture { margin: 0 }
   .stage > :not(.picture), nav, header { display: none !important }`;
@@ -64,10 +66,10 @@ async function pausedAt(id: string, frame: number): Promise<Page> {
   return page;
 }
 
-async function save(page: Page, path: string): Promise<void> {
+async function save(page: Page, path: string, quality: number): Promise<void> {
   // The picture is drawn again on the refresh after the one that lays it out.
   for (let refresh = 0; refresh < 3; refresh++) await page.evaluate(() => new Promise(requestAnimationFrame));
-  await page.screenshot({ path: join(import.meta.dirname, path), quality: 85 });
+  await page.screenshot({ path: join(import.meta.dirname, path), quality });
   await page.close();
 }
 
@@ -77,11 +79,11 @@ try {
     if (id === "screenshot") {
       const page = await pausedAt(sceneIds()[0], USUAL_FRAME);
       await page.setViewportSize({ width: 1280, height: 800 });
-      await save(page, "../../docs/screenshot.jpg");
+      await save(page, "../../docs/screenshot.jpg", 85);
     } else {
       const page = await pausedAt(id, FRAMES[id] ?? USUAL_FRAME);
       await page.addStyleTag({ content: PICTURE_ALONE });
-      await save(page, `../src/ui/thumbnails/${id}.webp`);
+      await save(page, `../src/ui/thumbnails/${id}.webp`, THUMBNAIL_QUALITY);
     }
   }
 } finally {

@@ -123,7 +123,9 @@ test.each([
   ["with", isolated],
   ["without", plain],
 ])("the front page downloads under 1 MB compressed, %s isolation", async (_, host) => {
-  const page = await visit(browser, host.url, { before: countDownloads });
+  // A desktop's window, since it shows the most thumbnails.
+  const page = await visit(browser, host.url, { before: countDownloads, viewport: { width: 1280, height: 800 } });
   await playsOn(page);
-  expect(await compressedBytes(page)).toBeLessThan(1e6);
+  // The count misses the 6 KB script that the solver's threads fetch.
+  expect(await compressedBytes(page)).toBeLessThan(1e6 - 6e3);
 });
