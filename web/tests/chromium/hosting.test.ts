@@ -126,6 +126,5 @@ test.each([
   // A desktop's window, since it shows the most thumbnails.
   const page = await visit(browser, host.url, { before: countDownloads, viewport: { width: 1280, height: 800 } });
   await playsOn(page);
-  // The count misses the 6 KB script that the solver's threads fetch.
-  expect(await compressedBytes(page)).toBeLessThan(1e6 - 6e3);
+  expect(await compressedBytes(page)).toBeLessThan(994e3);
 });

@@ -32,7 +32,9 @@ export async function visit(browser, url, { before, ...options } = {}) {
 const downloads = new WeakMap();
 
 /** Notes what the page and its workers ask for. */
-export function countDownloads(page) {
+export async function countDownloads(page) {
+  // While any request is routed, the scripts of a worker's own workers go unreported.
+  await page.context().unrouteAll();
   downloads.set(page, new Set());
   page.context().on("request", (request) => downloads.get(page).add(request.url()));
 }
