@@ -16,6 +16,8 @@ export class Pane {
   /** By frame. It grows in place, whenever `sight` changes. */
   readonly samples: Sample[] = [];
   readonly #connection: Connection;
+  /** Past this frame, the answer to the last visit tells of drags that have been replaced since it was asked. */
+  #lastValidFrame = Infinity;
 
   /** Rejects with the reason if the core refuses the source. Aborting `signal` stops a load under way. */
   static async open(source: Source, signal: AbortSignal): Promise<Pane> {
@@ -42,12 +44,14 @@ export class Pane {
   }
 
   visit(place: Place): Promise<Sight> {
+    this.#lastValidFrame = Infinity;
     return this.#connection.call((services) => services.visit(place));
   }
 
   show(sight: Sight): void {
+    const valid = sight.samples.filter(({ frame }) => frame <= this.#lastValidFrame);
     batch(() => {
-      for (const sample of sight.samples) this.samples.splice(sample.frame, Infinity, sample);
+      for (const sample of valid) this.samples.splice(sample.frame, Infinity, sample);
       this.sight.value = sight;
     });
   }
@@ -55,6 +59,7 @@ export class Pane {
   /** Replaces the drags from `frame` on. */
   rewrite(frame: number, drags: Drag[]): void {
     this.samples.splice(frame + 1);
+    this.#lastValidFrame = Math.min(this.#lastValidFrame, frame);
     const commands = drags.map((drag): [number, Command] => [drag[0], commandOf(drag)]);
     // If the worker has gone, the next visit says so.
     this.#connection.call((services) => services.rewrite(frame, commands)).catch(() => {});

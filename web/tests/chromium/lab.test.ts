@@ -12,6 +12,22 @@ const open = (hash, options) => visit(browser, host.url + hash, { viewport: { wi
 const hashes = (page) => page.evaluate(HASHES);
 const alerts = async (page) => (await page.getByRole("alert").allInnerTexts()).join("");
 
+/** Lets the test keep back what the page asks of its panes, as a busy worker would. */
+function gateRequests() {
+  const { postMessage } = MessagePort.prototype;
+  const gate = { held: null };
+  globalThis.gate = gate;
+  MessagePort.prototype.postMessage = function (...message) {
+    const send = () => postMessage.apply(this, message);
+    if (gate.held) gate.held.push(send);
+    else send();
+  };
+  gate.open = () => {
+    for (const send of gate.held) send();
+    gate.held = null;
+  };
+}
+
 async function sharedLink(page) {
   await press(page, "Share");
   await page.getByAltText("QR code").waitFor();
@@ -74,12 +90,27 @@ test("a drag with the pointer acts on both panes, and is in the link, the addres
   const other = await visit(browser, link);
   await expect.poll(() => hashes(other)).toEqual(dragged);
   await other.keyboard.press("r");
+  // Until the panes have gone back, the frame 6 on show is the old one.
+  await expect.poll(() => other.locator('[data-frame="0"]').count()).toBe(2);
   for (let frame = 0; frame < 6; frame++) await other.keyboard.press(".");
   await expect.poll(() => other.locator('[data-frame="6"]').count()).toBe(2);
   expect(await hashes(other)).not.toEqual(dragged);
   const buffer = Buffer.concat(await (await saved.createReadStream()).toArray());
   await other.locator("input[type=file]").setInputFiles({ name: "lab.pleat", mimeType: "text/plain", buffer });
   await expect.poll(() => hashes(other)).toEqual(dragged);
+});
+
+test("a reset forgets the frames that were still on their way", async () => {
+  const before = (tab) => tab.addInitScript(gateRequests);
+  const page = await open(await labHash({ scene: "mat", frame: 3 }), { before });
+  const lastFrame = () => page.locator(".timeline input").getAttribute("max");
+  await expect.poll(lastFrame).toBe("3");
+  await page.evaluate("gate.held = []");
+  await page.keyboard.press(".");
+  await page.keyboard.press("r");
+  await page.evaluate("gate.open()");
+  await expect.poll(() => frameNumber(page)).toBe(0);
+  expect(await lastFrame()).toBe("0");
 });
 
 test("it steps by iteration and by stage, plots the solve, and comes out at the next frame", async () => {
