@@ -1,6 +1,4 @@
-#include <algorithm>
 #include <catch2/catch.hpp>
-#include <vector>
 
 #include "realtime/scene_text.hpp"
 #include "support/rough_ride.hpp"
@@ -33,7 +31,6 @@ TEST_CASE("a hand cannot pull pinned cloth far") {
 
 TEST_CASE("cloth that is yanked through itself and into the floor recovers") {
   const Json ball = {{"type", "sphere"}, {"radius", 0.15}, {"position", {0, 0.15, 0}}};
-  std::vector<double> worstEdges;
   for (const double height : {0.35, 0.36, 0.37, 0.38, 0.39}) {
     CAPTURE(height);
     Trial trial(modelOf({sheet(0.8, 0.8, 34, 34, height)}, {floorPlane(), ball}));
@@ -45,14 +42,28 @@ TEST_CASE("cloth that is yanked through itself and into the floor recovers") {
     trial.runUntil(trial.time() + 1.5);
     CHECK(trial.clean());
     CHECK(trial.lowest() > 0);
-    CHECK(trial.stretch() < 0.25);
-    worstEdges.push_back(trial.stretch(1));
+    CHECK(trial.stretch(1) < 0.25);
     CHECK(trial.mostWork <= kFrameBudget);
     CHECK_FALSE(trial.step().unresolved);
   }
-  // About one such yank in six ties a knot, in which friction keeps a few edges taut.
-  std::ranges::sort(worstEdges);
-  CHECK(worstEdges[2] < 0.25);
+}
+
+TEST_CASE("cloth that was pulled into a tight knot firms up once it is let go") {
+  const RoughRide run = ride(GENERATE(100249, 101215));
+  CHECK(run.faultyFrames == 0);
+  CHECK(run.finalStretch < 0.25);
+}
+
+TEST_CASE("a towel that is kept wrung stays soft, so that its contacts can bear it") {
+  const auto end = [](double z) {
+    const Json turn = {{{"time", 0}}, {{"time", 2}, {"rotation", {0, 0, z > 0 ? 1080 : -1080}}}};
+    return Json{{"box", {{-1, -1, z - 0.001}, {1, 1, z + 0.001}}}, {"keyframes", turn}};
+  };
+  Trial trial(modelOf({sheet(0.25, 0.5, 16, 32, 0, {{"pins", {end(-0.25), end(0.25)}}})}, {}));
+  trial.runUntil(3.5);
+  CHECK(trial.clean());
+  CHECK(trial.unresolvedFrames == 0);
+  CHECK(trial.pinError() < 1e-6);
 }
 
 TEST_CASE("a blocked pin slides along the floor, and returns to its keyframes") {

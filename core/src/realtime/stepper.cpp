@@ -210,6 +210,13 @@ void Stepper::finishContacts(Snapshot& now) {
   closedContacts_ = solids_.finish(x, now.squeeze) + countOf(now.vertexFace) + countOf(now.edgeEdge);
 }
 
+Handling Stepper::handling() const {
+  if (pins_.anyIsPulling() || ties_.anyIsPulling() || obstacles_.anyIsMoving() || hand_.isHolding())
+    return Handling::Pulled;
+  const bool held = pins_.anyIsHolding() || ties_.anyIsHolding() || obstacles_.anyHasEverMoved();
+  return held ? Handling::Held : Handling::Free;
+}
+
 void Stepper::settle(const Span& span, std::span<const char> moved, Snapshot& now, Work& work) {
   if (std::ranges::find(moved, 1) != moved.end()) elasticity_.forget(now.motion.x, moved, now.memory, work);
   now.memory.dropResidue();
@@ -218,9 +225,7 @@ void Stepper::settle(const Span& span, std::span<const char> moved, Snapshot& no
   }
   for (RigidMotion& rigid : now.motion.rigids) rigid.turned = {};
   const auto seconds = static_cast<float>(span.duration());
-  yielding_.update(
-      now.squeeze, seconds,
-      pins_.anyIsPulling() || ties_.anyIsPulling() || obstacles_.anyIsMoving() || hand_.isHolding());
+  yielding_.update(now.squeeze, seconds, handling());
   ties_.follow(span.end, now.motion);
   elasticity_.soften(yielding_.firmness(), work);
   beds_.clear();

@@ -79,6 +79,7 @@ class Stepper {
   void takeStep(double time, float seconds, int lastSteps, bool afterContacts, Snapshot& now, Work& work);
   void solveContacts(float seconds, Motion& motion, Work& work);
   void finishContacts(Snapshot& now);
+  [[nodiscard]] Handling handling() const;
 
   Particles& particles_;
   Pins& pins_;

@@ -40,6 +40,8 @@ Obstacles::Obstacles(const Model& model, const Particles& particles) : model_(mo
 
 bool Obstacles::anyIsMoving() const { return std::ranges::any_of(items_, &Item::moving); }
 
+bool Obstacles::anyHasEverMoved() const { return std::ranges::any_of(items_, &Item::everMoved); }
+
 Vec3d Obstacles::normalFor(int k, const Transform& transform) const {
   return transform.turn(model_.obstacles[k].placement.turn(model_.obstacles[k].normal));
 }

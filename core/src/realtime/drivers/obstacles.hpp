@@ -44,6 +44,7 @@ class Obstacles {
 
   [[nodiscard]] bool isMoving(int k) const { return items_[k].moving; }
   [[nodiscard]] bool anyIsMoving() const;
+  [[nodiscard]] bool anyHasEverMoved() const;
   [[nodiscard]] bool hasEverMoved(int k) const { return items_[k].everMoved; }
   [[nodiscard]] bool isLagging(int k) const { return items_[k].lagging; }
   [[nodiscard]] const Pose& pose(int k) const { return items_[k].from; }

@@ -121,6 +121,10 @@ bool Pins::anyIsPulling() const {
   });
 }
 
+bool Pins::anyIsHolding() const {
+  return std::ranges::any_of(groups_, [](const Group& group) { return !group.held.empty(); });
+}
+
 void Pins::predict(double time, Points& x) const {
   for (const Group& group : groups_) {
     const Transform transform = transformAt(*group.pin, time);

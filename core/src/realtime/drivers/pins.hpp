@@ -36,6 +36,7 @@ class Pins {
 
   /// Whether any pin was moving or loose in the last step.
   [[nodiscard]] bool anyIsPulling() const;
+  [[nodiscard]] bool anyIsHolding() const;
 
   /// Moves the locked particles of `x` to their places at `time`.
   void predict(double time, Points& x) const;

@@ -30,6 +30,7 @@ class Ties {
 
   [[nodiscard]] Work sweepCost() const { return cost::kTie * countOf(ties_); }
   [[nodiscard]] bool anyIsPulling() const;
+  [[nodiscard]] bool anyIsHolding() const { return !ties_.empty(); }
   void warn(const Motion& motion, std::vector<std::string>& warnings) const;
 
  private:

@@ -12,15 +12,21 @@ constexpr float kLeastFirmness = 0.005F;
 constexpr float kSteepest =
     1.3F;  // The largest ratio between neighbours, so that no single row takes all the strain.
 
+float mostHeededSqueeze(Handling handling) {
+  if (handling == Handling::Pulled) return 2;
+  return handling == Handling::Held ? kBearableSqueeze : 0;
+}
+
 }  // namespace
 
-void Yielding::update(std::span<const float> squeeze, float seconds, bool driven) {
+void Yielding::update(std::span<const float> squeeze, float seconds, Handling handling) {
   if (firmness_.empty()) {
-    if (!driven || std::ranges::max(squeeze) <= kBearableSqueeze) return;
+    if (handling != Handling::Pulled || std::ranges::max(squeeze) <= kBearableSqueeze) return;
     firmness_.assign(squeeze.size(), 1);
   }
+  const float mostSqueeze = mostHeededSqueeze(handling);
   for (std::size_t i = 0; i < firmness_.size(); ++i) {
-    const float excess = std::min(squeeze[i], driven ? 2.0F : kBearableSqueeze) - kBearableSqueeze;
+    const float excess = std::min(squeeze[i], mostSqueeze) - kBearableSqueeze;
     const float factor = excess > 0 ? 1 / (1 + kSofteningRate * excess * seconds)
                                     : 1 - kRecoveryRate * excess / kBearableSqueeze * seconds;
     firmness_[i] = std::clamp(firmness_[i] * factor, kLeastFirmness, 1.0F);
