@@ -31,8 +31,8 @@ set_source_files_properties(
 if(EMSCRIPTEN)
   file(GLOB_RECURSE readers src/app/*.cpp src/model/*.cpp)
   set(hot geometry/closest linalg/conjugate_gradients methods/broad_phases/closest_pairs methods/broad_phases/octree
-          methods/narrow_phases/conservative methods/narrow_phases/cubic pipeline/detector pipeline/feature_pairs
-          pipeline/forces pipeline/pair_tracker)
+          methods/narrow_phases/conservative methods/narrow_phases/cubic pipeline/backward_euler pipeline/detector
+          pipeline/feature_pairs pipeline/forces pipeline/pair_tracker)
   set(run_once realtime/particles realtime/collision/surface realtime/collision/tree_order realtime/dynamics/fabric
                realtime/dynamics/network)
   list(TRANSFORM hot REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/src/\\0.cpp)

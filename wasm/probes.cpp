@@ -10,6 +10,7 @@
 #include "pipeline/drivers.hpp"
 #include "pipeline/grid.hpp"
 #include "pipeline/integrator.hpp"
+#include "pipeline/jacobian.hpp"
 #include "pipeline/materials.hpp"
 #include "pipeline/pair_tracker.hpp"
 
@@ -38,8 +39,8 @@ json spectrum(const Model& model, const State& state) {
   }
   LinearSystem stiffness;
   stiffness.reset(mobility.size());
-  makeForces(model).differentiate(
-      state.positions, state.velocities, Derivative::Definite,
+  differentiate(
+      makeForces(model), state.positions, state.velocities, Derivative::Definite,
       [&](int i, int j, const Mat3& byPosition, const Mat3&) { stiffness.add(i, j, byPosition * -1.0); });
 
   // Multiplying by M⁻¹K again and again leaves the mode with the greatest ω².

@@ -137,6 +137,19 @@ TEST_CASE("an expected motion spares the broad phase, and changes no answer") {
   }
 }
 
+TEST_CASE("contacts come in the order of their features, planes among them") {
+  CollisionMesh mesh;
+  addSheet(mesh, 6, 0.03, {}, 0.004);
+  addSheet(mesh, 6, 0.03, {0.01, 0.005, 0.02}, 0.004);
+  const std::array<Vec3d, 3> floor{{{0, 0, 0}, {0, 0, 1}, {1, 0, 0}}};
+  const int first = mesh.addGroup({.obstacle = true}, floor, 0);
+  mesh.planes.push_back({first, first + 1, first + 2});
+  const std::vector<Contact> contacts = makeDetector(mesh, "bvh").proximities(mesh.rest);
+  REQUIRE(std::ranges::any_of(contacts, &Contact::onPlane));
+  REQUIRE(contacts.back().features == Features::EdgeEdge);
+  CHECK(std::ranges::adjacent_find(contacts, std::ranges::greater_equal{}, &Contact::key) == contacts.end());
+}
+
 TEST_CASE("the lecture's grid of six triangles has three candidate pairs") {
   const std::vector<std::vector<int>> cellsOf{{0, 4, 5},     {2, 3, 7}, {4, 8},
                                               {5, 6, 9, 10}, {12, 13},  {10, 14, 15}};

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
+#include "pipeline/jacobian.hpp"
 #include "pipeline/materials.hpp"
 #include "support/collisions.hpp"
 #include "support/scenes.hpp"
@@ -28,7 +29,7 @@ Vectors jittered(Vectors values, double size, unsigned seed) {
 Vectors predictedChange(const Forces& forces, const Vectors& x, const Vectors& v, Derivative derivative,
                         const Vectors& dx, const Vectors& dv) {
   Vectors change(x.size());
-  forces.differentiate(x, v, derivative, [&](int i, int j, const Mat3& byPosition, const Mat3& byVelocity) {
+  differentiate(forces, x, v, derivative, [&](int i, int j, const Mat3& byPosition, const Mat3& byVelocity) {
     change[i] += byPosition * dx[j] + byVelocity * dv[j];
   });
   return change;

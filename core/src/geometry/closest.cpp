@@ -19,12 +19,16 @@ struct Border {
   int i, j, k;
 };
 
+constexpr std::array<Border, 3> kFaceBorders{{{0, 1, 2}, {0, 2, 3}, {0, 3, 1}}};
+constexpr std::array<Border, 4> kEdgeBorders{{{0, 2, 3}, {1, 2, 3}, {2, 0, 1}, {3, 0, 1}}};
+
 /// The nearest of several borders. `first` is the number of points in the first feature.
-Closest nearestBorder(const FourPoints& p, int first, std::initializer_list<Border> borders) {
-  std::array<double, 4> along{}, squares{};
+template <size_t Count>
+Closest nearestBorder(const FourPoints& p, int first, const std::array<Border, Count>& borders) {
+  std::array<double, Count> along{}, squares{};
   size_t nearest = 0;
-  for (size_t b = 0; b < borders.size(); ++b) {
-    const auto [i, j, k] = borders.begin()[b];
+  for (size_t b = 0; b < Count; ++b) {
+    const auto [i, j, k] = borders[b];
     const Vec3d edge = p[k] - p[j];
     const double length2 = std::max(dot(edge, edge), std::numeric_limits<double>::min());
     along[b] = std::min(std::max(dot(p[i] - p[j], edge) / length2, 0.0), 1.0);
@@ -32,7 +36,7 @@ Closest nearestBorder(const FourPoints& p, int first, std::initializer_list<Bord
     squares[b] = dot(offset, offset);
     nearest = squares[b] < squares[nearest] ? b : nearest;
   }
-  const auto [i, j, k] = borders.begin()[nearest];
+  const auto [i, j, k] = borders[nearest];
   const double t = along[nearest];
   const Vec3d edge = p[k] - p[j];
   Vec3d offset = p[i] - p[j] - edge * t;
@@ -65,7 +69,7 @@ Closest vertexFace(const FourPoints& p) {
       return inside({1, u + v - 1, -u, -v}, n, ap);
     }
   }
-  return nearestBorder(p, 1, {{0, 1, 2}, {0, 2, 3}, {0, 3, 1}});
+  return nearestBorder(p, 1, kFaceBorders);
 }
 
 // The thesis's eq. 4.12 is for endless lines, so it needs the end points as well.
@@ -80,7 +84,7 @@ Closest edgeEdge(const FourPoints& p) {
       return inside({1 - u, u, v - 1, -v}, n, -ac);
     }
   }
-  return nearestBorder(p, 2, {{0, 2, 3}, {1, 2, 3}, {2, 0, 1}, {3, 0, 1}});
+  return nearestBorder(p, 2, kEdgeBorders);
 }
 
 double volume(const FourPoints& p) { return dot(cross(p[1] - p[0], p[2] - p[0]), p[3] - p[0]); }

@@ -18,12 +18,15 @@ void LinearSystem::dropZeros() {
 }
 
 void LinearSystem::add(int row, int column, const Mat3& value) {
+  if (!keeps(row, column)) return;
   std::vector<Block>& blocks = rows[row];
-  const auto place = std::ranges::find_if(blocks, [&](const Block& block) { return block.column >= column; });
-  if (place != blocks.end() && place->column == column) {
-    place->value += value;
+  // From the end, where a lower half has its diagonal, which is asked for most.
+  const auto before = std::find_if(blocks.rbegin(), blocks.rend(),
+                                   [&](const Block& block) { return block.column <= column; });
+  if (before != blocks.rend() && before->column == column) {
+    before->value += value;
   } else {
-    blocks.insert(place, {column, value});
+    blocks.insert(before.base(), {column, value});
   }
 }
 

@@ -15,7 +15,10 @@ struct LinearSystem {
   };
   std::vector<std::vector<Block>> rows;  // Columns rise within a row.
   Vectors rightSide;
+  /// Conjugate gradients read nothing above the diagonal, so a system for them need not keep it.
+  bool lowerOnly = false;
 
+  [[nodiscard]] bool keeps(int row, int column) const { return column <= row || !lowerOnly; }
   /// Makes `size` rows of zeros. It keeps the blocks, since the next step fills mostly the same ones.
   void reset(int size);
   void add(int row, int column, const Mat3& value);

@@ -1,4 +1,5 @@
 #include "pipeline/integrator.hpp"
+#include "pipeline/jacobian.hpp"
 
 namespace pleat {
 
@@ -15,15 +16,17 @@ void lineariseBackwardEuler(const Step& step, const Vectors& x, const Vectors& v
   Vectors ahead(x.size());  // ∂f/∂x v
   const auto add = [&](int i, int j, const Mat3& byPosition, const Mat3& byVelocity) {
     ahead[i] += byPosition * v[j];
+    const bool bothFree = free[i] && free[j];
+    if (bothFree && !system.keeps(i, j)) return;
     const Mat3 block = byPosition * (-dt * dt) - byVelocity * dt;
-    if (free[i] && free[j]) return system.add(i, j, block);
+    if (bothFree) return system.add(i, j, block);
     if (isHeld(i) || isHeld(j)) return;
     const std::vector<Mobility::Link> columns = mobility.links(j);
     for (const auto& [row, left] : mobility.links(i)) {
       for (const auto& [column, right] : columns) system.add(row, column, left.transposed() * block * right);
     }
   };
-  const Vectors f = step.forces.differentiate(x, v, derivative, add);
+  const Vectors f = differentiate(step.forces, x, v, derivative, add);
 
   const Vectors acceleration = mobility.respond(addScaled(f, ahead, dt));
   for (int i = 0; i < mobility.massiveEnd(); ++i) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 
 namespace pleat {
@@ -12,21 +13,28 @@ namespace {
 /// m. Features that start this near, such as the braces of a square, are taken to pass through each other.
 constexpr double kCrossedAtRest = 1e-9;
 
-/// Contacts are large, so it sorts their keys.
-std::vector<Contact> sorted(const std::vector<Contact>& contacts) {
-  std::vector<std::array<std::uint64_t, 3>> keys;
-  keys.reserve(contacts.size());
-  for (const Contact& contact : contacts) {
-    const auto joined = [&](int i) {
-      return static_cast<std::uint64_t>(contact.vertices[i]) << 31 |
-             static_cast<std::uint64_t>(contact.vertices[i + 1]);
-    };
-    keys.push_back({static_cast<std::uint64_t>(contact.features) << 62 | joined(0), joined(2), keys.size()});
+/// Contacts are large, so it sorts their keys: into runs by their first vertex, and then each short run.
+std::vector<Contact> sorted(const std::vector<Contact>& contacts, size_t vertexCount) {
+  if (contacts.empty()) return {};
+  const auto runOf = [&](const Contact& contact) {
+    return static_cast<size_t>(contact.features) * vertexCount + contact.vertices[0];
+  };
+  std::vector<int> starts(2 * vertexCount + 1);
+  for (const Contact& contact : contacts) ++starts[runOf(contact)];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+
+  const auto joined = [](std::uint64_t high, std::uint64_t low) { return high << 32 | low; };
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> keys(contacts.size());
+  for (size_t c = 0; c < contacts.size(); ++c) {
+    const std::array<int, 4>& v = contacts[c].vertices;
+    keys[--starts[runOf(contacts[c])]] = {joined(v[1], v[2]), joined(v[3], c)};
   }
-  std::ranges::sort(keys);
+  for (size_t run = 0; run + 1 < starts.size(); ++run)
+    std::sort(keys.begin() + starts[run], keys.begin() + starts[run + 1]);
+
   std::vector<Contact> inOrder;
   inOrder.reserve(contacts.size());
-  for (const auto& key : keys) inOrder.push_back(contacts[key[2]]);
+  for (const auto& key : keys) inOrder.push_back(contacts[static_cast<std::uint32_t>(key.second)]);
   trace::contacts(inOrder);
   return inOrder;
 }
@@ -54,11 +62,21 @@ double spaceAlong(const Vec3d& direction, Features features, const FourPoints& p
   return std::max(std::min(c, d) - std::max(a, b), std::min(a, b) - std::max(c, d)) / length;
 }
 
+/// A quick bound on the distance, which is good for features side by side.
+double spaceBetweenMiddles(Features features, const FourPoints& p) {
+  const bool edges = features == Features::EdgeEdge;
+  return spaceAlong(edges ? p[2] + p[3] - p[0] - p[1] : p[1] + p[2] + p[3] - p[0] * 3.0, features, p);
+}
+
+/// Another, for features that lie on top of each other.
+double spaceAcross(Features features, const FourPoints& p) {
+  const bool edges = features == Features::EdgeEdge;
+  return spaceAlong(cross(edges ? p[1] - p[0] : p[2] - p[1], p[3] - p[2]), features, p);
+}
+
 /// The distance, or a quicker bound on it where that is already above `enough`.
 double leastDistance(Features features, const FourPoints& p, double enough) {
-  const bool edges = features == Features::EdgeEdge;
-  const double apart =
-      spaceAlong(edges ? p[2] + p[3] - p[0] - p[1] : p[1] + p[2] + p[3] - p[0] * 3.0, features, p);
+  const double apart = spaceBetweenMiddles(features, p);
   return apart > enough ? apart : closest(features, p).distance;
 }
 
@@ -87,11 +105,19 @@ void Detector::expect(const Vectors& x0, const Vectors& x1, double reach) {
   const Sweep sweep{mesh_, x0, x1, reach};
   Expected next{x0, vertexBoxes(sweep)};
   next.pairs = owners_.pairsWithin(broad_->findPairs(sweep), next.boxes);
-  next.distances.reserve(next.pairs.size());
-  for (const auto& [features, v] : next.pairs) {
-    const double enough = sweep.radius(v[0]) + sweep.radius(v[3]);
-    next.distances.push_back(leastDistance(features, pointsOf(v, x0), enough));
-  }
+  next.distances.resize(next.pairs.size());
+  // Each bound is dearer than the one before, and is tried only on what may be within `share` of the reach.
+  // Each has its own pass, so that no branch waits for a square root.
+  const auto tighten = [&](double share, const auto& bound) {
+    for (size_t k = 0; k < next.pairs.size(); ++k) {
+      const auto& [features, v] = next.pairs[k];
+      if (next.distances[k] <= share * reach * thicknessOf(v))
+        next.distances[k] = std::max(next.distances[k], bound(features, pointsOf(v, x0)));
+    }
+  };
+  tighten(1, spaceBetweenMiddles);
+  tighten(1, spaceAcross);
+  tighten(0.5, [](Features features, const FourPoints& p) { return closest(features, p).distance; });
   expected_ = std::move(next);
 }
 
@@ -187,7 +213,8 @@ std::vector<Pair> Detector::candidates(const Sweep& sweep) {
 }
 
 std::vector<Contact> Detector::proximities(const Vectors& x, double reach) {
-  std::vector<Contact> contacts;
+  std::vector<Contact>& contacts = unsorted_;
+  contacts.clear();
   visitFeatures({mesh_, x, x, reach}, reach, [&](Features features, const std::array<int, 4>& vertices) {
     const Closest nearest = closest(features, pointsOf(vertices, x));
     if (nearest.distance >= reach * thicknessOf(vertices)) return;
@@ -204,7 +231,7 @@ std::vector<Contact> Detector::proximities(const Vectors& x, double reach) {
       contacts.emplace_back(contactOnPlane(vertices)).place(x);
     }
   });
-  return sorted(contacts);
+  return sorted(contacts, mesh_.rest.size());
 }
 
 std::optional<Impact> Detector::impactOf(const Query& query, double keep) {
@@ -249,7 +276,7 @@ std::vector<Contact> Detector::impacts(const Vectors& x0, const Vectors& x1, dou
       contact.place(x1);
     }
   });
-  return sorted(contacts);
+  return sorted(contacts, mesh_.rest.size());
 }
 
 void Detector::addIntersections(int from, int into, const Vectors& x, std::optional<Intersection::Kind> only,

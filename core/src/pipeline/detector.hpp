@@ -95,7 +95,8 @@ class Detector {
   std::optional<Expected> expected_;
   std::vector<int> surface_;  // The bodies' vertices that are in a point, segment or triangle.
   std::set<Pair> joinedGroups_;
-  std::vector<bool> exempt_;  // Per vertex, or empty.
+  std::vector<bool> exempt_;       // Per vertex, or empty.
+  std::vector<Contact> unsorted_;  // Kept for its memory: a heap of cloth fills megabytes in every step.
   long long narrowTests_ = 0;
 };
 

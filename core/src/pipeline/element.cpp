@@ -16,9 +16,8 @@ using Corners = PerParticle<Vec3<T>>;
 using Points = Corners<double>;
 
 Points gather(const Element& element, const Vectors& x) {
-  Points points{};
-  for (int i = 0; i < element.count; ++i) points[i] = x[element.particles[i]];
-  return points;
+  const auto at = [&](int i) { return i < element.count ? x[element.particles[i]] : Vec3d{}; };
+  return {at(0), at(1), at(2), at(3), at(4), at(5)};
 }
 
 template <size_t Count>
@@ -29,9 +28,7 @@ Vec3d combine(const std::array<double, Count>& weights, const Points& p) {
 }
 
 Points spread(const Weights& weights, const Vec3d& v) {
-  Points points;
-  for (size_t i = 0; i < weights.size(); ++i) points[i] = v * weights[i];
-  return points;
+  return {v * weights[0], v * weights[1], v * weights[2], v * weights[3], v * weights[4], v * weights[5]};
 }
 
 /// Removes the part along a unit vector: I − rrᵀ.

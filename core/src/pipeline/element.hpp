@@ -70,6 +70,12 @@ double rate(const Element& element, const Strain& strain, const Vectors& v);
 /// The true derivative of a compressed or bent element is indefinite, which conjugate gradients cannot solve.
 enum class Derivative : std::uint8_t { Exact, Definite };
 
+/// Whether the second derivative has more than the term k ∇ᵢq ∇ⱼqᵀ.
+inline bool hasTurning(const Element& element, Derivative derivative) {
+  if (std::holds_alternative<Dihedral>(element.quantity)) return derivative == Derivative::Exact;
+  return !std::holds_alternative<Along>(element.quantity);
+}
+
 using Blocks = PerParticle<PerParticle<Mat3>>;
 
 /// Adds to the first `count` rows and columns of `blocks` the energy's second derivative,

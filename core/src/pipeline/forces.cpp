@@ -6,14 +6,11 @@
 #include "pipeline/air.hpp"
 
 namespace pleat {
-namespace {
 
 void addForce(const Element& element, const Strain& strain, const Vectors& v, Vectors& f) {
   const double tension = element.stiffness * strain.excess + element.damping * rate(element, strain, v);
   for (int i = 0; i < element.count; ++i) f[element.particles[i]] -= strain.gradient[i] * tension;
 }
-
-}  // namespace
 
 Vectors Forces::external(const Vectors& x, const Vectors& v) const {
   Vectors f = weights;
@@ -32,38 +29,6 @@ Vectors Forces::total(const Vectors& x, const Vectors& v) const {
   Vectors f = external(x, v);
   for (const Element& element : elements) {
     addForce(element, x, v, f);
-  }
-  return f;
-}
-
-Vectors Forces::differentiate(const Vectors& x, const Vectors& v, Derivative derivative,
-                              const JacobianSink& sink) const {
-  for (int i = 0; i < std::ssize(drag); ++i) {
-    if (drag[i] > 0) sink(i, i, {}, Mat3::diagonal(-drag[i]));
-  }
-  // A triangle's three elements follow each other on the same particles, and are passed on as one.
-  Blocks byPosition, byVelocity;
-  Vectors f = external(x, v);
-  for (size_t e = 0; e < elements.size(); ++e) {
-    const Element& element = elements[e];
-    const Strain strain = measure(element, x);
-    addForce(element, strain, v, f);
-    addStiffness(element, strain, x, derivative, byPosition);
-    const bool goesOn = e + 1 < elements.size() && elements[e + 1].count == element.count &&
-                        elements[e + 1].particles == element.particles;
-    for (int i = 0; i < element.count; ++i) {
-      for (int j = 0; j < element.count; ++j) {
-        byVelocity[i][j] += Mat3::outer(strain.gradient[i] * -element.damping, strain.gradient[j]);
-        if (goesOn) continue;
-        sink(element.particles[i], element.particles[j], byPosition[i][j] * -1.0, byVelocity[i][j]);
-        byPosition[i][j] = byVelocity[i][j] = {};
-      }
-    }
-  }
-  if (!air) return f;
-  for (const Triangle& face : faces) {
-    const Mat3 block = airLoad(face, *air, x, v).byVelocity;
-    for (int k = 0; k < 9; ++k) sink(face[k / 3], face[k % 3], {}, block);
   }
   return f;
 }

@@ -1,7 +1,6 @@
-// Everything that pushes on the particles, and its derivatives.
+// Everything that pushes on the particles.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -10,9 +9,6 @@
 #include "pipeline/mobility.hpp"
 
 namespace pleat {
-
-/// Receives a term of ∂fᵢ/∂xⱼ and of ∂fᵢ/∂vⱼ. Terms for one (i, j) add up.
-using JacobianSink = std::function<void(int i, int j, const Mat3& byPosition, const Mat3& byVelocity)>;
 
 struct Forces {
   std::vector<Element> elements;
@@ -25,17 +21,13 @@ struct Forces {
   [[nodiscard]] Vectors external(const Vectors& x, const Vectors& v) const;
   [[nodiscard]] Vectors total(const Vectors& x, const Vectors& v) const;
 
-  /// Leaves out how the force of a damper or the air turns with position, which is not symmetric (Baraff and
-  /// Witkin 1998). Returns the total force, which it finds on the way.
-  Vectors differentiate(const Vectors& x, const Vectors& v, Derivative derivative,
-                        const JacobianSink& sink) const;
-
   /// Elastic and gravitational, in joules.
   [[nodiscard]] double potentialEnergy(const Vectors& x) const;
 };
 
 /// Adds one element's force to `f`.
 void addForce(const Element& element, const Vectors& x, const Vectors& v, Vectors& f);
+void addForce(const Element& element, const Strain& strain, const Vectors& v, Vectors& f);
 
 /// Σ ∇ᵢqᵀ Mᵢ⁻¹ ∇ᵢq: how readily the element's quantity moves.
 double inverseMass(const Element& element, const Strain& strain, const Mobility& mobility);

@@ -3,6 +3,7 @@
 // costs time in proportion to the length, at any stiffness. Bending reaches one neighbour further and widens
 // the band to five blocks. A sheet has no narrow band, and is refused.
 #include "pipeline/integrator.hpp"
+#include "pipeline/jacobian.hpp"
 #include "pipeline/materials.hpp"
 #include "pipeline/method.hpp"
 
@@ -32,8 +33,8 @@ std::optional<std::string> refusesAllButChains(const Model& model) {
   }
   LinearSystem pattern;
   pattern.reset(static_cast<int>(model.positions.size()));
-  makeForces(model).differentiate(model.positions, model.velocities, Derivative::Definite,
-                                  [&](int i, int j, const Mat3&, const Mat3&) { pattern.add(i, j, {}); });
+  differentiate(makeForces(model), model.positions, model.velocities, Derivative::Definite,
+                [&](int i, int j, const Mat3&, const Mat3&) { pattern.add(i, j, {}); });
   if (findBand(pattern).halfWidth > 2) {
     return "it solves chains only, and these springs or cables form a web";
   }

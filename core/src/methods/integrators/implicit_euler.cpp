@@ -42,7 +42,7 @@ class ImplicitEuler final : public Integrator {
   CgSettings settings_;
   bool warmStart_;
   Derivative derivative_;
-  LinearSystem system_;
+  LinearSystem system_{.lowerOnly = true};
 };
 
 }  // namespace

@@ -24,28 +24,38 @@ double innerProduct(const Numbers& a, const Numbers& b) {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-/// Which way each X may still change: a row that is at a bound can only leave it.
-class Freedom {
+/// The bounds on X, and which way each X may still change: a row that is at a bound can only leave it.
+class Bounds {
  public:
-  explicit Freedom(size_t rows) : down_(rows), up_(rows) {}
+  explicit Bounds(const std::vector<CorrectionRow>& rows)
+      : least_(rows.size()), most_(rows.size()), down_(rows.size()), up_(rows.size()) {
+    std::ranges::transform(rows, least_.begin(), &CorrectionRow::least);
+    std::ranges::transform(rows, most_.begin(), &CorrectionRow::most);
+  }
 
-  double operator()(size_t c, double change) const { return std::min(std::max(change, down_[c]), up_[c]); }
+  [[nodiscard]] double within(size_t c, double x) const { return std::min(std::max(x, least_[c]), most_[c]); }
+  [[nodiscard]] double allowed(size_t c, double change) const {
+    return std::min(std::max(change, down_[c]), up_[c]);
+  }
 
-  /// Returns the largest residual that can still be corrected.
-  double update(const std::vector<CorrectionRow>& rows, const Numbers& x, const Numbers& r) {
+  /// Returns what can still be corrected of the residuals.
+  Numbers update(const Numbers& x, Numbers r) {
     constexpr double kFar = std::numeric_limits<double>::max();
-    double worst = 0;
-    for (size_t c = 0; c < x.size(); ++c) {
-      down_[c] = -kFar * static_cast<double>(x[c] > rows[c].least);
-      up_[c] = kFar * static_cast<double>(x[c] < rows[c].most);
-      worst = std::max(worst, std::abs((*this)(c, r[c])));
-    }
-    return worst;
+    // Loops this simple are vectorised.
+    for (size_t c = 0; c < x.size(); ++c) down_[c] = x[c] > least_[c] ? -kFar : 0.0;
+    for (size_t c = 0; c < x.size(); ++c) up_[c] = x[c] < most_[c] ? kFar : 0.0;
+    for (size_t c = 0; c < x.size(); ++c) r[c] = allowed(c, r[c]);
+    return r;
   }
 
  private:
-  Numbers down_, up_;
+  Numbers least_, most_, down_, up_;
 };
+
+double largest(const Numbers& values) {
+  const auto size = [](double value) { return std::abs(value); };
+  return std::transform_reduce(values.begin(), values.end(), 0.0, std::ranges::max, size);
+}
 
 class Global final : public CorrectionScheme {
  public:
@@ -54,31 +64,31 @@ class Global final : public CorrectionScheme {
 
   // In the paper's letters: R is the residual, and T the direction of search.
   Convergence solve(const CorrectionSystem& system, Numbers& x) const override {
-    const std::vector<CorrectionRow>& rows = system.rows;
     Numbers r = system.residuals(x);
     Numbers t(x.size());
     Numbers ht(x.size());
     double tht = 0;
-    Freedom allowed(x.size());
+    Bounds bounds(system.rows);
+    Numbers open = bounds.update(x, r);
 
-    Convergence done{0, allowed.update(rows, x, r), false};
+    Convergence done{0, largest(open), false};
     while (done.iterations < maxIterations_ && !done.converged) {
       ++done.iterations;
-      double overlap = 0;
-      for (size_t c = 0; c < x.size(); ++c) overlap += allowed(c, r[c]) * ht[c];
+      const double overlap = std::inner_product(open.begin(), open.end(), ht.begin(), 0.0);
       const double kept = tht > 0 ? -overlap / tht : 0;
-      for (size_t c = 0; c < x.size(); ++c) t[c] = allowed(c, allowed(c, r[c]) + kept * t[c]);
+      for (size_t c = 0; c < x.size(); ++c) t[c] = bounds.allowed(c, open[c] + kept * t[c]);
       ht = times(system, t);      // Eq. 16a
       tht = innerProduct(t, ht);  // Eq. 16b
       if (tht <= 0) break;
 
       // A step that would not lower the cost is shortened, and the next one starts afresh.
       double length = innerProduct(r, t) / tht;
-      for (int tries = 0; tries < kMaxTries && !descend(system, t, ht, length, x, r); ++tries) {
+      for (int tries = 0; tries < kMaxTries && !descend(system, bounds, t, ht, length, x, r); ++tries) {
         length /= 4;
         tht = 0;
       }
-      done.residual = allowed.update(rows, x, r);
+      open = bounds.update(x, r);
+      done.residual = largest(open);
       done.converged = done.residual <= system.tolerance;
       trace::iteration("conjugate gradients", {}, done.residual);
     }
@@ -89,14 +99,14 @@ class Global final : public CorrectionScheme {
   static constexpr int kMaxTries = 10;
 
   /// Moves X along T, cut back to its bounds, if that lowers ½ XᵀH X − XᵀY, which the solution makes least.
-  bool descend(const CorrectionSystem& system, const Numbers& t, const Numbers& ht, double length, Numbers& x,
-               Numbers& r) const {
+  bool descend(const CorrectionSystem& system, const Bounds& bounds, const Numbers& t, const Numbers& ht,
+               double length, Numbers& x, Numbers& r) const {
     Numbers next(x.size());
     Numbers move(x.size());
     Numbers cut(x.size());
     for (size_t c = 0; c < x.size(); ++c) {
       const double unbounded = x[c] + length * t[c];
-      next[c] = std::min(std::max(unbounded, system.rows[c].least), system.rows[c].most);
+      next[c] = bounds.within(c, unbounded);
       cut[c] = unbounded - next[c];
       move[c] = length * t[c] - cut[c];
     }
