@@ -30,8 +30,9 @@ endfunction()
 # Under Emscripten, makes `target` a Node program that sees the real file system.
 function(pleat_program target)
   if(EMSCRIPTEN)
+    set(exit_status ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exit-status.js)
     target_link_options(${target} PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME -pthread
-                        -sPROXY_TO_PTHREAD -Wno-pthreads-mem-growth)
-    set_target_properties(${target} PROPERTIES SUFFIX .cjs)
+                        -sPROXY_TO_PTHREAD -Wno-pthreads-mem-growth --pre-js=${exit_status})
+    set_target_properties(${target} PROPERTIES SUFFIX .cjs LINK_DEPENDS ${exit_status})
   endif()
 endfunction()

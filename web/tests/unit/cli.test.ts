@@ -1,5 +1,5 @@
 // What only the CLI under Node can get wrong.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/cli.ts";
@@ -9,4 +9,15 @@ test("output that overfills a pipe waits for its reader", () => {
   const schema = execFileSync("sh", words, { encoding: "utf8" });
   expect(schema.length).toBeGreaterThan(2 ** 16);
   expect(JSON.parse(schema)).toHaveProperty("definitions");
+});
+
+// The race that lets an ExitStatus escape cannot be forced, so one is thrown from Node's event loop instead.
+test.each([
+  ['{ name: "ExitStatus", status: 0 }', 0],
+  ['{ name: "ExitStatus", status: 2 }', 2],
+  ['new Error("a crash")', 1],
+])("an uncaught %s ends the program with %i", (thrown, status) => {
+  const hook = `data:text/javascript,process.once("beforeExit", () => { throw ${thrown}; })`;
+  const run = spawnSync(process.execPath, ["--import", hook, join(ROOT, "build/wasm/pleat.mjs"), "--version"]);
+  expect(run.status).toBe(status);
 });
