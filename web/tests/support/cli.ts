@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 
 export const ROOT = join(import.meta.dirname, "../../..");
+export const CLI = join(ROOT, "build/wasm/pleat.mjs");
 /** One pyramid in every format. */
 export const SAMPLES = join(ROOT, "native-tests/formats/data");
 
@@ -16,7 +17,7 @@ export function scratchFolder() {
 
 /** Runs the WebAssembly CLI in `cwd`, and gives its standard output. */
 export function pleat(cwd, ...words) {
-  return execFileSync(process.execPath, [join(ROOT, "build/wasm/pleat.mjs"), ...words], {
+  return execFileSync(process.execPath, [CLI, ...words], {
     cwd,
     stdio: "pipe",
   }).toString();

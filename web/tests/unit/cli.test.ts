@@ -1,11 +1,10 @@
 // What only the CLI under Node can get wrong.
 import { execFileSync, spawnSync } from "node:child_process";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ROOT } from "../support/cli.ts";
+import { CLI } from "../support/cli.ts";
 
 test("output that overfills a pipe waits for its reader", () => {
-  const words = ["-c", '"$0" "$1" schema | (sleep 2; cat)', process.execPath, join(ROOT, "build/wasm/pleat.mjs")];
+  const words = ["-c", '"$0" "$1" schema | (sleep 2; cat)', process.execPath, CLI];
   const schema = execFileSync("sh", words, { encoding: "utf8" });
   expect(schema.length).toBeGreaterThan(2 ** 16);
   expect(JSON.parse(schema)).toHaveProperty("definitions");
@@ -18,6 +17,6 @@ test.each([
   ['new Error("a crash")', 1],
 ])("an uncaught %s ends the program with %i", (thrown, status) => {
   const hook = `data:text/javascript,process.once("beforeExit", () => { throw ${thrown}; })`;
-  const run = spawnSync(process.execPath, ["--import", hook, join(ROOT, "build/wasm/pleat.mjs"), "--version"]);
+  const run = spawnSync(process.execPath, ["--import", hook, CLI, "--version"]);
   expect(run.status).toBe(status);
 });
