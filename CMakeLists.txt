@@ -14,6 +14,9 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # The generator expression stops Visual Studio and Xcode from adding a folder per configuration.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/compiler_cache.cmake)
+endif()
 include(cmake/flags.cmake)
 include(cmake/libraries.cmake)
 

@@ -8,6 +8,7 @@ dependencies:
   - python=3.13
   - cmake=4.4
   - ninja=1.13
+  - ccache=4.14
   - catch2=2.13.9
   - cli11=2.7.2
   - eigen=5.0.1

@@ -8,10 +8,16 @@ target_link_libraries(test-main PUBLIC Catch2::Catch2)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test-support STATIC ${sources})
 target_include_directories(test-support PUBLIC .)
-target_compile_definitions(test-support PUBLIC PLEAT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS PLEAT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test-support PUBLIC pleat-core pleat-internals Catch2::Catch2)
 
-# Each folder is a program: realtime/ is the target test-realtime and the test "realtime".
+# Catch.cmake lies beside an installed Catch2's configuration, and in contrib/ of a downloaded one.
+FetchContent_GetProperties(Catch2 SOURCE_DIR catch_source)
+list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR} ${catch_source}/contrib)
+include(Catch)
+
+# Each folder is a program, and each of its cases a test of its own, so that CTest runs them in parallel:
+# realtime/ is the target test-realtime, and its tests have the label "realtime".
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
 list(TRANSFORM files REPLACE "/.*" "" OUTPUT_VARIABLE folders)
 list(REMOVE_DUPLICATES folders)
@@ -30,7 +36,7 @@ foreach(folder IN LISTS folders)
       target_precompile_headers(test-${folder} REUSE_FROM test-app)
     endif()
     pleat_program(test-${folder})
-    add_test(NAME ${folder} COMMAND test-${folder})
+    catch_discover_tests(test-${folder} TEST_PREFIX "${folder}: " PROPERTIES LABELS ${folder})
   endif()
 endforeach()
 pleat_precompile(test-app <random> <catch2/catch.hpp>)

@@ -55,7 +55,10 @@ class Scratch {
   }
 
  private:
-  fs::path folder_ = "pleat-test-scratch";
+  // Cases run side by side, so each has a folder of its own.
+  fs::path folder_ =
+      "pleat-test-scratch-" +
+      std::to_string(std::hash<std::string>()(Catch::getResultCapture().getCurrentTestName()));
 };
 
 TEST_CASE("run ends with a summary of what ran") {
