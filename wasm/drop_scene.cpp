@@ -29,7 +29,7 @@ double medianEdge(const Mesh& mesh) {
 
 }  // namespace
 
-Result<DropScene> dropScene(const MeshFile& mesh, const std::string& fileName, const Drop& drop, bool embed) {
+Result<DropScene> dropScene(const MeshFile& mesh, const std::string& fileName, const Drop& drop) {
   const Bounds own = boundsOfFaces(mesh);  // A stray vertex must not shrink what is seen.
   if (!std::isnormal(kFittedSize / own.longestSide())) {
     return Error{fileName + ": its faces have no size that can be fitted to the floor"};
@@ -54,8 +54,6 @@ Result<DropScene> dropScene(const MeshFile& mesh, const std::string& fileName, c
               {"rotation", rotation},
               {"position", Vec3d{0, isObstacle ? 0 : size / 2, 0} - foot}};
   if (!drop.pins.empty() && !isObstacle) placed["pins"][0]["vertices"] = drop.pins;
-  const bool embeds = embed && (use != "soft" || mesh.tetrahedra.empty());
-  if (embeds) placed["mesh"] = nullptr;
 
   json scene{{"version", 1}, {"name", fileName}};
   scene["description"] =
@@ -73,11 +71,7 @@ Result<DropScene> dropScene(const MeshFile& mesh, const std::string& fileName, c
     scene["bodies"][0] = placed;
   }
 
-  std::string text = scene.dump(2);
-  // All on one line, where indenting would give each number its own.
-  constexpr std::string_view kGap = R"("mesh": null)";
-  if (embeds) text.replace(text.find(kGap), kGap.size(), R"("mesh": )" + flatMesh(mesh).dump());
-  return DropScene{text + '\n', use, hintOnAxes(own).has_value()};
+  return DropScene{scene.dump(2) + '\n', use, hintOnAxes(own).has_value()};
 }
 
 }  // namespace pleat

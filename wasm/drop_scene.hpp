@@ -21,8 +21,7 @@ struct DropScene {
   bool seemsZUp = false;
 };
 
-/// A scene in which the mesh falls over a ball, or has a sheet fall over it. The scene names the file; with
-/// `embed` it holds the mesh itself instead, unless it needs the file's tetrahedra.
-Result<DropScene> dropScene(const MeshFile& mesh, const std::string& fileName, const Drop& drop, bool embed);
+/// A scene in which the mesh falls over a ball, or has a sheet fall over it. The scene names the file.
+Result<DropScene> dropScene(const MeshFile& mesh, const std::string& fileName, const Drop& drop);
 
 }  // namespace pleat

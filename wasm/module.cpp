@@ -12,7 +12,6 @@
 #include <optional>
 #include <string>
 
-#include "app/limits.hpp"
 #include "app/measures.hpp"
 #include "app/runner.hpp"
 #include "drop_scene.hpp"
@@ -35,7 +34,6 @@ struct Player {
   std::optional<Runner> runner;
   std::optional<Inspector> inspector;  // Of the runner's model; made when first asked for.
   std::optional<Exporter> exporter;
-  Drop drop;  // For a lone mesh.
   State previous;
   std::vector<trace::Shot> shots;  // Of the step from `previous`, if it was recorded.
   std::string reply;
@@ -88,10 +86,10 @@ ReadFile filesOf(const Player& player) {
   };
 }
 
-Result<DropScene> sceneOfMesh(const Player& player, bool embed) {
-  Result<MeshFile> mesh = readMeshFile(player.files.at(player.sceneName), player.sceneName, filesOf(player));
-  if (!mesh) return mesh.error();
-  return dropScene(*mesh, player.sceneName, player.drop, embed);
+Result<MeshFile> meshNamed(const Player& player, const std::string& path) {
+  Result<std::string> bytes = filesOf(player)(path);
+  if (!bytes) return bytes.error();
+  return readMeshFile(*bytes, path, filesOf(player));
 }
 
 /// Gives the layout.
@@ -207,9 +205,11 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_open_mesh(Player* player, const char* nam
   return answer(*player, [&]() -> Result<json> {
     const json chosen = parse(choices, size);
     player->sceneName.assign(name, nameSize);
-    player->drop = {chosen.value("use", ""), chosen.value("fit", true), chosen.value("upright", false),
+    const Drop drop{chosen.value("use", ""), chosen.value("fit", true), chosen.value("upright", false),
                     chosen.value("pins", std::vector<int>())};
-    Result<DropScene> scene = sceneOfMesh(*player, false);
+    Result<MeshFile> mesh = meshNamed(*player, player->sceneName);
+    if (!mesh) return mesh.error();
+    Result<DropScene> scene = dropScene(*mesh, player->sceneName, drop);
     if (!scene) return scene.error();
     player->sceneJson = std::move(scene->text);
     Result<json> layout = start(*player);
@@ -218,12 +218,14 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_open_mesh(Player* player, const char* nam
   });
 }
 
-/// The scene of a lone mesh, with the mesh in it.
-EMSCRIPTEN_KEEPALIVE const char* pleat_whole_scene(Player* player) {
+/// One of the files, as the flat lists with which a scene holds a mesh.
+EMSCRIPTEN_KEEPALIVE const char* pleat_inline_mesh(Player* player, const char* path, std::size_t size) {
   return answer(*player, [&]() -> Result<json> {
-    Result<DropScene> scene = sceneOfMesh(*player, true);
-    if (!scene) return scene.error();
-    return json(scene->text.size() > limits::kFileBytes ? player->sceneJson : scene->text);
+    Result<MeshFile> mesh = meshNamed(*player, {path, size});
+    if (!mesh) return mesh.error();
+    json lists = flatMesh(*mesh);
+    if (!mesh->tetrahedra.empty()) lists["tetrahedra"] = flatList(mesh->tetrahedra);
+    return json(lists.dump());
   });
 }
 

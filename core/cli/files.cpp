@@ -2,29 +2,25 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <system_error>
-#include <utility>
+#include <fstream>
 
 #include "app/limits.hpp"
 
 namespace pleat::cli {
-namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(const fs::path& path, const std::string& action, const std::error_code& error) {
+void failOn(const fs::path& path, const std::string& action, const std::error_code& error) {
   throw std::runtime_error(path.string() + ": cannot " + action + ": " + error.message());
 }
 
 std::error_code latestError() { return {errno, std::generic_category()}; }
 
-}  // namespace
-
 std::string readFile(const fs::path& path) {
   std::error_code ignored;
-  if (fs::is_directory(path, ignored)) fail(path, "read", std::make_error_code(std::errc::is_a_directory));
+  if (fs::is_directory(path, ignored)) failOn(path, "read", std::make_error_code(std::errc::is_a_directory));
   std::ifstream file(path, std::ios::binary);
-  if (!file) fail(path, "read", latestError());
+  if (!file) failOn(path, "read", latestError());
   // A pipe has no size to ask for, so read until just past the limit, which the parsers then report.
   std::string bytes;
   std::string block(1 << 16, '\0');
@@ -32,7 +28,7 @@ std::string readFile(const fs::path& path) {
     file.read(block.data(), std::ssize(block));
     bytes.append(block, 0, file.gcount());
   }
-  if (file.bad()) fail(path, "read", latestError());
+  if (file.bad()) failOn(path, "read", latestError());
   return bytes;
 }
 
@@ -66,39 +62,7 @@ Runner loadRunner(const std::string& scenePath, const std::vector<std::string>& 
 void createFolder(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);
-  if (error) fail(path, "create the folder", error);
-}
-
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)), stream_(path_, std::ios::binary) {
-  throwIfFailed();
-}
-
-void OutputFile::write(std::string_view text) {
-  stream_ << text << std::flush;
-  throwIfFailed();
-}
-
-void OutputFile::overwriteStart(std::string_view text) {
-  stream_.seekp(0);
-  write(text);
-  stream_.seekp(0, std::ios::end);
-}
-
-void OutputFile::throwIfFailed() const {
-  if (!stream_) fail(path_, "write", latestError());
-}
-
-void writeWhole(const fs::path& path, std::string_view text) {
-  const fs::path part = fs::path(path) += ".part";
-  std::error_code error;
-  try {
-    OutputFile(part).write(text);
-    fs::rename(part, path, error);
-    if (error) fail(path, "write", error);
-  } catch (const std::runtime_error&) {
-    fs::remove(part, error);
-    throw;
-  }
+  if (error) failOn(path, "create the folder", error);
 }
 
 }  // namespace pleat::cli

@@ -1,11 +1,10 @@
-// All of Pleat's file access. Failures throw std::runtime_error with the path and the cause.
+// Reading scenes and meshes. Failures throw std::runtime_error with the path and the cause.
 #pragma once
 
 #include <filesystem>
-#include <fstream>
 #include <stdexcept>
 #include <string>
-#include <string_view>
+#include <system_error>
 #include <vector>
 
 #include "app/formats/mesh_file.hpp"
@@ -18,6 +17,12 @@ T orThrow(Result<T> result) {
   if (!result) throw std::runtime_error(result.error().message);
   return std::move(*result);
 }
+
+[[noreturn]] void failOn(const std::filesystem::path& path, const std::string& action,
+                         const std::error_code& error);
+
+/// What `errno` holds.
+std::error_code latestError();
 
 std::string readFile(const std::filesystem::path& path);
 
@@ -33,23 +38,5 @@ Runner loadRunner(const std::string& scenePath, const std::vector<std::string>& 
                   std::vector<std::filesystem::path>* filesRead = nullptr);
 
 void createFolder(const std::filesystem::path& path);
-
-class OutputFile {
- public:
-  explicit OutputFile(std::filesystem::path path);
-
-  /// Reaches the file before it returns.
-  void write(std::string_view text);
-  void overwriteStart(std::string_view text);
-
- private:
-  void throwIfFailed() const;
-
-  std::filesystem::path path_;
-  std::ofstream stream_;
-};
-
-/// The file appears complete or not at all.
-void writeWhole(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace pleat::cli

@@ -5,57 +5,118 @@
 
 #include "app/exports/frame_obj.hpp"
 #include "app/exports/point_cache.hpp"
+#include "app/measures.hpp"
 #include "app/scene.hpp"
 #include "app/text.hpp"
 
 namespace pleat::cli {
+namespace {
 
-FrameOutputs::FrameOutputs(const RunOptions& options, const Runner& runner)
-    : options_(options), runner_(runner) {
-  if (!options.gltfFile.empty()) {
-    const int frames = frameCount(runner.model());
-    const int written = 1 + frames / options.every + (frames % options.every == 0 ? 0 : 1);
-    if (const auto cause = Animation::whyTooLong(runner.model(), written)) {
-      throw std::runtime_error(options.gltfFile + ": " + *cause + "; raise --every, or use --pc2");
-    }
-    if (!lowerCase(options.gltfFile).ends_with(".glb")) {
-      throw std::runtime_error(options.gltfFile +
-                               ": --gltf writes binary glTF, so the name must end in .glb");
-    }
-    animation_.emplace(runner.model());
-  }
-  if (!options.outFolder.empty()) createFolder(options.outFolder);
-  if (!options.pc2File.empty()) pointCache_.emplace(options.pc2File);
-  afterFrame();
+namespace fs = std::filesystem;
+
+std::string statsRow(const Runner& runner, double ms, const FrameReport& report) {
+  const Model& model = runner.model();
+  const int frame = runner.state().frame;
+  std::ostringstream row;
+  row << frame << ',' << std::setprecision(10) << frame / model.fps << ',' << std::setprecision(6) << ms
+      << ',' << report.substeps << ',' << report.contacts << ',' << report.work << ',' << report.unresolved
+      << ',' << std::setprecision(10) << energyOf(model, runner.state()) << ','
+      << norm(momentumOf(model, runner.state())) << ',' << runner.countCrossings() << '\n';
+  return row.str();
 }
 
-void FrameOutputs::afterFrame() {
+}  // namespace
+
+RunOutputs::RunOutputs(const RunOptions& options, const Runner& runner, const std::vector<fs::path>& inputs)
+    : options_(options), runner_(runner) {
+  if (!options.gltfFile.empty()) beginAnimation();
+  if (!options.outFolder.empty())
+    folder_.emplace(options.outFolder, frameCount(runner.model()), options.every);
+  const std::vector<fs::path> taken = refuseClashes(inputs);
+  if (folder_) folder_->findEarlierFrames(taken);
+  writeStart();
+  if (folder_) warnings_ = folder_->removeEarlierFrames();
+}
+
+void RunOutputs::beginAnimation() {
+  const int frames = frameCount(runner_.model());
+  const int written = 1 + frames / options_.every + (frames % options_.every == 0 ? 0 : 1);
+  if (const auto cause = Animation::whyTooLong(runner_.model(), written)) {
+    throw std::runtime_error(options_.gltfFile + ": " + *cause + "; raise --every, or use --pc2");
+  }
+  if (!lowerCase(options_.gltfFile).ends_with(".glb")) {
+    throw std::runtime_error(options_.gltfFile + ": --gltf writes binary glTF, so the name must end in .glb");
+  }
+  animation_.emplace(runner_.model());
+}
+
+std::vector<fs::path> RunOutputs::refuseClashes(std::vector<fs::path> taken) const {
+  const auto refuse = [](const fs::path& path, const std::string& flag) {
+    throw std::runtime_error(path.string() + ": " + flag +
+                             " would overwrite the scene, one of its meshes or another output");
+  };
+  for (const auto& [flag, path] : {std::pair{"--stats", options_.statsFile},
+                                   {"--gltf", options_.gltfFile},
+                                   {"--pc2", options_.pc2File}}) {
+    if (path.empty()) continue;
+    for (const fs::path& other : taken) {
+      std::error_code ignored;
+      if (fs::equivalent(path, other, ignored) || resolved(path) == resolved(other)) refuse(path, flag);
+    }
+    taken.emplace_back(path);
+  }
+  for (const fs::path& path : taken) {
+    if (folder_ && folder_->claims(path)) refuse(path, "--out");
+  }
+  return taken;
+}
+
+// All are opened before any is written, and all are written before any replaces an earlier result.
+void RunOutputs::writeStart() {
+  std::optional<OutputFile> firstFrame;
+  std::optional<OutputFile> glb;
+  if (folder_) firstFrame.emplace(folder_->pathOf(0));
+  if (animation_) glb.emplace(options_.gltfFile);
+  if (!options_.pc2File.empty()) pointCache_.emplace(options_.pc2File);
+  if (!options_.statsFile.empty()) stats_.emplace(options_.statsFile);
+
+  if (firstFrame) firstFrame->write(frameAsObj(runner_.model(), runner_.positions()));
+  if (glb) {
+    animation_->add(0, runner_.positions());
+    glb->write(animation_->asGlb());
+    savedFrames_ = 1;
+  }
+  if (pointCache_) writeSample();
+  if (stats_) stats_->write("frame,time,ms,substeps,contacts,work,unresolved,energy,momentum,crossings\n");
+
+  for (std::optional<OutputFile>* file : {&firstFrame, &glb, &pointCache_, &stats_}) {
+    if (*file) (*file)->publish();
+  }
+}
+
+void RunOutputs::afterFrame(const FrameReport& report, double ms) {
+  if (stats_) stats_->write(statsRow(runner_, ms, report));
   if (runner_.state().frame % options_.every != 0) return;
   writeFrame();
   if (pointCache_) writeSample();
 }
 
-void FrameOutputs::finish() {
+void RunOutputs::finish() {
   // A point cache has no times, so a frame off the beat would be played late.
   if (runner_.state().frame % options_.every != 0) writeFrame();
   if (animation_ && animation_->frameCount() > savedFrames_) saveAnimation();
 }
 
-void FrameOutputs::writeFrame() {
+void RunOutputs::writeFrame() {
   const int frame = runner_.state().frame;
-  if (!options_.outFolder.empty()) {
-    std::ostringstream name;
-    name << "frame_" << std::setfill('0') << std::setw(4) << frame << ".obj";
-    writeWhole(std::filesystem::path(options_.outFolder) / name.str(),
-               frameAsObj(runner_.model(), runner_.positions()));
-  }
+  if (folder_) folder_->write(frame, frameAsObj(runner_.model(), runner_.positions()));
   if (!animation_) return;
   animation_->add(frame, runner_.positions());
   // A GLB file cannot be added to. Saving it whenever it has grown by a quarter costs five times its size.
   if (4 * animation_->frameCount() >= 5 * savedFrames_) saveAnimation();
 }
 
-void FrameOutputs::writeSample() {
+void RunOutputs::writeSample() {
   const auto header = [&] {
     return pointCacheHeader(runner_.positions().size() / 3, samples_, options_.every);
   };
@@ -66,7 +127,7 @@ void FrameOutputs::writeSample() {
   pointCache_->overwriteStart(header());
 }
 
-void FrameOutputs::saveAnimation() {
+void RunOutputs::saveAnimation() {
   writeWhole(options_.gltfFile, animation_->asGlb());
   savedFrames_ = animation_->frameCount();
 }

@@ -1,9 +1,6 @@
 #include <cmath>
-#include <cstdint>
-#include <iomanip>
 #include <nlohmann/json.hpp>
-#include <optional>
-#include <sstream>
+#include <ostream>
 
 #include "app/measures.hpp"
 #include "app/registry.hpp"
@@ -43,56 +40,19 @@ Json summary(const Runner& runner, const Playback& playback) {
           {"hash", hashOf(runner.positions())}};
 }
 
-/// An output must not replace what the run was made from, or another output.
-void checkOutputs(const RunOptions& options, std::vector<fs::path> taken) {
-  for (const auto& [flag, path] :
-       {std::pair{"--stats", options.statsFile}, {"--gltf", options.gltfFile}, {"--pc2", options.pc2File}}) {
-    if (path.empty()) continue;
-    for (const fs::path& other : taken) {
-      std::error_code ignored;
-      if (!fs::equivalent(path, other, ignored) &&
-          fs::path(path).lexically_normal() != other.lexically_normal())
-        continue;
-      throw std::runtime_error(path + ": " + flag +
-                               " would overwrite the scene, one of its meshes or another output");
-    }
-    taken.emplace_back(path);
-  }
-}
-
-std::optional<OutputFile> openStats(const RunOptions& options) {
-  if (options.statsFile.empty()) return std::nullopt;
-  OutputFile file(options.statsFile);
-  file.write("frame,time,ms,substeps,contacts,work,unresolved,energy,momentum,crossings\n");
-  return file;
-}
-
-std::string statsRow(const Runner& runner, double ms, const FrameReport& report) {
-  const Model& model = runner.model();
-  const int frame = runner.state().frame;
-  std::ostringstream row;
-  row << frame << ',' << std::setprecision(10) << frame / model.fps << ',' << std::setprecision(6) << ms
-      << ',' << report.substeps << ',' << report.contacts << ',' << report.work << ',' << report.unresolved
-      << ',' << std::setprecision(10) << energyOf(model, runner.state()) << ','
-      << norm(momentumOf(model, runner.state())) << ',' << runner.countCrossings() << '\n';
-  return row.str();
-}
-
 }  // namespace
 
 int run(const RunOptions& options, const Console& console) {
   std::vector<fs::path> inputs{options.scene};
   Runner runner = loadRunner(options.scene, options.overrides, &inputs);
-  checkOutputs(options, inputs);
   runner.setThreads(options.threads);
-  FrameOutputs frames(options, runner);
-  std::optional<OutputFile> stats = openStats(options);
+  RunOutputs outputs(options, runner, inputs);
+  for (const std::string& warning : outputs.warnings()) console.err << warning << '\n';
 
   const Playback playback = play(runner, options.scene, console, [&](const FrameReport& report, double ms) {
-    if (stats) stats->write(statsRow(runner, ms, report));
-    frames.afterFrame();
+    outputs.afterFrame(report, ms);
   });
-  frames.finish();
+  outputs.finish();
 
   console.out << summary(runner, playback).dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
   return playback.diverged ? kFailed : kDone;

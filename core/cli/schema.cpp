@@ -214,6 +214,7 @@ Json meshSource() {
   return either({with(text(), "description", "The path of an OBJ, STL, PLY, glTF or Gmsh file"),
                  object({{"positions", listOf(ofType("number")), "x, y and z of each vertex"},
                          {"triangles", listOf(integer()), "Three vertices for each"},
+                         {"tetrahedra", listOf(integer()), "Four vertices for each, which a soft body keeps"},
                          {"uvs", listOf(ofType("number")), "Two numbers for each vertex of cloth"}},
                         {"positions", "triangles"})});
 }

@@ -3,63 +3,19 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
-#include <sstream>
 
 #include "app/formats/binary.hpp"
 #include "app/runner.hpp"
 #include "cli/files.hpp"
 #include "cli/outputs.hpp"
 #include "cli/playback.hpp"
-#include "support/files.hpp"
+#include "harness.hpp"
 
 namespace pleat::cli {
 namespace {
 
-namespace fs = std::filesystem;
 using Catch::Contains;
 using nlohmann::json;
-
-struct Outcome {
-  int exitCode;
-  std::string out, err;
-};
-
-Outcome pleat(const std::vector<std::string>& arguments, bool terminal = false) {
-  std::ostringstream out;
-  std::ostringstream err;
-  const int exitCode = dispatch(arguments, {out, err, terminal});
-  return {exitCode, out.str(), err.str()};
-}
-
-std::string everything() { return test::sourcePath("native-tests/cli/data/everything.json").string(); }
-
-/// An empty folder in the working directory, for as long as the test lasts.
-class Scratch {
- public:
-  Scratch() {
-    fs::remove_all(folder_);
-    createFolder(folder_);
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
-
-  [[nodiscard]] std::string path(const std::string& name) const { return (folder_ / name).string(); }
-
-  [[nodiscard]] std::string file(const std::string& name, std::string_view text) const {
-    writeWhole(path(name), text);
-    return path(name);
-  }
-
- private:
-  // Cases run side by side, so each has a folder of its own.
-  fs::path folder_ =
-      "pleat-test-scratch-" +
-      std::to_string(std::hash<std::string>()(Catch::getResultCapture().getCurrentTestName()));
-};
 
 TEST_CASE("run ends with a summary of what ran") {
   const Outcome outcome =
@@ -180,10 +136,9 @@ TEST_CASE("a point cache and a glTF file are whole after every frame") {
   const RunOptions options{.every = 2, .gltfFile = scratch.path("a.glb"), .pc2File = scratch.path("a.pc2")};
   Runner runner = loadRunner(everything());
   const size_t numbers = runner.positions().size();
-  FrameOutputs outputs(options, runner);
+  RunOutputs outputs(options, runner, {});
   for (size_t frame = 1; frame <= 7; ++frame) {
-    runner.step();
-    outputs.afterFrame();
+    outputs.afterFrame(runner.step(), 0);
     const std::string cache = readFile(options.pc2File);
     const auto at = [&](size_t byte, Scalar type) { return decode(cache.substr(byte), type); };
     const size_t samples = 1 + frame / 2;

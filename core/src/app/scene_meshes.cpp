@@ -16,15 +16,27 @@ size_t countTriples(const Field& list, const std::string& ofWhat) {
   return list.size() / 3;
 }
 
-Mesh readInlineMesh(const Field& field, MeshBudget& budget) {
-  field.allowOnly({"positions", "triangles", "uvs"});
+std::vector<Corners> readTetrahedra(const Field& list, size_t vertexCount) {
+  if (list.size() == 0 || list.size() % 4 != 0)
+    list.fail("must be one flat list with four numbers for each tetrahedron");
+  if (list.size() / 4 > limits::kTetrahedra)
+    list.fail("has more than the limit of " + std::to_string(limits::kTetrahedra));
+  std::vector<Corners> tetrahedra(list.size() / 4);
+  for (size_t i = 0; i < list.size(); ++i) {
+    tetrahedra[i / 4][i % 4] = list.item(i).integer(0, static_cast<int>(vertexCount) - 1);
+  }
+  return tetrahedra;
+}
+
+MeshFile readInlineMesh(const Field& field, MeshBudget& budget) {
+  field.allowOnly({"positions", "triangles", "tetrahedra", "uvs"});
   const Field positions = field["positions"];
   const Field triangles = field["triangles"];
   const size_t vertexCount = countTriples(positions, "vertex");
   const size_t triangleCount = countTriples(triangles, "triangle");
   budget.spend(field, vertexCount, triangleCount);
 
-  Mesh mesh{std::vector<Vec3d>(vertexCount), std::vector<Triangle>(triangleCount)};
+  MeshFile mesh{{std::vector<Vec3d>(vertexCount), std::vector<Triangle>(triangleCount)}};
   for (size_t i = 0; i < positions.size(); ++i) {
     mesh.positions[i / 3][static_cast<int>(i % 3)] =
         positions.item(i).number({-limits::kFileCoordinate, limits::kFileCoordinate});
@@ -32,6 +44,7 @@ Mesh readInlineMesh(const Field& field, MeshBudget& budget) {
   for (size_t i = 0; i < triangles.size(); ++i) {
     mesh.triangles[i / 3][i % 3] = triangles.item(i).integer(0, static_cast<int>(vertexCount) - 1);
   }
+  if (field["tetrahedra"]) mesh.tetrahedra = readTetrahedra(field["tetrahedra"], vertexCount);
   return mesh;
 }
 
@@ -94,7 +107,7 @@ MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Load
   const Field field = owner["mesh"];
   MeshBudget& budget = use == MeshUse::Body ? loading.bodyBudget : loading.obstacleBudget;
   if (!field) field.fail("is missing; it must be the path of a mesh file, or positions and triangles");
-  if (!field.isText()) return {readInlineMesh(field, budget)};
+  if (!field.isText()) return readInlineMesh(field, budget);
 
   const std::string path = field.text();
   const ReadFile& readFile = loading.options.readFile;

@@ -2,6 +2,8 @@ import { Zip, ZipDeflate } from "fflate";
 import { download } from "../parts/download.ts";
 import { type Connection, connect } from "../sim/connect.ts";
 import type { ExportFormat, Source } from "../sim/protocol.ts";
+import { MAX_FILE_MEGABYTES } from "../sim/source.ts";
+import { wholeScene } from "./whole-scene.ts";
 
 export function stemOf({ file }: Source): string {
   return file.name.replace(/\.[^.]*$/, "");
@@ -21,9 +23,18 @@ async function withWorker<Value>(
   }
 }
 
-export async function saveScene(source: Source): Promise<void> {
-  const text = await withWorker(({ call }) => call((services) => services.sceneFile(source)));
-  download(`${stemOf(source)}.json`, "application/json", text);
+export function saveScene(source: Source): Promise<void> {
+  return withWorker(async ({ call }) => {
+    const scene = await call((services) => services.beginSaving(source));
+    const whole = await wholeScene(scene, (path) => call((services) => services.inlineMesh(path)));
+    const name = `${stemOf(source)}.json`;
+    download(name, "application/json", whole ?? scene);
+    if (whole === null) {
+      throw new Error(
+        `${name} is saved without its meshes, which would take it past ${MAX_FILE_MEGABYTES} MB. Keep their files beside it.`,
+      );
+    }
+  });
 }
 
 /** Runs the scene from its start to the end of its duration. */
@@ -35,6 +46,7 @@ export function saveRun(
 ): Promise<void> {
   return withWorker(async ({ call }) => {
     const { frames, every } = await call((services) => services.beginExport(source, format));
+    const digits = Math.max(4, String(frames).length); // So that the names sort in order.
     const parts: Uint8Array<ArrayBuffer>[] = [];
     const zip = new Zip((error, chunk) => {
       if (error) throw error;
@@ -44,7 +56,7 @@ export function saveRun(
       report(`Frame ${frame} of ${frames}…`);
       const part = await call((services) => services.nextExportPart());
       if (format === "obj") {
-        const file = new ZipDeflate(`frame_${String(frame).padStart(4, "0")}.obj`, { level: 1 });
+        const file = new ZipDeflate(`frame_${String(frame).padStart(digits, "0")}.obj`, { level: 1 });
         zip.add(file);
         file.push(part, true);
       } else {

@@ -2,6 +2,7 @@ import { gallery } from "virtual:gallery";
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { fromShelf } from "../files/shelf.ts";
 import { Bar } from "../parts/bar.tsx";
 import { download } from "../parts/download.ts";
 import { Icon } from "../parts/icon.tsx";
@@ -16,7 +17,7 @@ import { Methods } from "./methods.tsx";
 import { Legend, Overlays } from "./overlays.tsx";
 import { Panes } from "./panes.tsx";
 import { Plots } from "./plots.tsx";
-import { Session } from "./session.ts";
+import { Session, stateOf } from "./session.ts";
 import "./lab.css";
 
 /** Small enough for the slowest method on a phone. */
@@ -38,7 +39,12 @@ async function openQuery(session: Session, query: URLSearchParams): Promise<void
   session.transport.play(false);
   try {
     const isLink = query.has("state") || query.has("v");
-    await session.restore(isLink ? await decodeState(query) : freshState({ scene: query.get("scene") ?? FIRST_SCENE }));
+    const file = query.get("file");
+    if (file) await session.restore(await stateOf(fromShelf(file)));
+    else
+      await session.restore(
+        isLink ? await decodeState(query) : freshState({ scene: query.get("scene") ?? FIRST_SCENE }),
+      );
   } catch (error) {
     fault.value = messageOf(error);
   }

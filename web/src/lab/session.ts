@@ -47,7 +47,9 @@ export class Session {
   async openFiles(files: File[]): Promise<void> {
     try {
       const link = files.find(({ name }) => name.endsWith(".pleat"));
-      const state = link ? await decodeState(new URLSearchParams((await link.text()).trim())) : await stateOf(files);
+      const state = link
+        ? await decodeState(new URLSearchParams((await link.text()).trim()))
+        : await stateOf(await readFiles(files));
       await this.restore(state);
     } catch (error) {
       this.transport.fault.value = messageOf(error);
@@ -149,8 +151,7 @@ async function gather(setup: Setup, signal: AbortSignal): Promise<Source> {
   return { ...source, meshes: [...new Set([...own, ...(source.meshes ?? [])])] };
 }
 
-async function stateOf(files: File[]): Promise<LabState> {
-  const source = await readFiles(files);
+export async function stateOf(source: Source): Promise<LabState> {
   // The core words any fault in the files, and makes a scene for a lone mesh.
   const trial = await Pane.open(source, new AbortController().signal);
   trial.close();

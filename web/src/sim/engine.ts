@@ -117,9 +117,9 @@ export class Engine {
     return this.#call(this.#wasm._pleat_scene_text);
   }
 
-  /** The scene of a lone mesh, with the mesh in it if a scene can hold it. */
-  wholeScene(): string {
-    return this.#call(this.#wasm._pleat_whole_scene);
+  /** The JSON with which a scene holds the mesh file of this path. */
+  inlineMesh(path: string): string {
+    return this.#call(this.#wasm._pleat_inline_mesh, encode(path));
   }
 
   beginExport(format: ExportFormat): { frames: number; every: number } {

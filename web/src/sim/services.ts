@@ -44,10 +44,14 @@ export class Services {
     this.#timeline.rewrite(frame, commands);
   }
 
-  /** As text that the CLI runs. */
-  async sceneFile(source: Source): Promise<string> {
-    const engine = new Engine(await this.#module, source);
-    return source.kind === "mesh" ? engine.wholeScene() : engine.sceneText();
+  /** Opens a source to be saved, and gives the text of its scene. */
+  async beginSaving(source: Source): Promise<string> {
+    this.#exporting = new Engine(await this.#module, source);
+    return this.#exporting.sceneText();
+  }
+
+  inlineMesh(path: string): string {
+    return this.#exporting.inlineMesh(path);
   }
 
   async beginExport(source: Source, format: ExportFormat): Promise<{ frames: number; every: number }> {

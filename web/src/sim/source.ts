@@ -4,7 +4,7 @@ import { visit } from "jsonc-parser";
 import type { NamedBytes, Source } from "./protocol.ts";
 
 /** Checked before a file is read into memory. */
-const MAX_FILE_MEGABYTES = 64;
+export const MAX_FILE_MEGABYTES = 64;
 
 /** A file of the site's `scenes/`. A path from a link can name nothing else. */
 export async function siteFile(name: string, signal: AbortSignal): Promise<NamedBytes> {
@@ -53,15 +53,20 @@ async function read(file: File, name: string): Promise<NamedBytes> {
   return { name, bytes: new Uint8Array(await file.arrayBuffer()) };
 }
 
-function meshPaths(scene: NamedBytes): string[] {
-  const paths = new Set<string>();
+/** Each path of a mesh in the text of a scene, and where its quotation marks start and end. */
+export function meshMentions(scene: string): { path: string; start: number; end: number }[] {
+  const mentions: ReturnType<typeof meshMentions> = [];
   // It reads past comments and faults; the loader will say where those are.
-  visit(new TextDecoder().decode(scene.bytes), {
-    onLiteralValue(value, _offset, _length, _line, _column, pathTo) {
-      if (typeof value === "string" && pathTo().at(-1) === "mesh") paths.add(value);
+  visit(scene, {
+    onLiteralValue(path, start, length, _line, _column, pathTo) {
+      if (typeof path === "string" && pathTo().at(-1) === "mesh") mentions.push({ path, start, end: start + length });
     },
   });
-  return [...paths];
+  return mentions;
+}
+
+function meshPaths(scene: NamedBytes): string[] {
+  return [...new Set(meshMentions(new TextDecoder().decode(scene.bytes)).map(({ path }) => path))];
 }
 
 function baseName(path: string): string {

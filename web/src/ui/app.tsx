@@ -2,6 +2,7 @@ import { gallery } from "virtual:gallery";
 import type { JSX } from "preact";
 import { useCallback, useLayoutEffect } from "preact/hooks";
 import { ExportsSlot, MeshToolsSlot } from "../files/lazy.tsx";
+import { labelOf } from "../files/shelf.ts";
 import { useTitle } from "../parts/bar.tsx";
 import logo from "../parts/logo.svg";
 import { ifWebGl, Refusal } from "../parts/refusal.tsx";
@@ -29,6 +30,7 @@ function App({ player, route }: Props & PageProps): JSX.Element {
   useLayoutEffect(() => () => player.close(), [player]);
   useTitle(player.current.value?.run.layout.name);
   const scene = gallery.flatMap(({ scenes }) => scenes).find(({ id }) => id === player.current.value?.id);
+  const file = labelOf(player.current.value?.source);
   return (
     <div class="app">
       <header class="brand">
@@ -38,7 +40,7 @@ function App({ player, route }: Props & PageProps): JSX.Element {
         </h1>
         <p class="wide-only">Cloth that never passes through itself, live in your browser.</p>
         <div class="tools">
-          <a href={hashOf("/lab", { scene: scene?.id ?? false })}>Lab</a>
+          <a href={hashOf("/lab", file ? { file } : { scene: scene?.id ?? false })}>Lab</a>
           <a href="#/lessons">Lessons</a>
           <OpenButton player={player} />
         </div>

@@ -1,10 +1,11 @@
 import { gallery } from "virtual:gallery";
 import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
+import { labelOf, shelf } from "../files/shelf.ts";
 import logo from "../parts/logo.svg";
 import { prefersStillness } from "../parts/modes.ts";
 import type { Player } from "./player.ts";
-import { openRoute, sceneRoute } from "./routes.ts";
+import { fileRoute, openRoute, sceneRoute } from "./routes.ts";
 
 const THUMBNAILS = import.meta.glob<string>("./thumbnails/*.webp", {
   eager: true,
@@ -26,6 +27,7 @@ export function Gallery({ player }: { player: Player }): JSX.Element {
   const [pressed, setPressed] = useState<Record<string, boolean | undefined>>({});
   return (
     <nav class="gallery" aria-label="Scenes">
+      <OwnFiles player={player} />
       {gallery.map(({ title, scenes }, index) => {
         const open = index === 0 || (pressed[title] ?? scenes.some(({ id }) => id === shown));
         return (
@@ -58,4 +60,21 @@ export function Gallery({ player }: { player: Player }): JSX.Element {
       })}
     </nav>
   );
+}
+
+function OwnFiles({ player }: { player: Player }): JSX.Element[] {
+  const shown = labelOf(player.current.value?.source);
+  return [...shelf.value.keys()].reverse().map((label) => (
+    <a
+      key={label}
+      class="own"
+      href={fileRoute(label)}
+      title={label}
+      aria-current={label === shown ? "page" : undefined}
+      ref={label === shown ? reveal : undefined}
+    >
+      <img src={logo} alt="" draggable={false} />
+      <span>{label}</span>
+    </a>
+  ));
 }

@@ -1,4 +1,5 @@
 import { batch, computed, effect, signal } from "@preact/signals";
+import { shelve } from "../files/shelf.ts";
 import { prefersStillness } from "../parts/modes.ts";
 import { Clock } from "../sim/clock.ts";
 import { messageOf, type Source, type Status } from "../sim/protocol.ts";
@@ -66,8 +67,15 @@ export class Player {
     });
   }
 
-  /** Says whether it opened. If not, or until it does, the current run plays on. `inPlace` keeps the view, and waits at the start. */
-  async open(id: string, gather: (signal: AbortSignal) => Promise<Source>, inPlace = false): Promise<boolean> {
+  /**
+   * Gives the source if it opened. If not, or until it does, the current run plays on. `inPlace` keeps the view, and waits
+   * at the start. The user's `own` file goes by its name once that is known.
+   */
+  async open(
+    id: string,
+    gather: (signal: AbortSignal) => Promise<Source>,
+    { inPlace = false, own = false } = {},
+  ): Promise<Source | null> {
     this.#endLoading.abort();
     const end = new AbortController();
     this.#endLoading = end;
@@ -79,21 +87,21 @@ export class Player {
       this.#endCurrent.abort();
       this.#endCurrent = end;
       this.#endLoading = new AbortController();
-      this.#adopt(id, run, source, inPlace);
-      return true;
+      this.#adopt(own ? source.file.name : id, run, source, inPlace);
+      return source;
     } catch (error) {
-      if (end.signal.aborted) return false; // Something else has been asked for since.
+      if (end.signal.aborted) return null; // Something else has been asked for since.
       end.abort();
       this.error.value = messageOf(error);
       this.loading.value = null;
-      return false;
+      return null;
     }
   }
 
   /** Starts the current file again with other choices. */
   async reopen(source: Source, inPlace: boolean): Promise<void> {
     this.asked = source;
-    await this.open(source.file.name, async () => source, inPlace);
+    if (await this.open(source.file.name, async () => source, { inPlace })) shelve(source);
     if (this.asked === source) this.asked = null;
   }
 

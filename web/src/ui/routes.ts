@@ -1,20 +1,27 @@
 import { gallery } from "virtual:gallery";
-import { currentRoute } from "../parts/route.ts";
+import { fromShelf, shelve } from "../files/shelf.ts";
+import { currentRoute, hashOf } from "../parts/route.ts";
+import type { Source } from "../sim/protocol.ts";
 import { readFiles, siteFile, withMeshes } from "../sim/source.ts";
 import type { Player } from "./player.ts";
 
-const HOME = "#/";
 const FIRST = gallery[0].scenes[0].id;
 
 export function sceneRoute(id: string): string {
   return `#/scene/${encodeURIComponent(id)}`;
 }
 
+export function fileRoute(label: string): string {
+  return hashOf("/", { file: label });
+}
+
 /** Plays what the address names. */
 export async function openRoute(player: Player): Promise<void> {
-  const { path } = currentRoute();
-  const id = path === "/" ? FIRST : /^\/scene\/([\w-][\w.-]*)$/.exec(path)?.[1];
-  if (id) await openScene(player, id);
+  const { path, query } = currentRoute();
+  const label = path === "/" ? query.get("file") : null;
+  const id = path === "/" && !label ? FIRST : /^\/scene\/([\w-][\w.-]*)$/.exec(path)?.[1];
+  if (label) await player.open(label, async () => fromShelf(label), { own: true });
+  else if (id) await openScene(player, id);
   else player.error.value = `There is nothing at #${path}. A scene's address is #/scene/ID.`;
 
   // A wrong link still shows cloth, beneath its message.
@@ -26,11 +33,12 @@ export async function openRoute(player: Player): Promise<void> {
 
 export async function openFiles(player: Player, files: File[]): Promise<void> {
   if (files.length === 0) return;
+  const source = await player.open(files[0].name, () => readFiles(files), { own: true });
   // The address must stop naming the scene that has been replaced.
-  if (await player.open(files[0].name, () => readFiles(files))) history.pushState(null, "", HOME);
+  if (source) history.pushState(null, "", fileRoute(shelve(source)));
 }
 
-function openScene(player: Player, id: string): Promise<boolean> {
+function openScene(player: Player, id: string): Promise<Source | null> {
   return player.open(id, async (signal) =>
     withMeshes(await siteFile(`${id}.json`, signal), (path) => siteFile(path, signal)),
   );

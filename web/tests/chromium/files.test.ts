@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { afterAll, expect, test } from "vitest";
+import { decodeState } from "../../src/lab/link.ts";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
 import { pleat, SAMPLES, scratchFolder } from "../support/cli.ts";
 import { frameNumber, playsOn, press, seriousFaults, status, visit } from "../support/visit.ts";
@@ -24,8 +25,7 @@ async function saved(page, button) {
   return path;
 }
 
-test("a mesh is turned, pinned by a click and saved as a scene that the CLI runs", async () => {
-  const page = await openSample("binary.stl");
+async function turnAndPin(page) {
   await press(page, "Turn upright");
   await page.getByRole("button", { name: "Turn upright", pressed: true }).waitFor();
   await press(page, "Place pins");
@@ -33,6 +33,11 @@ test("a mesh is turned, pinned by a click and saved as a scene that the CLI runs
   const { x, y, width, height } = await page.locator(".picture").boundingBox();
   await page.mouse.click(x + width / 2, y + 0.4 * height);
   await page.getByText("Pinned: 1").waitFor();
+}
+
+test("a mesh is turned, pinned by a click and saved as a scene that the CLI runs", async () => {
+  const page = await openSample("binary.stl");
+  await turnAndPin(page);
   expect(await seriousFaults(page)).toEqual([]);
 
   const path = await saved(page, "Save scene");
@@ -41,6 +46,32 @@ test("a mesh is turned, pinned by a click and saved as a scene that the CLI runs
     pins: [{ vertices: [expect.any(Number)] }],
   });
   expect(JSON.parse(pleat(".", "run", path, "--set", "duration=0.1"))).toMatchObject({ frames: 6, vertices: 18 });
+});
+
+test("a mesh and its pins outlast Back, Forward, the lab and the lessons", async () => {
+  const page = await openSample("binary.stl");
+  await turnAndPin(page);
+  const shows = (view) => expect.poll(() => page.locator("[data-status]").first().getAttribute("data-view")).toBe(view);
+  const scene = async () => readFileSync(await saved(page, "Save scene"), "utf8");
+  const pinned = await scene();
+
+  await page.goBack();
+  await shows("mat");
+  await page.goForward();
+  await shows("binary.stl");
+  expect(await scene()).toBe(pinned);
+
+  await page.getByRole("link", { name: "Lab", exact: true }).click();
+  await page.waitForURL(/state=/);
+  const { text } = await decodeState(new URLSearchParams(page.url().split("?")[1]));
+  expect(JSON.parse(text).bodies[0].pins).toEqual(JSON.parse(pinned).bodies[0].pins);
+  await page.goBack();
+  expect(await scene()).toBe(pinned);
+
+  await page.getByRole("link", { name: "Lessons" }).click();
+  await page.getByRole("link", { name: "Pleat", exact: true }).click();
+  await page.getByRole("link", { name: "binary.stl" }).click();
+  expect(await scene()).toBe(pinned);
 });
 
 test("the page saves a picture, a video and the frames", async () => {

@@ -1,14 +1,15 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import validator from "gltf-validator";
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { expect, test } from "vitest";
+import { wholeScene } from "../../src/files/whole-scene.ts";
 import { decodeState, encodeState } from "../../src/lab/link.ts";
 import { Engine, loadModule } from "../../src/sim/engine.ts";
 import { viewFrame } from "../../src/sim/frame.ts";
-import { readFiles } from "../../src/sim/source.ts";
+import { meshMentions, readFiles, withMeshes } from "../../src/sim/source.ts";
 import { pleat, ROOT, SAMPLES, scratchFolder } from "../support/cli.ts";
 import { file } from "../support/scenes.ts";
 
@@ -16,6 +17,8 @@ const FROZEN = join(ROOT, "compatibility/0.1");
 const everyKind = { kind: "scene", file: file("a.json", readFileSync(join(FROZEN, "scene.json"), "utf8")), meshes: [] };
 const chosen = (...names) => readFiles(names.map((name) => new File([readFileSync(join(SAMPLES, name))], name)));
 const positionsOf = (engine) => viewFrame(engine.frame(), engine.layout).positions;
+
+const saved = (engine) => wholeScene(engine.sceneText(), (path) => engine.inlineMesh(path));
 
 async function exported(format) {
   const engine = await Engine.load(everyKind);
@@ -77,10 +80,39 @@ test.each([
 test.each(["cloth", "soft", "rigid", "obstacle"])("the scene saved for %s runs alike in the CLI", async (use) => {
   const engine = await Engine.load({ ...(await chosen("text.stl")), drop: { use, upright: true, pins: [7] } });
   const folder = scratchFolder();
-  writeFileSync(join(folder, "a.json"), engine.wholeScene());
+  writeFileSync(join(folder, "a.json"), await saved(engine));
   for (let frame = 0; frame < 3; frame++) engine.step();
   expect(JSON.parse(pleat(folder, "run", "a.json", "--set", "duration=0.05")).hash).toBe(engine.measure().hash);
   expect(engine.layout.pins).toHaveLength(use === "obstacle" ? 0 : 1);
+});
+
+async function expectOpensAlone(source) {
+  const engine = await Engine.load(source);
+  const alone = await Engine.load({ kind: "scene", file: file("a.json", await saved(engine)), meshes: [] });
+  expect({ ...alone.layout, dropped: null }).toEqual({ ...engine.layout, dropped: null });
+  for (const each of [engine, alone]) each.step();
+  expect(alone.state()).toEqual(engine.state());
+}
+
+const siteFile = (name) => file(name, readFileSync(join(ROOT, "scenes", name), "utf8"));
+const namingMeshes = readdirSync(join(ROOT, "scenes")).filter(
+  (name) => name.endsWith(".json") && meshMentions(readFileSync(join(ROOT, "scenes", name), "utf8")).length > 0,
+);
+
+test.each(namingMeshes)("%s is saved with its meshes, and opens by itself", async (name) => {
+  await expectOpensAlone(await withMeshes(siteFile(name), siteFile));
+});
+
+test("a saved soft body keeps its file's tetrahedra", async () => {
+  await expectOpensAlone(await chosen("binary-4.msh"));
+});
+
+test("saving a scene keeps its comments, and gives up on one that would be too large to open", async () => {
+  const scene = '\uFEFF{ // "mesh": "é.obj"\n "bodies": [{ "mesh": "a.obj" }, { "mesh": "b.obj" }] }';
+  expect(await wholeScene(scene, (path) => path[0])).toBe(
+    '\uFEFF{ // "mesh": "é.obj"\n "bodies": [{ "mesh": a }, { "mesh": b }] }',
+  );
+  expect(await wholeScene(scene, () => "0".repeat(2 ** 25))).toBeNull();
 });
 
 test("a mesh in millimetres with z up is noticed, fitted and turned", async () => {

@@ -1,5 +1,7 @@
 #include "app/exports/frame_obj.hpp"
 
+#include <algorithm>
+
 #include "app/text.hpp"
 
 namespace pleat {
@@ -47,6 +49,12 @@ std::string frameAsObj(const Model& model, std::span<const double> positions) {
     uvsBefore += body.uvs.size();
   }
   return text;
+}
+
+std::string frameFileName(int frame, int lastFrame) {
+  const std::string number = std::to_string(frame);
+  const size_t digits = std::max({size_t{4}, std::to_string(lastFrame).size(), number.size()});
+  return "frame_" + std::string(digits - number.size(), '0') + number + ".obj";
 }
 
 }  // namespace pleat

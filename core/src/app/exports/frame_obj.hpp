@@ -11,4 +11,7 @@ namespace pleat {
 /// `positions` is xyz for every vertex, and reads back to the same bits.
 std::string frameAsObj(const Model& model, std::span<const double> positions);
 
+/// "frame_0012.obj". All of a run's names have as many digits as its last needs, so that they sort in order.
+std::string frameFileName(int frame, int lastFrame);
+
 }  // namespace pleat
