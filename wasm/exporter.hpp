@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "app/exports/animation.hpp"
@@ -29,7 +30,7 @@ class Exporter {
   int frames_;
   int every_ = 1;
   bool started_ = false;
-  Animation animation_;
+  std::optional<Animation> animation_;
   std::string part_;
 };
 

@@ -225,6 +225,8 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_inline_mesh(Player* player, const char* p
     if (!mesh) return mesh.error();
     json lists = flatMesh(*mesh);
     if (!mesh->tetrahedra.empty()) lists["tetrahedra"] = flatList(mesh->tetrahedra);
+    if (const auto& [uvs, triangles] = mesh->uvMap; !uvs.empty())
+      lists["uvMap"] = {{"uvs", flatList(uvs)}, {"triangles", flatList(triangles)}};
     return json(lists.dump());
   });
 }

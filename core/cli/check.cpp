@@ -30,11 +30,21 @@ std::vector<Triangle> facesWithArea(const Mesh& input, const Welded& welded) {
   return faces;
 }
 
+std::vector<Edge> linesWithLength(const MeshFile& input, const Welded& welded) {
+  std::vector<Edge> lines;
+  for (const auto& [a, b] : input.lines) {
+    const Edge line{welded.mergedVertex[a], welded.mergedVertex[b]};
+    if (line[0] != line[1]) lines.push_back(line);
+  }
+  return lines;
+}
+
 int checkMesh(const std::string& file, const Console& console) {
-  const MeshFile input = orThrow(readMeshFile(readFile(file), file, filesIn({})));
+  const MeshFile input = orThrow(readMeshOrLines(readFile(file), file, filesIn({})));
   const Welded welded = weld(input);
   const std::vector<Triangle> faces = facesWithArea(input, welded);
-  const exact::Surface surface(welded.mesh.positions, faces);
+  const std::vector<Edge> lines = linesWithLength(input, welded);
+  const exact::Surface surface(welded.mesh.positions, faces, lines);
   const exact::Tally tally = surface.meetings(surface);
 
   std::vector<std::string> warnings = input.notes;
@@ -45,12 +55,13 @@ int checkMesh(const std::string& file, const Console& console) {
   for (const std::string& warning : warnings) console.err << file << ": warning: " << warning << '\n';
   const Bounds bounds = boundsOfFaces(input);
   for (const auto& hint : {hintOnUnits(bounds, kLargestLikelyBody), hintOnAxes(bounds)}) {
-    if (hint) console.err << file << ": hint: " << *hint << '\n';
+    if (hint && !input.triangles.empty()) console.err << file << ": hint: " << *hint << '\n';
   }
   console.out << file << ": " << counted(tally.crossing, "crossing", "crossings") << " ("
               << (input.tetrahedra.empty()
                       ? ""
                       : counted(std::ssize(input.tetrahedra), "tetrahedron", "tetrahedra") + ", ")
+              << (lines.empty() ? "" : counted(std::ssize(lines), "line", "lines") + ", ")
               << sizeOf(input.positions.size(), input.triangles.size()) << "; welded, "
               << sizeOf(welded.mesh.positions.size(), welded.mesh.triangles.size()) << ")\n";
   return tally.crossing > 0 ? kFailed : kDone;

@@ -41,13 +41,13 @@ RunOutputs::RunOutputs(const RunOptions& options, const Runner& runner, const st
 void RunOutputs::beginAnimation() {
   const int frames = frameCount(runner_.model());
   const int written = 1 + frames / options_.every + (frames % options_.every == 0 ? 0 : 1);
-  if (const auto cause = Animation::whyTooLong(runner_.model(), written)) {
+  animation_.emplace(runner_.model(), runner_.uvMaps(), runner_.state());
+  if (const auto cause = animation_->whyTooLong(written)) {
     throw std::runtime_error(options_.gltfFile + ": " + *cause + "; raise --every, or use --pc2");
   }
   if (!lowerCase(options_.gltfFile).ends_with(".glb")) {
     throw std::runtime_error(options_.gltfFile + ": --gltf writes binary glTF, so the name must end in .glb");
   }
-  animation_.emplace(runner_.model());
 }
 
 std::vector<fs::path> RunOutputs::refuseClashes(std::vector<fs::path> taken) const {
@@ -80,12 +80,8 @@ void RunOutputs::writeStart() {
   if (!options_.pc2File.empty()) pointCache_.emplace(options_.pc2File);
   if (!options_.statsFile.empty()) stats_.emplace(options_.statsFile);
 
-  if (firstFrame) firstFrame->write(frameAsObj(runner_.model(), runner_.positions()));
-  if (glb) {
-    animation_->add(0, runner_.positions());
-    glb->write(animation_->asGlb());
-    savedFrames_ = 1;
-  }
+  if (firstFrame) firstFrame->write(frameAsObj(runner_.model(), runner_.uvMaps(), runner_.positions()));
+  if (glb) writeAnimation(*glb);
   if (pointCache_) writeSample();
   if (stats_) stats_->write("frame,time,ms,substeps,contacts,work,unresolved,energy,momentum,crossings\n");
 
@@ -109,9 +105,9 @@ void RunOutputs::finish() {
 
 void RunOutputs::writeFrame() {
   const int frame = runner_.state().frame;
-  if (folder_) folder_->write(frame, frameAsObj(runner_.model(), runner_.positions()));
+  if (folder_) folder_->write(frame, frameAsObj(runner_.model(), runner_.uvMaps(), runner_.positions()));
   if (!animation_) return;
-  animation_->add(frame, runner_.positions());
+  animation_->add(runner_.state());
   // A GLB file cannot be added to. Saving it whenever it has grown by a quarter costs five times its size.
   if (4 * animation_->frameCount() >= 5 * savedFrames_) saveAnimation();
 }
@@ -127,9 +123,16 @@ void RunOutputs::writeSample() {
   pointCache_->overwriteStart(header());
 }
 
-void RunOutputs::saveAnimation() {
-  writeWhole(options_.gltfFile, animation_->asGlb());
+void RunOutputs::writeAnimation(OutputFile& file) {
+  const GlbFile glb = animation_->asGlb();
+  for (const std::string_view part : glb.parts()) file.write(part);
   savedFrames_ = animation_->frameCount();
+}
+
+void RunOutputs::saveAnimation() {
+  OutputFile file(options_.gltfFile);
+  writeAnimation(file);
+  file.publish();
 }
 
 }  // namespace pleat::cli

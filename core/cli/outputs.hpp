@@ -34,6 +34,7 @@ class RunOutputs {
   void writeStart();
   void writeFrame();
   void writeSample();
+  void writeAnimation(OutputFile& file);
   void saveAnimation();
 
   const RunOptions& options_;

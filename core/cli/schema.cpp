@@ -215,7 +215,13 @@ Json meshSource() {
                  object({{"positions", listOf(ofType("number")), "x, y and z of each vertex"},
                          {"triangles", listOf(integer()), "Three vertices for each"},
                          {"tetrahedra", listOf(integer()), "Four vertices for each, which a soft body keeps"},
-                         {"uvs", listOf(ofType("number")), "Two numbers for each vertex of cloth"}},
+                         {"uvs", listOf(ofType("number")), "Two numbers for each vertex of cloth"},
+                         {"uvMap",
+                          object({{"uvs", listOf(ofType("number")), "Pairs of u and v"},
+                                  {"triangles", listOf(integer(0, limits::kUvs)),
+                                   "Three pairs, by number, for each triangle"}},
+                                 {"uvs", "triangles"}),
+                          "Texture coordinates that may have seams"}},
                         {"positions", "triangles"})});
 }
 

@@ -69,9 +69,33 @@ TEST_CASE("a frame keeps the input's vertices and texture coordinates, and a nam
   const Outcome outcome = pleat({"run", scene, "--out", scratch.path("")});
   CHECK(readFile(scratch.path("frame_0000.obj")) ==
         "o a_v 1 1 1\nv 0 0 0\nv 0.1 0 0\nv 0 0 1\nv 0 0 0\nvt 0 0\nvt 1 0\nvt 0 1\nvt 0.5 0.5\nf 4/4 2/2 "
-        "3/3\n");
+        "3/3\nl 1 1\n");
   CHECK_THAT(outcome.err, Contains("dropped 1 triangle"));
   CHECK(json::parse(outcome.out)["warnings"].size() == 2);
+}
+
+TEST_CASE("every vertex of a frame is in a face or a line, so that Blender keeps it") {
+  const Scratch scratch;
+  const std::string scene =
+      scratch.file("s.json", R"({"version": 1, "duration": 0, "bodies": [{"type": "cloth",
+      "mesh": {"positions": [0,0,0, 5,5,5, 1,0,0, 0,0,1], "triangles": [0,2,3]}}]})");
+  REQUIRE(pleat({"run", scene, "--out", scratch.path("")}).exitCode == kDone);
+  CHECK_THAT(readFile(scratch.path("frame_0000.obj")), Catch::EndsWith("f 1 3 4\nl 2 2\n"));
+}
+
+TEST_CASE("check reads the frames of a cable, and counts where it passes through a sheet") {
+  const Scratch scratch;
+  const std::string cable = R"({"version": 1, "duration": 0, "bodies": [
+      {"type": "cable", "path": [[0.2, -1, 0.1], [0.2, 2, 0.1]], "vertices": 3})";
+  const auto checked = [&](const std::string& scene) {
+    pleat({"run", scratch.file("s.json", scene), "--out", scratch.path("")});
+    return pleat({"check", scratch.path("frame_0000.obj")});
+  };
+  const Outcome alone = checked(cable + "]}");
+  CHECK(alone.exitCode == kDone);
+  CHECK_THAT(alone.out, Contains("0 crossings (2 lines, 3 vertices"));
+  CHECK_THAT(checked(cable + R"(, {"type": "cloth", "grid": {"size": [1, 1], "vertices": [2, 2]}}]})").out,
+             Contains(": 1 crossing ("));
 }
 
 TEST_CASE("run writes a row of statistics for each frame") {
@@ -149,7 +173,9 @@ TEST_CASE("a point cache and a glTF file are whole after every frame") {
     CHECK(at(28, Scalar::Int32) == samples);
     if (frame % 2 == 0)
       CHECK(at(cache.size() - 4, Scalar::Float32) == static_cast<float>(runner.positions().back()));
-    CHECK(3 * orThrow(readMeshFile(readFile(options.gltfFile), "a.glb")).positions.size() == numbers);
+    const MeshFile shown = orThrow(readMeshFile(readFile(options.gltfFile), "a.glb"));
+    CHECK(3 * shown.positions.size() > numbers);  // The obstacles come after the bodies.
+    CHECK(norm(shown.positions[0] - runner.model().positions[0]) < 1e-6);
   }
 }
 

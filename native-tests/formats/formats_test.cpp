@@ -2,13 +2,12 @@
 #include <nlohmann/json.hpp>
 
 #include "app/formats/hints.hpp"
-#include "app/formats/mesh_file.hpp"
 #include "app/runner.hpp"
 #include "geometry/crossings.hpp"
 #include "geometry/moments.hpp"
 #include "geometry/shapes.hpp"
 #include "geometry/topology.hpp"
-#include "support/files.hpp"
+#include "samples.hpp"
 #include "support/scenes.hpp"
 
 namespace pleat {
@@ -16,32 +15,6 @@ namespace {
 
 using Catch::Contains;
 using nlohmann::json;
-
-std::filesystem::path dataFolder() { return test::sourcePath("native-tests/formats/data"); }
-std::string sample(const std::string& name) { return test::readBytes(dataFolder() / name); }
-
-Result<std::string> readSample(const std::string& name) {
-  if (!exists(dataFolder() / name)) return Error{name + ": absent"};
-  return sample(name);
-}
-
-MeshFile meshOf(const std::string& bytes, const std::string& name) {
-  Result<MeshFile> file = readMeshFile(bytes, name, readSample);
-  if (!file) FAIL(file.error().message);
-  return *file;
-}
-
-std::string errorOf(const std::string& bytes, const std::string& name) {
-  const Result<MeshFile> file = readMeshFile(bytes, name, readSample);
-  return file ? "accepted" : file.error().message;
-}
-
-std::string replaced(std::string text, const std::string& old, const std::string& with) {
-  REQUIRE_THAT(text, Contains(old));
-  for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + with.size()))
-    text.replace(at, old.size(), with);
-  return text;
-}
 
 /// Every sample is this pyramid: 2 m square and 3 m high, with a node inside where it has tetrahedra.
 void checkPyramid(const MeshFile& file) {
@@ -102,38 +75,118 @@ TEST_CASE("a fault in STL, PLY or Gmsh is named with its line") {
   CHECK_THAT(errorOf(replaced(sample(name), old, with), name), Catch::StartsWith(name + ": " + message));
 }
 
-std::string gltfWith(const std::string& pointer, const std::string& value) {
-  json root = json::parse(sample("embedded.gltf"));
-  root[json::json_pointer(pointer)] = json::parse(value);
-  return root.dump();
+TEST_CASE("a binary STL file whose count is too low is read to its end") {
+  const std::string whole = sample("binary.stl");
+  for (const char count : {'\0', '\1', '\5'}) {
+    std::string bytes = whole;
+    bytes[80] = count;
+    const MeshFile file = meshOf(bytes, "a.stl");
+    checkPyramid(file);
+    CHECK(file.notes == Notes{"read 6 facets, though the header counts " + std::to_string(count)});
+  }
+  const MeshFile padded = meshOf(whole + std::string(100, '\0'), "a.stl");
+  CHECK(padded.triangles.size() == 6);
+  CHECK(padded.notes == Notes{"left 100 bytes unread, after the facets that the header counts"});
 }
 
-TEST_CASE("a fault in glTF is named with its path") {
-  const auto [pointer, value, message] = GENERATE(table<std::string, std::string, std::string>({
-      {"/asset/version", R"("1.0")", "asset.version: only glTF 2"},
-      {"/extensionsRequired", R"(["KHR_draco_mesh_compression"])", "extensionsRequired.0: "},
-      {"/nodes/0/children", "[0]", "nodes.0: is in the scene twice"},
-      {"/nodes/0/mesh", "1", "nodes.0.mesh: must be 0"},
-      {"/nodes/0/rotation", "[0, 0, 0, 0]", "nodes.0.rotation: must not be zero"},
-      {"/accessors/0/count", "6", "accessors.0: reaches past the end of bufferViews.0"},
-      {"/accessors/0/count", "4", "meshes.0.primitives.0.indices: there is no vertex 4"},
-      {"/accessors/0/count", "2000000000", "nodes.0: more vertices than the limit"},
-      {"/bufferViews/0/byteOffset", "2147483647", "bufferViews.0: ends at byte 2147483707"},
-      {"/buffers/0/uri", R"("no%20such.bin")", "buffers.0.uri: no such.bin: absent"},
-      {"/buffers/0/uri", R"("https://example.invalid/a.bin")", "buffers.0.uri: nothing is downloaded"},
+TEST_CASE("a text STL file is refused or has a note, wherever it is cut") {
+  const std::string text = sample("text.stl");
+  CHECK(meshOf(text, "a.stl").notes.empty());
+  int withNote = 0;
+  for (size_t size = 0; size < text.rfind("endfacet") + 9; ++size) {
+    Result<MeshFile> file = readMeshFile(text.substr(0, size), "a.stl");
+    if (!file) continue;
+    CAPTURE(size);
+    REQUIRE(file->notes.size() == 1);
+    CHECK_THAT(file->notes[0], Contains("cut short"));
+    ++withNote;
+  }
+  CHECK(withNote > 0);
+}
+
+/// Four vertices of a square, with `faces` in the header and `records` after the vertices.
+std::string squarePly(const std::string& faces, const std::string& records) {
+  return "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n" +
+         faces + " vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n" + records;
+}
+
+TEST_CASE("PLY has integers of 64 bits, as text and in either byte order") {
+  CHECK(meshOf(squarePly("element face 1\nproperty list uint64 int64", "3 0 1 3\n"), "a.ply").triangles ==
+        std::vector<Triangle>{{0, 1, 3}});
+  const bool isBig = GENERATE(false, true);
+  std::string bytes = std::string("ply\nformat binary_") + (isBig ? "big" : "little") +
+                      "_endian 1.0\nelement vertex 3\nproperty int64 x\nproperty uint64 y\nproperty long z\n"
+                      "element face 1\nproperty list int64 int64 vertex_indices\nend_header\n";
+  for (const long long number : {-5, 0, 0, 1, 0, 0, 0, 2, -1, 3, 0, 1, 2}) {
+    for (int i = 0; i < 8; ++i) bytes += static_cast<char>(number >> 8 * (isBig ? 7 - i : i) & 0xff);
+  }
+  CHECK(meshOf(bytes, "a.ply").positions == std::vector<Vec3d>{{-5, 0, 0}, {1, 0, 0}, {0, 2, -1}});
+}
+
+TEST_CASE("a bare line in a PLY header is passed over, and a misspelt keyword is not") {
+  const auto withLine = [](const std::string& line) {
+    return replaced(sample("text.ply"), "element vertex", line + "\nelement vertex");
+  };
+  const MeshFile file = meshOf(withLine("Created by an old exporter"), "a.ply");
+  checkPyramid(file);
+  CHECK(file.notes == Notes{"passed over 1 line of the header without a keyword"});
+  CHECK_THAT(errorOf(withLine("elment edge 3"), "a.ply"), Contains(R"(line 4: "elment" does not start)"));
+}
+
+TEST_CASE("PLY strips give triangles that all face one way") {
+  const std::string strips = "element tristrips 1\nproperty list int int";
+  const std::vector<Triangle> square{{0, 1, 2}, {2, 1, 3}};
+  for (const char* record : {"5 0 1 2 3 -1", "4 0 1 2 3", "7 0 1 2 -1 2 1 3", "9 0 1 2 2 2 2 2 1 3"}) {
+    CAPTURE(record);
+    CHECK(meshOf(squarePly(strips, record), "a.ply").triangles == square);
+  }
+  CHECK_THAT(errorOf(squarePly(strips, "3 0 1 4"), "a.ply"), Contains("line 14: there is no vertex 4"));
+
+  std::string longStrip = "3000";  // Of more vertices than a polygon may have.
+  for (int i = 0; i < 3000; ++i) longStrip += ' ' + std::to_string(i % 4);
+  CHECK(meshOf(squarePly(strips, longStrip), "a.ply").triangles.size() == 2998);
+}
+
+TEST_CASE("a face of fewer than three corners is dropped, with a note") {
+  const auto [name, text] = GENERATE(table<std::string, std::string>({
+      {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2\nf 1 2 3\nf 3\n"},
+      {"a.ply", squarePly("element face 3\nproperty list uchar int", "2 1 3\n3 0 1 2\n0\n")},
   }));
-  CHECK_THAT(errorOf(gltfWith(pointer, value), "a.GLTF"), Catch::StartsWith("a.GLTF: " + message));
+  const MeshFile file = meshOf(text, name);
+  CHECK(file.triangles == std::vector<Triangle>{{0, 1, 2}});
+  CHECK(file.notes == Notes{"dropped 2 faces with fewer than three corners"});
 }
 
-TEST_CASE("glTF nodes place, repeat and mirror their meshes") {
-  const MeshFile file = meshOf(gltfWith("/nodes", R"([{"children": [1, 2], "translation": [0, 10, 0]},
-      {"mesh": 0, "scale": [2, 1, 1], "rotation": [0, 0, 0.7071067811865476, 0.7071067811865476]},
-      {"mesh": 0, "matrix": [-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 20, 0, 0, 1]}])"),
-                               "a.gltf");
-  REQUIRE(file.positions.size() == 10);
-  CHECK(norm(file.positions[4] - Vec3d{-3, 12, 1}) < 1e-12);
-  CHECK(file.positions[9] == Vec3d{19, 13, 1});
-  CHECK(solidMoments(file).amount == Approx(8 + 4));
+TEST_CASE("Gmsh's parametric nodes are read") {
+  const MeshFile file = meshOf(
+      "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$ParametricNodes\n4\n1 0 0 0 0 1\n2 1 0 0 1 1 0.5\n"
+      "3 0 1 0 2 1 0.5 0.5\n4 0 0 1 3 1\n$EndParametricNodes\n$Elements\n1\n1 4 0 1 2 3 4\n$EndElements\n",
+      "a.msh");
+  CHECK(file.positions == std::vector<Vec3d>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
+  CHECK(file.tetrahedra.size() == 1);
+}
+
+TEST_CASE("a Gmsh element of any order gives its corners") {
+  // From the table of element types in Gmsh's manual, and GmshDefines.h.
+  const auto [type, nodes, triangles] = GENERATE(table<int, int, size_t>({{20, 9, 1},
+                                                                          {23, 15, 1},
+                                                                          {46, 66, 1},
+                                                                          {16, 8, 2},
+                                                                          {36, 16, 2},
+                                                                          {39, 12, 2},
+                                                                          {51, 121, 2},
+                                                                          {30, 35, 4},
+                                                                          {137, 16, 4},
+                                                                          {75, 286, 4}}));
+  CAPTURE(type);
+  std::string text =
+      "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n5\n1 0 0 0\n2 1 0 0\n3 1 1 0\n4 0 1 1\n"
+      "5 9 9 9\n$EndNodes\n$Elements\n1\n1 " +
+      std::to_string(type) + " 0 1 2 3 4";
+  for (int node = 4; node < nodes; ++node) text += " 5";
+  const MeshFile file = meshOf(text + "\n$EndElements\n", "a.msh");
+  CHECK(file.triangles.size() == triangles);
+  CHECK(boundsOfFaces(file).longestSide() == 1);
 }
 
 TEST_CASE("every format serves as every kind of body, and as an obstacle") {
@@ -165,15 +218,6 @@ TEST_CASE("a soft body keeps a Gmsh file's tetrahedra and the order of its nodes
   CHECK(solidMoments({scene.model.positions, body.triangles}).amount == Approx(4));
   CHECK(scene.warnings == std::vector<std::string>{"body-0: turned 1 tetrahedron right side out",
                                                    "body-0: dropped 1 repeated tetrahedron"});
-}
-
-TEST_CASE("faces of a solid that are wound against their neighbours are turned round") {
-  const Scene scene = test::sceneFrom(R"({"version": 1, "bodies": [{"type": "rigid", "mesh": {
-    "positions": [0,0,0, 2,0,0, 2,0,2, 0,0,2, 1,3,1], "triangles": [0,2,1, 0,2,3, 0,4,1, 1,2,4, 2,4,3, 3,4,0]}}]})");
-  CHECK(scene.model.bodies[0].rigid->mass == Approx(4 * 500));
-  CHECK(isClosed(scene.model.bodies[0].faces));
-  CHECK(scene.warnings ==
-        std::vector<std::string>{"body-0: turned 2 faces round, so that all point outwards"});
 }
 
 TEST_CASE("only a mesh that stands on z or is tall along it seems to have z up") {

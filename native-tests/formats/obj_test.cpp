@@ -23,6 +23,7 @@ TEST_CASE("OBJ files as people save them give the clean file's mesh") {
                "mtllib no such.mtl\no a b\ng\ns off\nusemtl m\nv 0 0 0\nv 1 0 0\nv 1 0.5 0\nv 0 0.5 0\nvt 0 "
                "0\nvn 0 0 1\n"
                "f 1/1/1 2//1 3/1 4/1/\nl 1 2\n",
+               "v 0 0 0 nan -nan inf\nv 1 0 0 1 1 1\nv 1 0.5 0 1 1 1\nv 0 0.5 0 1 1 1\nf 1 2 3 4\n",
                "f 1 2 3 4\nv 0 0 0\nv 1 0 0\nv 1 0.5 0\nv 0 0.5 0\n");
   CAPTURE(text);
   Result<MeshFile> mesh = readMeshFile(text, "a.obj");
@@ -45,7 +46,6 @@ TEST_CASE("a fault in an OBJ file is named with its line") {
       {"v 1 2 1e30", "the coordinate 1e+30 is past the limit"},
       {"v 1,5 2 3", "\"1,5\" is not a finite number; write decimals with a point"},
       {"V 1 2 3", "\"V\" is not an OBJ statement"},
-      {"f 1 2", "a face needs 3 to"},
       {"f 0 1 2", "there is no vertex 0"},
       {"f 1 2 \\\n4", "there is no vertex 4; the file has 3"},
       {"f 1 2 -4", "\"-4\" counts back past the first vertex"},

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
+#include <cmath>
 #include <numeric>
 
 #include "geometry/polygon.hpp"
@@ -58,9 +59,27 @@ TEST_CASE("an outline with no inside still ends, with n - 2 triangles") {
 
 TEST_CASE("welding joins what differs by rounding, and nothing that differs by design") {
   const Welded welded = weld(
-      {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {-0.0, 0, 1e-16}, {1, 0, 1e-7}, {0, 1, 0}}, {{0, 1, 2}, {3, 4, 5}}});
+      {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {-0.0, 0, 1e-16}, {1, 0, 1e-5}, {0, 1, 0}}, {{0, 1, 2}, {3, 4, 5}}});
   CHECK(welded.mergedVertex == std::vector{0, 1, 2, 0, 3, 2});
   CHECK(welded.mesh.triangles == std::vector<Triangle>{{0, 1, 2}, {0, 3, 2}});
+}
+
+TEST_CASE("a seam whose sides are one float apart is closed, at any size and place") {
+  const float size = GENERATE(0.001F, 1.0F, 1700.0F);
+  const float from = size * GENERATE(0.0F, -0.5F, 0.123F, 100.0F);
+  const float seam = from + size / 2;
+  const float beside = std::nextafter(seam, GENERATE(-1e9F, 1e9F));
+  CAPTURE(size, from, beside);
+  const Welded welded = weld(
+      {{{from, 0, 0}, {seam, 0, 0}, {seam, size, 0}, {beside, 0, 0}, {from + size, 0, 0}, {beside, size, 0}},
+       {{0, 1, 2}, {3, 4, 5}}});
+  CHECK(welded.mergedVertex == std::vector{0, 1, 2, 1, 3, 2});
+}
+
+TEST_CASE("fine detail in a large mesh is not taken for rounding") {
+  const Welded welded = weld(
+      {{{0, 0, 0}, {1e-7, 0, 0}, {0, 1e-7, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}}, {{0, 1, 2}, {3, 4, 5}}});
+  CHECK(welded.mesh.positions.size() == 6);
 }
 
 TEST_CASE("welding drops repeated, reversed and collapsed faces") {

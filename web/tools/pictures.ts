@@ -44,7 +44,8 @@ const FRAMES: Record<string, number> = {
 };
 const USUAL_FRAME = 120;
 const THUMBNAIL = { width: 320, height: 256 };
-/** A wide window fetches the whole first group, which counts towards the first visit. */
+/** A wide window fetches the whole showcase, which counts towards the first visit. This leaves twice the size shown. */
+const THUMBNAIL_SCALE = 0.75;
 const THUMBNAIL_QUALITY = 70;
 const PICTURE_ALONE = `.app, .stage { display: grid; grid-template: "stage" 100% / 100% }
   .stage { grid-template-areas: "picture" } .picture { margin: 0 }
@@ -54,8 +55,8 @@ const host = await isolatedHost();
 const browser = await launchChromium();
 
 /** Steps in a small window, since every frame on the way is drawn in software. */
-async function pausedAt(id: string, frame: number): Promise<Page> {
-  const page = await browser.newPage({ viewport: THUMBNAIL });
+async function pausedAt(id: string, frame: number, deviceScaleFactor = 1): Promise<Page> {
+  const page = await browser.newPage({ viewport: THUMBNAIL, deviceScaleFactor });
   page.setDefaultTimeout(300_000);
   await page.goto(`${host.url}#/scene/${id}`);
   await page.waitForSelector(`[data-view="${id}"]`, { state: "attached" });
@@ -81,7 +82,7 @@ try {
       await page.setViewportSize({ width: 1280, height: 800 });
       await save(page, "../../docs/screenshot.jpg", 85);
     } else {
-      const page = await pausedAt(id, FRAMES[id] ?? USUAL_FRAME);
+      const page = await pausedAt(id, FRAMES[id] ?? USUAL_FRAME, THUMBNAIL_SCALE);
       await page.addStyleTag({ content: PICTURE_ALONE });
       await save(page, `../src/ui/thumbnails/${id}.webp`, THUMBNAIL_QUALITY);
     }

@@ -10,6 +10,7 @@ constexpr std::size_t kFileBytes = kFileMegabytes << 20;
 constexpr int kNesting = 32;
 constexpr int kVertices = 1'000'000;   // Of all bodies together; and again of all obstacles.
 constexpr int kTriangles = 4'000'000;  // Likewise.
+constexpr int kUvs = 3 * kTriangles;   // Of one file.
 constexpr int kPolygonCorners = 1'000;
 constexpr int kTetrahedra = 600'000;  // Of one file.
 constexpr int kPrimitives = 100'000;  // That the nodes of one glTF file show.

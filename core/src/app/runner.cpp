@@ -20,6 +20,7 @@ Result<Runner> Runner::load(std::string_view sceneJson, const LoadOptions& optio
   try {
     Runner runner(std::move(scene->model), std::move(scene->warnings));
     runner.hints_ = std::move(hints);
+    runner.uvMaps_ = std::move(scene->uvMaps);
     return runner;
   } catch (const std::bad_alloc&) {
     return Error{options.fileName + ": there is not enough memory to run this scene"};

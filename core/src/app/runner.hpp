@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/team.hpp"
+#include "geometry/uv_map.hpp"
 #include "model/crossings.hpp"
 #include "model/solver.hpp"
 #include "pleat/pleat.hpp"
@@ -33,6 +34,7 @@ class Runner {
   [[nodiscard]] int countCrossings() const;
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] const std::vector<std::string>& hints() const { return hints_; }
+  [[nodiscard]] const std::vector<UvMap>& uvMaps() const { return uvMaps_; }
 
  private:
   Runner(Model model, std::vector<std::string> warnings);
@@ -47,6 +49,7 @@ class Runner {
   std::optional<Grab> grab_;
   std::vector<std::string> warnings_;
   std::vector<std::string> hints_;
+  std::vector<UvMap> uvMaps_;
   std::string divergence_;
   Team team_{1};
 };

@@ -161,6 +161,7 @@ Scene readScene(const Field& root, const LoadOptions& options, std::vector<std::
   std::ranges::move(validate(model), std::back_inserter(loading.scene.warnings));
   if (isRealtime(model.solver)) checkResolution(root["contact"]["thickness"], model);
   warnOfUncleanStart(loading.scene);
+  finishUvMaps(loading);
   return std::move(loading.scene);
 }
 

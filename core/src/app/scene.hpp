@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "geometry/uv_map.hpp"
 #include "model/model.hpp"
 #include "pleat/pleat.hpp"
 
@@ -12,6 +13,7 @@ namespace pleat {
 struct Scene {
   Model model;
   std::vector<std::string> warnings;  // Repairs to the input, and a start that is not clean.
+  std::vector<UvMap> uvMaps;          // Of each body's `faces`.
 };
 
 /// Validates a scene file and builds its model, with the same bits on every platform.

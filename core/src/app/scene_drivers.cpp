@@ -93,7 +93,7 @@ Mesh readObstacleMesh(const Field& field, const std::string& name, Loading& load
   if (scale.x * scale.y * scale.z < 0) {
     for (Triangle& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
   }
-  return placeAndWeld(std::move(mesh), scale, {}, field, name, loading.scene.warnings).mesh;
+  return placeAndWeld(mesh, scale, {}, field, name, loading.scene.warnings).mesh;
 }
 
 }  // namespace

@@ -28,8 +28,22 @@ std::vector<Corners> readTetrahedra(const Field& list, size_t vertexCount) {
   return tetrahedra;
 }
 
+UvMap readUvMap(const Field& field, size_t triangleCount) {
+  field.allowOnly({"uvs", "triangles"});
+  const Field uvs = field["uvs"];
+  const Field triangles = field["triangles"];
+  if (uvs.size() == 0 || uvs.size() % 2 != 0) uvs.fail("must be one flat list of pairs of numbers");
+  triangles.requireList(3 * triangleCount, "one flat list with three numbers for each triangle of the mesh");
+  UvMap map{std::vector<Uv>(uvs.size() / 2), std::vector<Triangle>(triangleCount)};
+  for (size_t i = 0; i < uvs.size(); ++i) map.uvs[i / 2][i % 2] = uvs.item(i).number();
+  for (size_t i = 0; i < triangles.size(); ++i)
+    map.triangles[i / 3][i % 3] = triangles.item(i).integer(0, static_cast<int>(map.uvs.size()) - 1);
+  return map;
+}
+
 MeshFile readInlineMesh(const Field& field, MeshBudget& budget) {
-  field.allowOnly({"positions", "triangles", "tetrahedra", "uvs"});
+  field.allowOnly({"positions", "triangles", "tetrahedra", "uvs", "uvMap"});
+  if (field["uvs"] && field["uvMap"]) field.fail(R"(has both "uvs" and "uvMap"; keep one)");
   const Field positions = field["positions"];
   const Field triangles = field["triangles"];
   const size_t vertexCount = countTriples(positions, "vertex");
@@ -45,6 +59,7 @@ MeshFile readInlineMesh(const Field& field, MeshBudget& budget) {
     mesh.triangles[i / 3][i % 3] = triangles.item(i).integer(0, static_cast<int>(vertexCount) - 1);
   }
   if (field["tetrahedra"]) mesh.tetrahedra = readTetrahedra(field["tetrahedra"], vertexCount);
+  if (field["uvMap"]) mesh.uvMap = readUvMap(field["uvMap"], triangleCount);
   return mesh;
 }
 
@@ -107,7 +122,13 @@ MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Load
   const Field field = owner["mesh"];
   MeshBudget& budget = use == MeshUse::Body ? loading.bodyBudget : loading.obstacleBudget;
   if (!field) field.fail("is missing; it must be the path of a mesh file, or positions and triangles");
-  if (!field.isText()) return readInlineMesh(field, budget);
+  const auto keepingUvs = [&](MeshFile mesh) {
+    if (use == MeshUse::Body && !mesh.uvMap.uvs.empty())
+      loading.mappedInputs.push_back(
+          {loading.scene.model.bodies.size(), mesh.triangles, std::move(mesh.uvMap)});
+    return mesh;
+  };
+  if (!field.isText()) return keepingUvs(readInlineMesh(field, budget));
 
   const std::string path = field.text();
   const ReadFile& readFile = loading.options.readFile;
@@ -126,7 +147,15 @@ MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Load
   hintUnless(owner["scale"],
              hintOnUnits(bounds, use == MeshUse::Body ? kLargestLikelyBody : kLargestLikelyObstacle));
   hintUnless(owner["rotation"], hintOnAxes(bounds));
-  return std::move(*file);
+  return keepingUvs(std::move(*file));
+}
+
+void finishUvMaps(Loading& loading) {
+  const std::vector<Body>& bodies = loading.scene.model.bodies;
+  std::vector<UvMap>& maps = loading.scene.uvMaps;
+  for (const Body& body : bodies) maps.push_back(body.uvs.empty() ? UvMap{} : UvMap{body.uvs, body.faces});
+  for (auto& [body, triangles, map] : loading.mappedInputs)
+    maps[body] = uvMapOfFaces(std::move(map), triangles, bodies[body].faces);
 }
 
 Transform readPlacement(const Field& owner) {
@@ -141,17 +170,18 @@ Vec3d readScale(const Field& field) {
   return scale;
 }
 
-Welded placeAndWeld(Mesh mesh, const Vec3d& scale, const Transform& placement, const Field& owner,
+Welded placeAndWeld(const Mesh& mesh, const Vec3d& scale, const Transform& placement, const Field& owner,
                     const std::string& name, std::vector<std::string>& warnings) {
   Bounds bounds;
-  for (Vec3d& p : mesh.positions) {
+  std::vector<Vec3d> placed = mesh.positions;
+  for (Vec3d& p : placed) {
     p = placement.apply({p.x * scale.x, p.y * scale.y, p.z * scale.z});
     bounds.add(p);
   }
   if (bounds.longestSide() > limits::kMagnitude) {
     owner.fail("is " + brief(bounds.longestSide()) + " m across; the limit is " + brief(limits::kMagnitude));
   }
-  Welded welded = weld(mesh);
+  Welded welded = weld(mesh, placed);
   if (welded.mesh.triangles.empty()) owner.fail("has no face with any area");
   if (const auto merged = std::ssize(mesh.positions) - std::ssize(welded.mesh.positions); merged > 0) {
     warnings.push_back(name + ": welded " + counted(merged, "vertex", "vertices") +

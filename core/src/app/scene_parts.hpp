@@ -21,6 +21,13 @@ class MeshBudget {
   size_t triangles_ = 0;
 };
 
+/// The texture coordinates of a body's mesh, before any repair.
+struct MappedInput {
+  size_t body = 0;
+  std::vector<Triangle> triangles;
+  UvMap uvMap;
+};
+
 /// A scene on its way in.
 struct Loading {
   const LoadOptions& options;
@@ -29,6 +36,7 @@ struct Loading {
   MeshBudget bodyBudget;
   MeshBudget obstacleBudget;
   double softCells = 0;
+  std::vector<MappedInput> mappedInputs;
 };
 
 // scene_meshes.cpp
@@ -47,12 +55,15 @@ enum class MeshUse : bool { Body, Obstacle };
 /// The `mesh` of `owner`, from a file or inline. Its warnings and hints go under `name`.
 MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Loading& loading);
 
+/// Gives the scene its `uvMaps`, once it has all its bodies.
+void finishUvMaps(Loading& loading);
+
 /// `position` and `rotation` of a body or an obstacle.
 Transform readPlacement(const Field& owner);
 Vec3d readScale(const Field& field);
 
 /// Scales and places the vertices, welds them, and warns under `name` of each kind of face dropped.
-Welded placeAndWeld(Mesh mesh, const Vec3d& scale, const Transform& placement, const Field& owner,
+Welded placeAndWeld(const Mesh& mesh, const Vec3d& scale, const Transform& placement, const Field& owner,
                     const std::string& name, std::vector<std::string>& warnings);
 
 // scene_bodies.cpp

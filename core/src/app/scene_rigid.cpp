@@ -8,21 +8,33 @@
 #include "app/text.hpp"
 #include "geometry/moments.hpp"
 #include "geometry/shapes.hpp"
-#include "geometry/topology.hpp"
-#include "geometry/winding.hpp"
+#include "geometry/shells.hpp"
 
 namespace pleat {
 namespace {
 
 constexpr int kSphereSplits = 2;  // 162 vertices.
 
-/// Faces without area are counted too, since they may be what seals a crack.
-bool boundsVolume(const Mesh& input, const Welded& welded) {
-  std::vector<Triangle> all = input.triangles;
-  for (Triangle& triangle : all) {
-    for (int& corner : triangle) corner = welded.mergedVertex[corner];
+void warnOfRepairs(const ShellRepairs& repairs, bool isMirrored, const std::string& name,
+                   std::vector<std::string>& warnings) {
+  const auto count = [&](FaceRepair repair) { return std::ranges::count(repairs.faces, repair); };
+  const auto warn = [&](const std::string& text) { warnings.push_back(name + ": " + text); };
+  const long long dropped = count(FaceRepair::Drop);
+  // A mirror turns every face, through no fault of the mesh.
+  const long long turned = count(isMirrored ? FaceRepair::None : FaceRepair::Turn);
+  const long long fins = count(FaceRepair::Double);
+  if (dropped > 0) warn("dropped " + counted(dropped, "triangle", "triangles") + " of walls between shells");
+  if (fins > 0)
+    warn("gave no mass to a sheet of " + counted(fins, "triangle", "triangles") + ", which has no thickness");
+  if (turned + dropped + fins == std::ssize(repairs.faces)) {
+    warn("its faces pointed inwards, and were turned round");
+  } else if (turned > 0) {
+    warn("turned " + counted(turned, "face", "faces") + " round, so that all point outwards");
   }
-  return isClosed(welded.mesh.triangles) || isClosed(all);
+  if (repairs.buriedShells > 0) {
+    warn(counted(repairs.buriedShells, "shell lies", "shells lie") +
+         " inside another, where the volume counts twice; a cavity's faces must point inwards");
+  }
 }
 
 Welded placedShape(Mesh mesh, const Vec3d& size, const Transform& placement, Body& body) {
@@ -78,29 +90,29 @@ Welded closedSurface(const Mesh& input, const Field& field, Body& body, Loading&
   const Field source = field["mesh"];
   const Vec3d scale = readScale(field["scale"]);
   Welded welded = placeAndWeld(input, scale, readPlacement(field), field, body.name, loading.scene.warnings);
-  for (const int face : welded.keptFaces) body.faces.push_back(input.triangles[face]);
-  const auto turn = [&](size_t face) {
-    std::swap(body.faces[face][1], body.faces[face][2]);
-    std::swap(welded.mesh.triangles[face][1], welded.mesh.triangles[face][2]);
+  const bool isMirrored = scale.x * scale.y * scale.z < 0;
+  const std::optional<ShellRepairs> repairs = repairShells(input, welded, isMirrored);
+  if (!repairs) source.fail("is not closed: it has a hole. Mend it, or make the body cloth");
+  Welded solid{{std::move(welded.mesh.positions)}, std::move(welded.mergedVertex)};
+  const auto addFace = [&](size_t i, bool isTurned) {
+    solid.keptFaces.push_back(welded.keptFaces[i]);
+    Triangle& face = body.faces.emplace_back(input.triangles[welded.keptFaces[i]]);
+    Triangle& triangle = solid.mesh.triangles.emplace_back(welded.mesh.triangles[i]);
+    if (!isTurned) return;
+    std::swap(face[1], face[2]);
+    std::swap(triangle[1], triangle[2]);
   };
-  const bool isMixed = !boundsVolume(input, welded);
-  if (isMixed) {
-    const std::vector<int> turned = facesToTurn(welded.mesh);
-    std::ranges::for_each(turned, turn);
-    if (!isClosed(welded.mesh.triangles))
-      source.fail("is not closed: it has a hole. Mend it, or make the body cloth");
-    loading.scene.warnings.push_back(body.name + ": turned " + counted(std::ssize(turned), "face", "faces") +
-                                     " round, so that all point outwards");
+  for (size_t i = 0; i < welded.keptFaces.size(); ++i) {
+    const FaceRepair repair = repairs->faces[i];
+    if (repair == FaceRepair::None || repair == FaceRepair::Double) addFace(i, false);
+    if (repair == FaceRepair::Turn || repair == FaceRepair::Double) addFace(i, true);
   }
-  const double volume = solidMoments(welded.mesh).amount;
-  const double size = boundsOfFaces(welded.mesh).longestSide();
-  if (size < kLength.least || std::abs(volume) < 1e-9 * size * size * size) source.fail("encloses no volume");
-
-  for (size_t face = 0; volume < 0 && face < body.faces.size(); ++face) turn(face);
-  if (!isMixed && volume * scale.x * scale.y * scale.z < 0) {
-    loading.scene.warnings.push_back(body.name + ": its faces pointed inwards, and were turned round");
-  }
-  return welded;
+  if (solid.mesh.triangles.empty()) source.fail("encloses no volume");
+  const double size = boundsOfFaces(solid.mesh).longestSide();
+  if (size < kLength.least || solidMoments(solid.mesh).amount < 1e-9 * size * size * size)
+    source.fail("encloses no volume");
+  warnOfRepairs(*repairs, isMirrored, body.name, loading.scene.warnings);
+  return solid;
 }
 
 void addRigid(const Field& field, Loading& loading) {

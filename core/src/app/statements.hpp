@@ -32,6 +32,8 @@ class Statements {
   [[nodiscard]] std::string_view rest() const { return rest_; }
   void skip(size_t bytes) { rest_.remove_prefix(bytes); }
 
+  void allowWords(size_t most) { mostWords_ = most; }
+
   /// The line on which the latest statement starts.
   [[nodiscard]] int line() const { return start_; }
 
@@ -66,9 +68,9 @@ class Statements {
   }
 
   /// Stops one word past the longest statement allowed.
-  static void split(std::string_view line, Words& words) {
+  void split(std::string_view line, Words& words) const {
     size_t start = line.find_first_not_of(kBlanks);
-    while (start != std::string_view::npos && words.size() < limits::kPolygonCorners + 2) {
+    while (start != std::string_view::npos && words.size() <= mostWords_) {
       const size_t end = line.find_first_of(kBlanks, start);
       words.push_back(line.substr(start, end - start));
       start = line.find_first_not_of(kBlanks, end);
@@ -77,6 +79,7 @@ class Statements {
 
   std::string_view rest_;
   Backslash backslash_;
+  size_t mostWords_ = limits::kPolygonCorners + 1;
   int linesRead_ = 0;
   int start_ = 0;
 };

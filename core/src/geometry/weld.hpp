@@ -1,6 +1,7 @@
 // Turns a mesh as people save it into one that can be simulated.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "geometry/mesh.hpp"
@@ -11,11 +12,15 @@ struct Welded {
   Mesh mesh;                      // Its vertices are in the order of their first appearance.
   std::vector<int> mergedVertex;  // For each input vertex, its number in `mesh`.
   std::vector<int> keptFaces;     // The input triangle behind each of `mesh`.
+  std::vector<bool> isRepeated;   // For each of them, whether a later face had its corners.
   int repeatedFaces = 0;          // Dropped: the corners of an earlier face, in any order.
   int collapsedFaces = 0;         // Dropped: no area.
 };
 
-/// Merges vertices that differ by rounding at most (1e-10 of the mesh's size), and drops useless faces.
+/// Merges vertices that differ only by the rounding of floats, and drops useless faces.
 Welded weld(const Mesh& input);
+
+/// The same, with the vertices moved to `placed`. What is merged does not depend on that.
+Welded weld(const Mesh& input, std::span<const Vec3d> placed);
 
 }  // namespace pleat

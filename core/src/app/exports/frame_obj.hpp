@@ -3,13 +3,14 @@
 #include <span>
 #include <string>
 
+#include "geometry/uv_map.hpp"
 #include "model/model.hpp"
 
 namespace pleat {
 
 /// One frame as an OBJ file: an object for each body, with the input's vertices in the input's order.
-/// `positions` is xyz for every vertex, and reads back to the same bits.
-std::string frameAsObj(const Model& model, std::span<const double> positions);
+/// `uvMaps` has one for each body. `positions` is xyz for every vertex, and reads back to the same bits.
+std::string frameAsObj(const Model& model, std::span<const UvMap> uvMaps, std::span<const double> positions);
 
 /// "frame_0012.obj". All of a run's names have as many digits as its last needs, so that they sort in order.
 std::string frameFileName(int frame, int lastFrame);

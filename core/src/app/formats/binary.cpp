@@ -5,7 +5,7 @@
 namespace pleat {
 
 size_t sizeOf(Scalar type) {
-  constexpr std::array<size_t, 9> kSizes{1, 1, 2, 2, 4, 4, 8, 4, 8};
+  constexpr std::array<size_t, 10> kSizes{1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
   return kSizes[static_cast<size_t>(type)];
 }
 
@@ -22,6 +22,8 @@ double decode(std::string_view bytes, Scalar type, std::endian order) {
       return static_cast<std::int16_t>(bits);
     case Scalar::Int32:
       return static_cast<std::int32_t>(bits);
+    case Scalar::Int64:
+      return static_cast<double>(static_cast<std::int64_t>(bits));
     case Scalar::Float32:
       return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
     case Scalar::Float64:
@@ -32,7 +34,9 @@ double decode(std::string_view bytes, Scalar type, std::endian order) {
 }
 
 void appendUint32(std::string& bytes, size_t value) {
-  for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(value >> shift & 0xff);
+  std::array<char, 4> word{};
+  for (size_t i = 0; i < word.size(); ++i) word[i] = static_cast<char>(value >> 8 * i & 0xff);
+  bytes.append(word.data(), word.size());
 }
 
 void appendFloat32(std::string& bytes, double value) {

@@ -8,7 +8,18 @@
 
 namespace pleat {
 
-enum class Scalar : std::uint8_t { Int8, Uint8, Int16, Uint16, Int32, Uint32, Uint64, Float32, Float64 };
+enum class Scalar : std::uint8_t {
+  Int8,
+  Uint8,
+  Int16,
+  Uint16,
+  Int32,
+  Uint32,
+  Int64,
+  Uint64,
+  Float32,
+  Float64
+};
 
 size_t sizeOf(Scalar type);
 

@@ -5,14 +5,15 @@
 #include <numeric>
 
 #include "app/formats/gltf_data.hpp"
+#include "app/formats/gltf_nodes.hpp"
 #include "app/json_text.hpp"
 #include "app/text.hpp"
-#include "geometry/quaternion.hpp"
 
 namespace pleat {
 namespace {
 
-constexpr Range kAnyNumber{-1e30, 1e30};
+/// Bounds the work of morph targets, which many nodes can share: vertices, times the targets that move them.
+constexpr double kMostMorphed = 64.0 * limits::kVertices;
 
 enum Mode : std::uint8_t { kTriangles = 4, kStrip, kFan };
 
@@ -28,33 +29,6 @@ std::string_view takeChunk(std::string_view file, size_t& at) {
   return file.substr(at - size, size);
 }
 
-/// From 16 numbers, column by column. It may scale and shear.
-Transform fromMatrix(std::span<const double> m) {
-  return {{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}}, {m[12], m[13], m[14]}};
-}
-
-std::vector<double> readNumbers(const Field& list, size_t count) {
-  list.requireList(count, "a list of " + std::to_string(count) + " numbers");
-  std::vector<double> numbers;
-  for (const Field& item : list.items()) numbers.push_back(item.number(kAnyNumber));
-  return numbers;
-}
-
-Transform readLocalTransform(const Field& node) {
-  if (node["matrix"]) return fromMatrix(readNumbers(node["matrix"], 16));
-  Transform transform;
-  if (node["rotation"]) {
-    const std::vector<double> q = readNumbers(node["rotation"], 4);
-    const std::optional<Transform> turn = fromQuaternion({q[0], q[1], q[2], q[3]});
-    if (!turn) node["rotation"].fail("must not be zero");
-    transform = *turn;
-  }
-  const Vec3d scale = node["scale"] ? node["scale"].vector(kAnyNumber) : Vec3d{1, 1, 1};
-  for (int axis = 0; axis < 3; ++axis) transform.axes[axis] = transform.axes[axis] * scale[axis];
-  if (node["translation"]) transform.translation = node["translation"].vector(kAnyNumber);
-  return transform;
-}
-
 class GltfReader {
  public:
   GltfReader(const Field& root, std::string_view chunk, const ReadFile& readBeside)
@@ -65,15 +39,22 @@ class GltfReader {
     placeNodes();
     // A node costs a few bytes and can repeat a large mesh, so all is counted before any is read.
     for (const int node : shown_) planNode(node);
-    for (const Piece& piece : pieces_) addPiece(piece);
+    for (Piece& piece : pieces_) addPiece(piece);
     if (skipped_ > 0) {
       file_.notes.push_back("left out " + counted(skipped_, "primitive", "primitives") +
                             " without triangles");
     }
+    if (hidden_ > 0) file_.notes.push_back("left out " + counted(hidden_, "hidden node", "hidden nodes"));
+    mapTextures();
     return std::move(file_);
   }
 
  private:
+  struct Morph {
+    Field offsets;
+    double weight;
+  };
+
   /// One primitive, as one node shows it.
   struct Piece {
     Field primitive;
@@ -81,16 +62,26 @@ class GltfReader {
     int mode;
     int firstVertex;
     bool bringsVertices;  // Or shares them with an earlier primitive of its node.
+    std::vector<Morph> morphs;
+    size_t firstTriangle = 0;
   };
 
-  void checkSupport() const {
+  void checkSupport() {
     const Field version = root_["asset"]["version"];
     if (!version.text().starts_with("2.")) version.fail("only glTF 2 is supported");
     for (const Field& extension : root_["extensionsRequired"].items()) {
       const std::string name = extension.text();
-      if (name.ends_with("_compression") || name == "EXT_mesh_gpu_instancing") {
-        extension.fail(quote(name) + " is not supported; export the mesh without it");
+      if (name.ends_with("_compression")) {
+        extension.fail(
+            quote(name) +
+            " is not supported here; export the mesh without it, or open it on the page and save the scene");
       }
+      // Those that are read, and those that are only about looks.
+      const auto isInName = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+      if (std::ranges::none_of(Names{"KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
+                                     "KHR_node_visibility", "material", "texture", "light"},
+                               isInName))
+        file_.notes.push_back("passed over the extension " + quote(name) + ", which the file requires");
     }
   }
 
@@ -119,18 +110,25 @@ class GltfReader {
 
   /// Depth first, parents before their children.
   void placeNodes() {
-    std::vector<std::pair<int, Transform>> waiting;
-    for (const int root : rootNodes()) waiting.emplace_back(root, Transform{});
+    struct Waiting {
+      int number;
+      Transform parent;
+      bool inHidden;
+    };
+    std::vector<Waiting> waiting;
+    for (const int root : rootNodes()) waiting.push_back({root, {}, false});
     std::ranges::reverse(waiting);
     while (!waiting.empty()) {
-      const auto [number, parent] = waiting.back();
+      const auto [number, parent, inHidden] = waiting.back();
       waiting.pop_back();
       const Field node = nodes_.item(number);
       const Transform world = parent * readLocalTransform(node);
       if (!worlds_.emplace(number, world).second) node.fail("is in the scene twice, or is its own ancestor");
-      if (node["mesh"]) shown_.push_back(number);
+      const bool hidden = inHidden || isHidden(node);
+      if (node["mesh"] && hidden) ++hidden_;
+      if (node["mesh"] && !hidden) shown_.push_back(number);
       const std::vector<Field> children = node["children"].items();
-      for (size_t i = children.size(); i-- > 0;) waiting.emplace_back(nodeNumber(children[i]), world);
+      for (size_t i = children.size(); i-- > 0;) waiting.push_back({nodeNumber(children[i]), world, hidden});
     }
   }
 
@@ -150,8 +148,34 @@ class GltfReader {
     const Field node = nodes_.item(number);
     const Transform transform =
         node["skin"] ? bindPose(referredTo(root_["skins"], node["skin"])) : worlds_[number];
-    std::map<double, int> firstVertexOfAccessor;
-    for (const Field& primitive : referredTo(root_["meshes"], node["mesh"])["primitives"].items()) {
+    const Field mesh = referredTo(root_["meshes"], node["mesh"]);
+    if (mesh["primitives"].size() == 0) return;
+    const auto weights = readMorphWeights(node, mesh);
+    for (const Transform& instance : readInstances(node, data_))
+      planInstance(node, mesh, transform * instance, weights);
+  }
+
+  std::vector<Morph> planMorphs(const Field& primitive, int vertices,
+                                std::span<const std::pair<size_t, double>> weights) {
+    constexpr int kLeastCost = 64;  // Of finding a target, in vertices.
+    std::vector<Morph> morphs;
+    const Field targets = primitive["targets"];
+    for (const auto& [target, weight] : weights) {
+      morphed_ += std::max(vertices, kLeastCost);
+      if (morphed_ > kMostMorphed)
+        primitive.fail("too many morph targets have a weight; apply them before exporting");
+      if (target >= targets.size() || !targets.item(target)["POSITION"]) continue;
+      const Field offsets = targets.item(target)["POSITION"];
+      if (data_.count(offsets) != vertices) offsets.fail("must have the count of the primitive's POSITION");
+      morphs.push_back({offsets, weight});
+    }
+    return morphs;
+  }
+
+  void planInstance(const Field& node, const Field& mesh, const Transform& transform,
+                    std::span<const std::pair<size_t, double>> weights) {
+    std::map<std::string, int> firstVertexOfAccessors;
+    for (const Field& primitive : mesh["primitives"].items()) {
       if (skipped_ + pieces_.size() == limits::kPrimitives) {
         node.fail("more primitives than the limit of " + std::to_string(limits::kPrimitives));
       }
@@ -164,19 +188,25 @@ class GltfReader {
       const int vertices = data_.count(positions);
       const int corners = primitive["indices"] ? data_.count(primitive["indices"]) : vertices;
       if (mode == kTriangles && corners % 3 != 0) primitive.fail("its corners are not a multiple of three");
-      const auto [first, isNew] =
-          firstVertexOfAccessor.emplace(positions.number(kAnyNumber), static_cast<int>(vertexCount_));
+      std::vector<Morph> morphs = planMorphs(primitive, vertices, weights);
+      std::string accessors = exactDigits(positions.number(kAnyNumber));
+      for (const Morph& morph : morphs) accessors += ' ' + exactDigits(morph.offsets.number(kAnyNumber));
+      const auto [first, isNew] = firstVertexOfAccessors.emplace(accessors, static_cast<int>(vertexCount_));
       if (isNew) vertexCount_ += vertices;
       triangleCount_ += mode == kTriangles ? corners / 3 : std::max(corners - 2, 0);
       if (const auto cause = whyTooMany(vertexCount_, triangleCount_)) node.fail(*cause);
-      pieces_.push_back({primitive, transform, mode, first->second, isNew});
+      pieces_.push_back({primitive, transform, mode, first->second, isNew, std::move(morphs)});
     }
   }
 
-  void addVertices(const Field& positions, const Transform& transform) {
-    const std::vector<double> xyz = data_.read(positions, "VEC3", 3);
+  void addVertices(const Field& positions, const Piece& piece) {
+    std::vector<double> xyz = data_.read(positions, "VEC3", 3);
+    for (const Morph& morph : piece.morphs) {
+      const std::vector<double> offsets = data_.read(morph.offsets, "VEC3", 3);
+      for (size_t i = 0; i < xyz.size(); ++i) xyz[i] += morph.weight * offsets[i];
+    }
     for (size_t i = 0; i < xyz.size(); i += 3) {
-      const Vec3d p = transform.apply({xyz[i], xyz[i + 1], xyz[i + 2]});
+      const Vec3d p = piece.transform.apply({xyz[i], xyz[i + 1], xyz[i + 2]});
       for (int axis = 0; axis < 3; ++axis) {
         if (const auto cause = whyNoCoordinate(p[axis]))
           positions.fail("vertex " + std::to_string(i / 3) + ": " + *cause);
@@ -199,9 +229,10 @@ class GltfReader {
     return corners;
   }
 
-  void addPiece(const Piece& piece) {
+  void addPiece(Piece& piece) {
+    piece.firstTriangle = file_.triangles.size();
     const Field positions = piece.primitive["attributes"]["POSITION"];
-    if (piece.bringsVertices) addVertices(positions, piece.transform);
+    if (piece.bringsVertices) addVertices(positions, piece);
     const std::vector<int> c =
         readCorners(piece.primitive["indices"], data_.count(positions), piece.firstVertex);
     const auto& [x, y, z] = piece.transform.axes;
@@ -213,6 +244,43 @@ class GltfReader {
     }
   }
 
+  /// The number of the first of an accessor's texture coordinates, which are read once.
+  int firstUvOf(const Field& reference, int vertices) {
+    std::vector<Uv>& uvs = file_.uvMap.uvs;
+    if (data_.count(reference) != vertices) reference.fail("must have the count of the primitive's POSITION");
+    const auto [first, isNew] =
+        firstUvs_.emplace(exactDigits(reference.number(kAnyNumber)), static_cast<int>(uvs.size()));
+    if (!isNew) return first->second;
+    if (uvs.size() + vertices > limits::kUvs) reference.fail("there are too many");
+    const std::vector<double> numbers = data_.read(reference, "VEC2", 2);
+    // Here the origin is the top of the image.
+    for (size_t i = 0; i < numbers.size(); i += 2) uvs.push_back({numbers[i], 1 - numbers[i + 1]});
+    return first->second;
+  }
+
+  /// A fault here does not keep the shape from being used.
+  void mapTextures() {
+    std::vector<Triangle>& mapped = file_.uvMap.triangles;
+    try {
+      for (size_t i = 0; i < pieces_.size(); ++i) {
+        const Piece& piece = pieces_[i];
+        const Field attributes = piece.primitive["attributes"];
+        if (!attributes["TEXCOORD_0"]) continue;
+        const int shift =
+            firstUvOf(attributes["TEXCOORD_0"], data_.count(attributes["POSITION"])) - piece.firstVertex;
+        mapped.resize(file_.triangles.size(), {-1, -1, -1});
+        const size_t end = i + 1 < pieces_.size() ? pieces_[i + 1].firstTriangle : mapped.size();
+        for (size_t t = piece.firstTriangle; t < end; ++t) {
+          for (int k = 0; k < 3; ++k) mapped[t][k] = file_.triangles[t][k] + shift;
+        }
+      }
+      finishUvMap(file_);
+    } catch (const Fault& fault) {
+      file_.notes.push_back(std::string("left out its texture coordinates: ") + fault.what());
+      file_.uvMap = {};
+    }
+  }
+
   Field root_;
   Field nodes_;
   GltfData data_;
@@ -221,7 +289,10 @@ class GltfReader {
   std::vector<Piece> pieces_;
   double vertexCount_ = 0;
   double triangleCount_ = 0;
+  double morphed_ = 0;
   int skipped_ = 0;
+  int hidden_ = 0;
+  std::map<std::string, int> firstUvs_;  // By accessor.
   MeshFile file_;
 };
 

@@ -15,21 +15,38 @@ constexpr int kMostTag = std::numeric_limits<int>::max();
 
 /// An element of higher order lists its corners first. The other nodes are left out.
 struct ElementType {
-  int number, dimension, corners, nodes;
+  int dimension, corners, nodes;
 };
-constexpr auto kElementTypes = std::to_array<ElementType>({{15, 0, 1, 1},
-                                                           {1, 1, 2, 2},
-                                                           {8, 1, 2, 3},
-                                                           {26, 1, 2, 4},
-                                                           {2, 2, 3, 3},
-                                                           {9, 2, 3, 6},
-                                                           {21, 2, 3, 10},
-                                                           {3, 2, 4, 4},
-                                                           {10, 2, 4, 9},
-                                                           {16, 2, 4, 8},
-                                                           {4, 3, 4, 4},
-                                                           {11, 3, 4, 10},
-                                                           {29, 3, 4, 20}});
+
+/// Gmsh's numbers for one shape, by order from 1 to 10.
+struct Family {
+  int dimension, corners, edges;
+  std::array<int, 10> complete;
+  std::array<int, 10> incomplete;  // With nodes along the edges only; 0 where that is the complete one.
+};
+constexpr auto kFamilies = std::to_array<Family>({
+    {1, 2, 1, {1, 8, 26, 27, 28, 62, 63, 64, 65, 66}, {}},
+    {2, 3, 3, {2, 9, 21, 23, 25, 42, 43, 44, 45, 46}, {0, 0, 20, 22, 24, 52, 53, 54, 55, 56}},
+    {2, 4, 4, {3, 10, 36, 37, 38, 47, 48, 49, 50, 51}, {0, 16, 39, 40, 41, 57, 58, 59, 60, 61}},
+    {3, 4, 6, {4, 11, 29, 30, 31, 71, 72, 73, 74, 75}, {0, 0, 137, 32, 33, 79, 80, 81, 82, 83}},
+});
+
+std::optional<ElementType> elementType(int number) {
+  constexpr int kPoint = 15;
+  if (number == kPoint) return ElementType{0, 1, 1};
+  for (const auto& [dimension, corners, edges, complete, incomplete] : kFamilies) {
+    for (int order = 1; order <= std::ssize(complete) && number > 0; ++order) {
+      if (number == incomplete[order - 1])
+        return ElementType{dimension, corners, corners + edges * (order - 1)};
+      if (number != complete[order - 1]) continue;
+      const bool isSimplex = corners == dimension + 1;
+      int nodes = 1;
+      for (int k = 1; k <= dimension; ++k) nodes = isSimplex ? nodes * (order + k) / k : nodes * (order + 1);
+      return ElementType{dimension, corners, nodes};
+    }
+  }
+  return std::nullopt;
+}
 
 class GmshReader {
  public:
@@ -55,7 +72,9 @@ class GmshReader {
     if (section == "$MeshFormat") {
       readFormat();
     } else if (section == "$Nodes") {
-      version_ == 2 ? readNodes2() : readNodes4();
+      version_ == 2 ? readNodes2(false) : readNodes4();
+    } else if (section == "$ParametricNodes" && version_ == 2) {
+      readNodes2(true);
     } else if (section == "$Elements") {
       version_ == 2 ? readElements2() : readElements4();
     } else {
@@ -111,13 +130,17 @@ class GmshReader {
     records_.failIf(whyTooMany(static_cast<double>(file_.positions.size()) + nodes, 0));
   }
 
-  void readNodes2() {
+  void readNodes2(bool parametric) {
     const int nodes = countAsText();
     makeRoomFor(nodes);
     for (int i = 0; i < nodes; ++i) {
       records_.begin();
       readTag();
       file_.positions.push_back(records_.position(Scalar::Float64));
+      if (!parametric) continue;
+      const int dimension = records_.whole(Scalar::Int32, 3, "a dimension");
+      records_.number(Scalar::Int32);  // The entity. Only on a curve or a surface has a node parameters.
+      for (int k = 0; k < dimension % 3; ++k) records_.number(Scalar::Float64);
     }
   }
 
@@ -144,8 +167,8 @@ class GmshReader {
 
   ElementType readType() {
     const int number = small();
-    const auto type = std::ranges::find(kElementTypes, number, &ElementType::number);
-    if (type == kElementTypes.end()) {
+    const std::optional<ElementType> type = elementType(number);
+    if (!type) {
       records_.fail("elements of type " + std::to_string(number) +
                     " are not supported; mesh it with tetrahedra, triangles or quadrangles");
     }

@@ -32,13 +32,23 @@ MeshFile readAs(const std::string& extension, std::string_view bytes, const Read
 }  // namespace
 
 Result<MeshFile> readMeshFile(std::string_view bytes, const std::string& path, const ReadFile& readFile) {
+  Result<MeshFile> file = readMeshOrLines(bytes, path, readFile);
+  if (file && file->triangles.empty()) return Error{path + ": the file has no faces, only lines"};
+  return file;
+}
+
+Result<MeshFile> readMeshOrLines(std::string_view bytes, const std::string& path, const ReadFile& readFile) {
   const auto readBeside = [&](const std::string& name) -> Result<std::string> {
     if (!readFile) return Error{"cannot read " + quote(name) + ": no files come with this one"};
     return readFile(path.substr(0, path.find_last_of("/\\") + 1) + name);
   };
   try {
     MeshFile file = readAs(extensionOf(path), bytes, readBeside);
-    if (file.triangles.empty()) return Error{path + ": the file has no faces"};
+    if (file.triangles.empty() && file.lines.empty()) {
+      std::string message = path + ": the file has no faces";
+      for (const std::string& note : file.notes) message += "; " + note;
+      return Error{message};
+    }
     return file;
   } catch (const Fault& fault) {
     return Error{path + ": " + fault.what()};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "geometry/tetrahedra.hpp"
+#include "geometry/uv_map.hpp"
 #include "geometry/weld.hpp"
 #include "pleat/pleat.hpp"
 
@@ -16,6 +17,8 @@ namespace pleat {
 struct MeshFile : Mesh {
   std::vector<Corners> tetrahedra;  // None is inside out. If there are any, `triangles` is their boundary.
   std::vector<std::string> notes;   // What was mended or left out.
+  UvMap uvMap;
+  std::vector<Edge> lines;  // Those of an OBJ file, such as a frame's cables. Only `check` uses them.
 };
 
 using ReadFile = std::function<Result<std::string>(const std::string& path)>;
@@ -23,6 +26,9 @@ using ReadFile = std::function<Result<std::string>(const std::string& path)>;
 /// The extension chooses the format; an unknown one is taken for OBJ. An error names `path` and the place.
 /// `readFile` supplies the buffers that a glTF file keeps beside it.
 Result<MeshFile> readMeshFile(std::string_view bytes, const std::string& path, const ReadFile& readFile = {});
+
+/// The same, but it accepts an OBJ file that has only lines.
+Result<MeshFile> readMeshOrLines(std::string_view bytes, const std::string& path, const ReadFile& readFile);
 
 /// Whether the name ends like a mesh file, of a supported format or not.
 bool hasMeshExtension(const std::string& fileName);

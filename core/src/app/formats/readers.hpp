@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "app/field.hpp"
 #include "app/formats/mesh_file.hpp"
@@ -20,7 +21,32 @@ std::optional<std::string> whyTooMany(double vertices, double triangles);
 /// Why this cannot be a coordinate of a mesh, if it cannot.
 std::optional<std::string> whyNoCoordinate(double value);
 
-/// Why a polygon cannot have this many corners, if it cannot.
-std::optional<std::string> whyNoPolygon(size_t corners);
+std::optional<std::string> whyTooManyCorners(size_t corners);
+
+/// The faces of a file, kept until all its vertices are known.
+class Polygons {
+ public:
+  struct Corner {
+    int vertex = 0;
+    int uv = -1;  // Its number in the file's list of texture coordinates, if it has one.
+  };
+
+  /// Says why there cannot be such a face, if there cannot. One of under three corners is dropped.
+  [[nodiscard]] std::optional<std::string> add(std::span<const Corner> corners);
+
+  /// Adds the triangles and their map, for which `file` must have its positions and its list of `uvs`. All
+  /// the vertices must exist. Faulty texture coordinates are left out, with a note.
+  void addTo(MeshFile& file) const;
+
+ private:
+  std::vector<Corner> corners_;
+  std::vector<int> counts_;
+  int triangles_ = 0;
+  int dropped_ = 0;
+};
+
+/// Gives corners without texture coordinates, marked -1, those of the origin. Empties a map that is faulty,
+/// or in which no corner has any.
+void finishUvMap(MeshFile& file);
 
 }  // namespace pleat

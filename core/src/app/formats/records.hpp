@@ -24,6 +24,9 @@ class Records {
   void setBinary(std::endian order) { order_ = order; }
   [[nodiscard]] bool isBinary() const { return order_.has_value(); }
 
+  /// For records that are longer than a polygon.
+  void allowWords(size_t most) { lines_.allowWords(most); }
+
   /// Starts a record. All of the one before must have been read.
   void begin();
   /// Starts a record whose first `count` words have been read from `line`.

@@ -1,10 +1,10 @@
 // STL, as text or binary. Every facet has its own three vertices.
 #include <algorithm>
+#include <utility>
 
 #include "app/formats/readers.hpp"
 #include "app/formats/records.hpp"
 #include "app/text.hpp"
-#include "geometry/polygon.hpp"
 
 namespace pleat {
 namespace {
@@ -12,19 +12,44 @@ namespace {
 constexpr size_t kTitleBytes = 80;
 constexpr size_t kFacetBytes = 50;
 
+/// Whether these bytes are whole facets, rather than padding or something that a program has appended.
+bool areFacets(std::string_view bytes) {
+  if (bytes.size() % kFacetBytes != 0) return false;
+  bool isPadding = true;
+  for (; !bytes.empty(); bytes.remove_prefix(kFacetBytes)) {
+    for (size_t at = 12; at < 48; at += 4) {
+      const double coordinate = decode(bytes.substr(at), Scalar::Float32);
+      if (whyNoCoordinate(coordinate)) return false;
+    }
+    const std::string_view corners = bytes.substr(12, 36);
+    if (corners.substr(0, 12) != corners.substr(12, 12)) isPadding = false;
+  }
+  return !isPadding;
+}
+
 MeshFile readBinary(std::string_view bytes) {
   Records records(bytes);
   records.setBinary(std::endian::little);
   records.skipBytes(kTitleBytes);
-  const double facets = records.number(Scalar::Uint32);
+  double facets = records.number(Scalar::Uint32);
   const size_t room = (bytes.size() - kTitleBytes - 4) / kFacetBytes;
   if (facets > static_cast<double>(room)) {
     records.fail("the header promises " + exactDigits(facets) + " facets, but the file has room for " +
                  std::to_string(room) + "; it is cut short, or not STL");
   }
+  MeshFile file;
+  // A program that writes facets as they come may never go back to count them.
+  const std::string_view rest = bytes.substr(kTitleBytes + 4 + static_cast<size_t>(facets) * kFacetBytes);
+  if (areFacets(rest)) {
+    file.notes.push_back("read " + counted(static_cast<long long>(room), "facet", "facets") +
+                         ", though the header counts " + exactDigits(facets));
+    facets = static_cast<double>(room);
+  } else if (rest.size() >= kFacetBytes) {
+    file.notes.push_back("left " + std::to_string(rest.size()) +
+                         " bytes unread, after the facets that the header counts");
+  }
   records.failIf(whyTooMany(3 * facets, facets));
 
-  MeshFile file;
   for (int facet = 0; facet < facets; ++facet) {
     records.skipBytes(12);  // The normal.
     for (int corner = 0; corner < 3; ++corner) file.positions.push_back(records.position(Scalar::Float32));
@@ -39,18 +64,22 @@ MeshFile readText(std::string_view text) {
       std::to_array<std::string_view>({"solid", "endsolid", "end", "facet", "outer", "endfacet", "color"});
   Records records(text);
   MeshFile file;
-  std::vector<int> loop;
+  Polygons polygons;
+  std::vector<Polygons::Corner> loop;
+  std::string keyword;
+  bool isEnded = false;
   for (const Words* words = &records.line(); !words->empty(); words = &records.line()) {
-    const std::string keyword = lowerCase(words->front());
+    const std::string previous = std::exchange(keyword, lowerCase(words->front()));
+    // Some programs write "end solid". After "endloop", it is what a cut has left of "endfacet".
+    isEnded = keyword == "endsolid" || (keyword == "end" && previous != "endloop");
     if (keyword == "vertex") {
-      loop.push_back(static_cast<int>(file.positions.size()));
-      records.failIf(whyTooMany(loop.back() + 1, 0));
+      loop.push_back({static_cast<int>(file.positions.size())});
+      records.failIf(whyTooMany(loop.back().vertex + 1, 0));
       records.resumeAfter(1);
       file.positions.push_back(records.position(Scalar::Float64));
       records.end();
     } else if (keyword == "endloop") {
-      records.failIf(whyNoPolygon(loop.size()));
-      addPolygon(file, loop);
+      records.failIf(polygons.add(loop));
       loop.clear();
     } else if (std::ranges::count(kSkipped, keyword) == 0) {
       records.fail(quote(words->front()) + " is not an STL statement");
@@ -58,7 +87,10 @@ MeshFile readText(std::string_view text) {
       records.fail(R"("endloop" is missing before this line)");
     }
   }
-  if (!loop.empty()) records.fail("the file ends within a facet; it may have been cut short");
+  if (!loop.empty() || keyword == "facet" || keyword == "outer")
+    records.fail("the file ends within a facet; it may have been cut short");
+  if (!isEnded) file.notes.emplace_back(R"(the file ends without "endsolid"; it may have been cut short)");
+  polygons.addTo(file);
   return file;
 }
 
