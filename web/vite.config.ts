@@ -43,8 +43,8 @@ export default defineConfig(({ mode }): UserConfig => {
     ],
     // A page without an origin can start only a classic worker from a blob.
     resolve: { alias: offline ? [{ find: /\?worker$/, replacement: "?worker&inline" }] : [] },
-    // Emscripten's loader imports "module" only under Node, where the tests run it.
-    worker: { format: offline ? "iife" : "es", rolldownOptions: { external: ["module"] } },
+    // Emscripten's loaders, ours and Draco's, import these only under Node, where the tests run them.
+    worker: { format: offline ? "iife" : "es", rolldownOptions: { external: ["module", "node:fs"] } },
     server: { host: "127.0.0.1", fs: { allow: [".", "../build/wasm"] } },
     build: {
       emptyOutDir: !offline,

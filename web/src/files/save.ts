@@ -1,8 +1,7 @@
 import { Zip, ZipDeflate } from "fflate";
 import { download } from "../parts/download.ts";
 import { type Connection, connect } from "../sim/connect.ts";
-import type { ExportFormat, Source } from "../sim/protocol.ts";
-import { MAX_FILE_MEGABYTES } from "../sim/source.ts";
+import { type ExportFormat, MAX_FILE_MEGABYTES, type Source } from "../sim/protocol.ts";
 import { wholeScene } from "./whole-scene.ts";
 
 export function stemOf({ file }: Source): string {

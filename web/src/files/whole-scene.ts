@@ -1,4 +1,5 @@
-import { MAX_FILE_MEGABYTES, meshMentions } from "../sim/source.ts";
+import { MAX_FILE_MEGABYTES } from "../sim/protocol.ts";
+import { meshMentions } from "../sim/source.ts";
 
 /**
  * The scene with each mesh in place of its path, so that it opens by itself; null if it would then be too large to open.

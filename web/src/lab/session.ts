@@ -47,10 +47,9 @@ export class Session {
   async openFiles(files: File[]): Promise<void> {
     try {
       const link = files.find(({ name }) => name.endsWith(".pleat"));
-      const state = link
-        ? await decodeState(new URLSearchParams((await link.text()).trim()))
-        : await stateOf(await readFiles(files));
-      await this.restore(state);
+      if (link) return void (await this.restore(await decodeState(new URLSearchParams((await link.text()).trim()))));
+      const source = await readFiles(files);
+      if ((await this.restore(await stateOf(source))) && source.notice) this.transport.fault.value = source.notice;
     } catch (error) {
       this.transport.fault.value = messageOf(error);
     }

@@ -7,8 +7,14 @@ export interface NamedBytes {
   bytes: Uint8Array;
 }
 
-/** A scene with the meshes that it names, or a lone mesh to let fall. `solver` replaces the scene's own. */
-export type Source = { file: NamedBytes; solver?: Partial<Solver> } & (
+/** Checked before a file is read into memory. */
+export const MAX_FILE_MEGABYTES = 64;
+
+/**
+ * A scene with the meshes that it names, or a lone mesh to let fall. `solver` replaces the scene's own. `notice` says which
+ * of the files that were chosen with it have no part in it.
+ */
+export type Source = { file: NamedBytes; solver?: Partial<Solver>; notice?: string } & (
   | { kind: "scene"; meshes: NamedBytes[] }
   | { kind: "mesh"; meshes?: NamedBytes[]; drop?: Drop }
 );

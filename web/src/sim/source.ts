@@ -1,10 +1,7 @@
 // Gathers the bytes of a scene. The C++ loader reads them, and words every fault in them.
 import { sceneFiles } from "virtual:scene-files";
 import { visit } from "jsonc-parser";
-import type { NamedBytes, Source } from "./protocol.ts";
-
-/** Checked before a file is read into memory. */
-export const MAX_FILE_MEGABYTES = 64;
+import { MAX_FILE_MEGABYTES, type NamedBytes, type Source } from "./protocol.ts";
 
 /** A file of the site's `scenes/`. A path from a link can name nothing else. */
 export async function siteFile(name: string, signal: AbortSignal): Promise<NamedBytes> {
@@ -26,24 +23,63 @@ export async function withMeshes(
   file: NamedBytes,
   find: (path: string) => NamedBytes | Promise<NamedBytes>,
 ): Promise<Source> {
-  return { kind: "scene", file, meshes: await Promise.all(meshPaths(file).map(find)) };
+  // A buffer may be missing unless a mesh needs it, which the core finds out.
+  const findBuffer = (path: string) => (async () => find(path))().catch(() => undefined);
+  const meshes = await Promise.all(meshPaths(file).map(async (path) => withBuffers(await find(path), findBuffer)));
+  return { kind: "scene", file, meshes: meshes.flat() };
 }
 
 /** What the user chose: a scene with any meshes that it names, or else the first mesh. */
 export async function readFiles(files: File[]): Promise<Source> {
-  const scene = files.find(({ name }) => /\.json$/i.test(name));
-  const mesh = files.find(({ name }) => /\.(obj|stl|ply|gltf|glb|msh)$/i.test(name));
-  const main = scene ?? mesh;
+  const meshFiles = files.filter(({ name }) => /\.(obj|stl|ply|gltf|glb|msh)$/i.test(name));
+  const jsonFiles = files.filter(({ name }) => /\.json$/i.test(name));
+  const main = (await firstScene(jsonFiles)) ?? meshFiles.at(0) ?? jsonFiles.at(0);
   if (!main) throw new Error(`${files[0].name}: not a mesh (.obj, .stl, .ply, .gltf, .glb, .msh) or a scene (.json)`);
-  const buffers = files.filter(({ name }) => /\.bin$/i.test(name)); // Where a glTF file may keep its numbers.
-  const [file, ...meshes] = await Promise.all([main, ...buffers].map((chosen) => read(chosen, chosen.name)));
-  if (!scene) return { kind: "mesh", file, meshes };
-  for (const path of meshPaths(file)) {
+  const unused = new Set([...meshFiles, ...jsonFiles].filter((file) => file !== main));
+  const find = async (path: string): Promise<NamedBytes | undefined> => {
     // macOS may spell an accent as two characters.
     const named = files.find(({ name }) => name.normalize() === baseName(path).normalize());
-    if (named) meshes.push(await read(named, path));
+    if (!named) return undefined;
+    unused.delete(named);
+    return read(named, path);
+  };
+
+  const [file, ...meshes] = await withBuffers(await read(main, main.name), find);
+  const kind = meshFiles.includes(main) ? "mesh" : "scene";
+  for (const path of kind === "scene" ? meshPaths(file) : []) {
+    const mesh = await find(path);
+    if (mesh) meshes.push(...(await withBuffers(mesh, find)));
   }
-  return { kind: "scene", file, meshes };
+  return { kind, file, meshes, notice: noticeOf(main, [...unused]) };
+}
+
+/** Programs leave JSON files of their own beside a mesh. A scene has bodies, even if it has faults too. */
+async function firstScene(jsonFiles: File[]): Promise<File | undefined> {
+  for (const file of jsonFiles.filter(({ size }) => size <= MAX_FILE_MEGABYTES * 2 ** 20)) {
+    let hasBodies = false;
+    visit(await file.text(), {
+      onObjectProperty(key, _start, _length, _line, _column, pathTo) {
+        hasBodies ||= key === "bodies" && pathTo().length === 0;
+      },
+    });
+    if (hasBodies) return file;
+  }
+  return undefined;
+}
+
+function noticeOf(main: File, unused: File[]): string | undefined {
+  if (unused.length === 0) return undefined;
+  const names = unused.map(({ name }) => name);
+  const listed = names.length > 3 ? `${names.slice(0, 2).join(", ")} and ${names.length - 2} more` : names.join(", ");
+  return `Opened ${main.name}, and left out ${listed}. Meshes open one at a time, unless a scene's "bodies" or "obstacles" name them.`;
+}
+
+/** The mesh as the core can read it, and then any files that it needs. */
+async function withBuffers(
+  mesh: NamedBytes,
+  find: (path: string) => Promise<NamedBytes | undefined>,
+): Promise<NamedBytes[]> {
+  return /\.(gltf|glb)$/i.test(mesh.name) ? (await import("./gltf/files.ts")).gltfFiles(mesh, find) : [mesh];
 }
 
 async function read(file: File, name: string): Promise<NamedBytes> {

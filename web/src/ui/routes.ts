@@ -34,8 +34,10 @@ export async function openRoute(player: Player): Promise<void> {
 export async function openFiles(player: Player, files: File[]): Promise<void> {
   if (files.length === 0) return;
   const source = await player.open(files[0].name, () => readFiles(files), { own: true });
+  if (!source) return;
+  player.error.value = source.notice ?? null;
   // The address must stop naming the scene that has been replaced.
-  if (source) history.pushState(null, "", fileRoute(shelve(source)));
+  history.pushState(null, "", fileRoute(shelve(source)));
 }
 
 function openScene(player: Player, id: string): Promise<Source | null> {

@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { unzipSync } from "fflate";
 import { afterAll, expect, test } from "vitest";
 import { decodeState } from "../../src/lab/link.ts";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
-import { pleat, SAMPLES, scratchFolder } from "../support/cli.ts";
+import { pleat, ROOT, SAMPLES, scratchFolder } from "../support/cli.ts";
+import { dracoSheet, glb, meshoptSheet } from "../support/compressed.ts";
 import { frameNumber, playsOn, press, seriousFaults, status, visit } from "../support/visit.ts";
 
 const [browser, host] = await Promise.all([launchChromium(), isolatedHost()]);
@@ -95,6 +97,40 @@ test("the page saves a picture, a video and the frames", async () => {
     return element.videoWidth;
   }, video);
   expect(width).toBe(png.readUInt32BE(16));
+});
+
+const chosenFile = (name, buffer) => ({ name, mimeType: "application/octet-stream", buffer });
+
+test("meshopt and Draco files open, and each decoder is downloaded only when it is needed", async () => {
+  const page = await visit(browser, `${host.url}#/scene/mat`);
+  await playsOn(page, 1);
+  const asked = [];
+  page.context().on("request", (request) => asked.push(request.url()));
+  const decodersAfter = async (name, buffer) => {
+    await page.getByLabel("Open a mesh").setInputFiles(chosenFile(name, buffer));
+    await expect.poll(async () => (await status(page)).view).toBe(name);
+    return [/decoder-worker/, /draco.*\.wasm/].map((pattern) => asked.some((url) => pattern.test(url)));
+  };
+  expect(await decodersAfter("plain.glb", readFileSync(join(SAMPLES, "nodes.glb")))).toEqual([false, false]);
+  expect(await decodersAfter("meshopt.glb", glb(await meshoptSheet()))).toEqual([true, false]);
+  expect(await decodersAfter("draco.glb", glb(await dracoSheet()))).toEqual([true, true]);
+  expect(JSON.parse(pleat(".", "run", await saved(page, "Save scene"), "--set", "duration=0")).vertices).toBe(25);
+
+  await page.getByRole("link", { name: "Lab", exact: true }).click();
+  await expect.poll(() => page.locator(".lab [data-status]").first().getAttribute("data-view")).toBe("draco.glb");
+});
+
+test("the page on a disk opens a Draco file", async () => {
+  const page = await visit(browser, `${pathToFileURL(join(ROOT, "web/dist/index.html"))}#/scene/napkin`);
+  await page.waitForURL(/pleat-offline/);
+  await page.getByLabel("Open a mesh").setInputFiles(chosenFile("draco.glb", glb(await dracoSheet())));
+  await expect.poll(async () => (await status(page)).view).toBe("draco.glb");
+});
+
+test("of two meshes the first opens, and the page says that the second did not", async () => {
+  const page = await visit(browser, `${host.url}#/scene/mat`);
+  await page.getByLabel("Open a mesh").setInputFiles(["text.ply", "text.stl"].map((name) => join(SAMPLES, name)));
+  await expect.poll(() => page.getByRole("alert").innerText()).toMatch(/Opened text\.ply, and left out text\.stl/);
 });
 
 test("the lab runs a binary mesh", async () => {

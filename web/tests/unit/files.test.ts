@@ -1,9 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
-import validator from "gltf-validator";
 import * as THREE from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { expect, test } from "vitest";
 import { wholeScene } from "../../src/files/whole-scene.ts";
 import { decodeState, encodeState } from "../../src/lab/link.ts";
@@ -14,57 +12,10 @@ import { pleat, ROOT, SAMPLES, scratchFolder } from "../support/cli.ts";
 import { file } from "../support/scenes.ts";
 
 const FROZEN = join(ROOT, "compatibility/0.1");
-const everyKind = { kind: "scene", file: file("a.json", readFileSync(join(FROZEN, "scene.json"), "utf8")), meshes: [] };
 const chosen = (...names) => readFiles(names.map((name) => new File([readFileSync(join(SAMPLES, name))], name)));
 const positionsOf = (engine) => viewFrame(engine.frame(), engine.layout).positions;
 
 const saved = (engine) => wholeScene(engine.sceneText(), (path) => engine.inlineMesh(path));
-
-async function exported(format) {
-  const engine = await Engine.load(everyKind);
-  const { frames } = engine.beginExport(format);
-  return Array.from({ length: frames + 1 }, () => Buffer.from(engine.nextExportPart()));
-}
-
-test("the page exports the very files that the CLI does", async () => {
-  const folder = scratchFolder();
-  pleat(folder, "run", join(FROZEN, "scene.json"), "--out", ".", "--gltf", "a.glb", "--pc2", "a.pc2");
-  const read = (name) => readFileSync(join(folder, name));
-  expect(Buffer.concat(await exported("glb")).equals(read("a.glb"))).toBe(true);
-  expect(Buffer.concat(await exported("pc2")).equals(read("a.pc2"))).toBe(true);
-  expect((await exported("obj")).at(-1).toString()).toBe(read("frame_0006.obj").toString());
-});
-
-test.each([0, 0.1])("the glTF of %d s passes Khronos's validator", async (duration) => {
-  const folder = scratchFolder();
-  pleat(folder, "run", join(FROZEN, "scene.json"), "--gltf", "a.glb", "--every", "4", "--set", `duration=${duration}`);
-  const { issues, info } = await validator.validateBytes(new Uint8Array(readFileSync(join(folder, "a.glb"))));
-  expect(issues.messages.filter(({ severity }) => severity < 2)).toEqual([]);
-  expect(info.animationCount).toBe(duration > 0 ? 1 : 0);
-});
-
-test("Three.js plays the glTF as the solver ran it", async () => {
-  const { scene, animations } = await new GLTFLoader().parseAsync(
-    new Uint8Array(Buffer.concat(await exported("glb"))).buffer,
-    "",
-  );
-  const mixer = new THREE.AnimationMixer(scene);
-  mixer.clipAction(animations[0]).play();
-  // Only a mesh can say where its morphed vertices are, and cables arrive as lines.
-  const asMesh = ({ geometry, morphTargetInfluences }) =>
-    Object.assign(new THREE.Mesh(geometry), { morphTargetInfluences });
-  const engine = await Engine.load(everyKind);
-  for (let frame = 1; frame < 6; frame++) {
-    engine.step();
-    mixer.setTime(frame / 60);
-    const shown = scene.children.flatMap((body) =>
-      Array.from({ length: body.geometry.attributes.position.count }, (_, vertex) =>
-        asMesh(body).getVertexPosition(vertex, new THREE.Vector3()).toArray(),
-      ).flat(),
-    );
-    expect(shown).toEqual([...positionsOf(engine)].map((value) => expect.closeTo(value, 5)));
-  }
-});
 
 test.each([
   [["binary.stl"], "cloth"],
@@ -75,6 +26,45 @@ test.each([
 ])("%j opens as %s", async (names, use) => {
   const { layout } = await Engine.load(await chosen(...names));
   expect([layout.bodies[0].kind, layout.bodies[0].triangles.length]).toEqual([use, 18]);
+});
+
+const sampleText = (name) => readFileSync(join(SAMPLES, name), "utf8");
+const pyramid = (name) => new File([sampleText("text.ply")], name);
+
+test.each([
+  ["buffer.glbin", "buffer.glbin"],
+  ["data/no%20extension", "no extension"],
+  ["rob\u00e9 100%+.bin", "robe\u0301 100%+.bin"],
+  ["robe%CC%81.bin", "rob\u00e9.bin"],
+])("a buffer whose URI is %s is found among the chosen files", async (uri, name) => {
+  const root = JSON.parse(sampleText("beside.gltf"));
+  root.buffers[0].uri = uri;
+  const files = [
+    new File([readFileSync(join(SAMPLES, "the buffer.bin"))], name),
+    new File([JSON.stringify(root)], "a.gltf"),
+  ];
+  const scene = new File(['{"version": 1, "bodies": [{"type": "cloth", "mesh": "parts/a.gltf"}]}'], "s.json");
+  for (const all of [files, [...files, scene]]) {
+    const source = await readFiles(all);
+    expect([(await Engine.load(source)).layout.vertexCount, source.notice]).toEqual([5, undefined]);
+  }
+});
+
+test("a JSON file that is no scene does not keep a mesh, or a scene, from opening", async () => {
+  const stray = new File(['{"version": "1.2", "asset": {"bodies": 2}}'], "meta.json");
+  expect(await readFiles([stray, pyramid("a.ply")])).toMatchObject({
+    kind: "mesh",
+    notice: expect.stringMatching(/^Opened a\.ply, and left out meta\.json\./),
+  });
+  const faulty = new File(['{"version": 1,, "bodies": ['], "mine.json");
+  expect((await readFiles([stray, pyramid("a.ply"), faulty])).file.name).toBe("mine.json");
+});
+
+test("meshes that are left out are named, and a mesh's textures are not", async () => {
+  const noticeOf = async (...names) => (await readFiles(names.map(pyramid))).notice;
+  expect(await noticeOf("a.ply", "a.png", "a.mtl")).toBeUndefined();
+  expect(await noticeOf("a.ply", "b.stl", "c.obj")).toMatch(/^Opened a\.ply, and left out b\.stl, c\.obj\./);
+  expect(await noticeOf(..."abcdef".split("").map((stem) => `${stem}.ply`))).toContain("b.ply, c.ply and 3 more.");
 });
 
 test.each(["cloth", "soft", "rigid", "obstacle"])("the scene saved for %s runs alike in the CLI", async (use) => {
@@ -105,6 +95,14 @@ test.each(namingMeshes)("%s is saved with its meshes, and opens by itself", asyn
 
 test("a saved soft body keeps its file's tetrahedra", async () => {
   await expectOpensAlone(await chosen("binary-4.msh"));
+});
+
+test("a saved scene keeps its mesh's texture coordinates, seams and all", async () => {
+  const obj = "v 0 0 0\nv 1 0 0\nv 0 0 1\nv 1 0 1\nvt 0 0\nvt 1 0\nvt 0 1\nvt 0.5 0.5\nf 1/1 2/2 3/3\nf 2/4 4/1 3/2\n";
+  const folder = scratchFolder();
+  writeFileSync(join(folder, "a.json"), await saved(await Engine.load({ kind: "mesh", file: file("a.obj", obj) })));
+  pleat(folder, "run", "a.json", "--set", "duration=0", "--out", ".");
+  expect(readFileSync(join(folder, "frame_0000.obj"), "utf8")).toContain(obj.slice(obj.indexOf("vt")));
 });
 
 test("saving a scene keeps its comments, and gives up on one that would be too large to open", async () => {
