@@ -137,7 +137,9 @@ json step(Player& player, Runner& runner) {
   player.shots.clear();
   const FrameReport report = runner.step();
   json stages = json::object();
-  for (const auto& [stage, ms] : report.stages) stages[stage] = ms;
+  for (const auto& [stage, ms] : report.stages) {
+    if (!stage.empty()) stages[stage] = ms;
+  }
   json counts = json::object();
   for (const auto& [name, total] : report.counts) counts[name] = total;
   return {{"contacts", report.contacts},
@@ -320,9 +322,11 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_inspect(Player* player, const char* quest
     const json asked = parse(question, size);
     const int shot = asked.at("shot").is_null() ? -1 : asked.at("shot").get<int>();
     if (!player->inspector) player->inspector.emplace(runner.model());
+    trace::Shot marks = marksAt(*player, shot);
+    // Between frames the layer shows proximities, whether or not another layer has had the step recorded.
+    if (shot < 0) marks.contacts.clear();
     json places =
-        writeOverlay(*player->inspector,
-                     {runner.model(), player->previous, stateAt(*player, shot), marksAt(*player, shot)},
+        writeOverlay(*player->inspector, {runner.model(), player->previous, stateAt(*player, shot), marks},
                      asked.at("names"), player->overlay);
     return json{{"address", reinterpret_cast<std::uintptr_t>(player->overlay.data())},
                 {"layers", std::move(places)}};

@@ -103,17 +103,14 @@ json detect(const Model& model, const State& state, const json& question) {
     for (const Contact& contact : detector.proximities(x, reach)) contacts.push_back(contact.vertices);
     found.push_back(contacts.size());
   }
-  const long long tests = detector.broadCounts().tests;
+  const BroadPhaseCounts counts = detector.broadCounts();
   json regions = json::array();
   for (const auto& [bounds, level] : methodOf<BroadPhaseRole>(question, mesh)->regions(sweep)) {
     const auto& [a, b, c] = bounds.intervals;
     regions.push_back({Vec3d{a.low, b.low, c.low}, Vec3d{a.high, b.high, c.high}, level});
   }
-  return {{"tests", tests},
-          {"found", found},
-          {"contacts", contacts},
-          {"regions", regions},
-          {"pairs", detector.candidates(sweep)}};
+  return {{"tests", counts.tests}, {"stored", counts.stored}, {"found", found},
+          {"contacts", contacts},  {"regions", regions},      {"pairs", detector.candidates(sweep)}};
 }
 
 json contours(const Model& model, const json& question) {

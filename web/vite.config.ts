@@ -3,6 +3,7 @@ import { viteSingleFile } from "vite-plugin-singlefile";
 import { readLessons } from "./tools/lessons.ts";
 import { mathFont } from "./tools/math-font.ts";
 import { scenesPlugins } from "./tools/scenes-plugin.ts";
+import { readSchemaText } from "./tools/schema.ts";
 import { readSources } from "./tools/sources.ts";
 import { virtualModule } from "./tools/virtual.ts";
 
@@ -38,6 +39,7 @@ export default defineConfig(({ mode }): UserConfig => {
       mathFont,
       scenesPlugins(offline),
       virtualModule("sources", readSources),
+      virtualModule("schema", () => ({ schema: JSON.parse(readSchemaText()) })),
       virtualModule("lessons", (watch) => ({ lessons: readLessons(watch) })),
       offline && [viteSingleFile(), offlineName],
     ],

@@ -84,10 +84,10 @@ Json solver() {
   return object(
       {{"response", either({named("Response"), listOf(named("Response"))}), "One, or several in order"},
        {"substeps", integer(1, limits::kSubsteps), "Steps per frame; chosen by the solver if absent"},
-       {"integrator", methodOf("integrator")},
-       {"broadPhase", methodOf("broadPhase")},
-       {"narrowPhase", methodOf("narrowPhase")},
-       {"untangle", methodOf("untangle")},
+       {"integrator", methodOf("integrator"), "How a textbook response steps through time"},
+       {"broadPhase", methodOf("broadPhase"), "How it finds the pairs that may collide"},
+       {"narrowPhase", methodOf("narrowPhase"), "How it tests each of those pairs"},
+       {"untangle", methodOf("untangle"), "How crossings that are already there are removed"},
        {"options", object(options), "Parameters, by method"}});
 }
 
@@ -101,7 +101,8 @@ Keys moved() {
   const Json keyframe = object({{"time", number(kNotNegative), "s"},
                                 {"translation", vector(), "m, from the start"},
                                 {"rotation", vector(), "Degrees about the pivot, from the start"}});
-  return {{"keyframes", listOf(keyframe)}, {"pivot", vector(), "What the keyframes turn it about"}};
+  return {{"keyframes", listOf(keyframe), "Where it is at each time"},
+          {"pivot", vector(), "What the keyframes turn it about"}};
 }
 
 Key scale() { return {"scale", either({number(), vector()}), "Applied before rotation and position"}; }
@@ -123,14 +124,15 @@ Json body(const char* type, const Keys& own, Names required = {}) {
                              {"velocity", vector(), "m/s, at the start"}},
                             {"vertices"});
   required.emplace_back("type");
-  return object(Keys{{"type", exactly(type)}} + own + placed() +
-                    Keys{scale(),
-                         {"velocity", vector(), "m/s, at the start"},
-                         {"pins", listOf(named("Pin"))},
-                         {"points", listOf(point)},
-                         {"selfCollision", with(ofType("boolean"), "default", true)},
-                         {"color", with(text(), "pattern", "^#[0-9a-fA-F]{6}$")}},
-                required);
+  return object(
+      Keys{{"type", exactly(type), "The kind of body"}} + own + placed() +
+          Keys{scale(),
+               {"velocity", vector(), "m/s, at the start"},
+               {"pins", listOf(named("Pin")), "Vertices that are held, or moved along keyframes"},
+               {"points", listOf(point), "Vertices with a mass or a velocity of their own"},
+               {"selfCollision", with(ofType("boolean"), "default", true), "Whether it collides with itself"},
+               {"color", with(text(), "pattern", "^#[0-9a-fA-F]{6}$"), "As #rrggbb"}},
+      required);
 }
 
 Key material(const char* densityUnit, const Keys& own) {
@@ -139,14 +141,15 @@ Key material(const char* densityUnit, const Keys& own) {
                  Keys{{"damping", number(kNotNegative), "s, multiplying the stiffnesses"},
                       {"drag", number(kNotNegative), "1/s, against all motion"},
                       {"strainLimit", number({1e-4, 100}), "The most that an edge may lengthen; 0.1 is 10%"},
-                      {"springStiffness", number(kStiffness), "N/m of a spring on each edge"}})};
+                      {"springStiffness", number(kStiffness), "N/m of a spring on each edge"}}),
+          "Its mass, stiffness and damping"};
 }
 
 Json cloth() {
   const Json grid = object({{"size", listOf(number(kLength), 2), "m, along x and z"},
                             {"vertices", listOf(integer(2), 2), "Along x and z"}},
                            {"size", "vertices"});
-  return body("cloth", {{"grid", grid},
+  return body("cloth", {{"grid", grid, "A flat sheet, in place of a mesh"},
                         {"mesh", named("MeshSource")},
                         material("kg/m²", {{"stretch", number(kStiffness), "N/m"},
                                            {"bend", number(kNotNegative), "N·m"},
@@ -172,12 +175,13 @@ Json springs() {
                               {"damping", any, "N·s/m"},
                               {"length", any, "m, at rest; by default as it starts"}},
                              {"ends"});
-  return body("springs",
-              {{"particles", listOf(particle)},
-               {"springs", listOf(spring)},
-               {"radius", any, "m"},
-               {"law", oneOf({"hooke", "strain"})}},
-              {"particles"});
+  return body(
+      "springs",
+      {{"particles", listOf(particle), "Point masses"},
+       {"springs", listOf(spring), "Each joins two particles"},
+       {"radius", any, "m"},
+       {"law", oneOf({"hooke", "strain"}), "Whether a spring's force follows its extension or its strain"}},
+      {"particles"});
 }
 
 Json bodies() {
@@ -197,7 +201,7 @@ Json bodies() {
 Json obstacles() {
   const auto obstacle = [](const char* type, const Keys& own, Names required = {}) {
     required.emplace_back("type");
-    return object(Keys{{"type", exactly(type)}} + own + placed() + moved() +
+    return object(Keys{{"type", exactly(type), "The obstacle's shape"}} + own + placed() + moved() +
                       Keys{{"friction", number(kNotNegative), "In place of the scene's"}},
                   required);
   };
@@ -231,7 +235,8 @@ Json scene() {
   const Json contact =
       object({{"thickness", byDefault(defaults.thickness, {1e-6, 100}), "The gap kept between two sheets, m"},
               {"friction", byDefault(defaults.friction, kNotNegative), "Coulomb's coefficient"},
-              {"restitution", byDefault(defaults.restitution, {0, 1})}});
+              {"restitution", byDefault(defaults.restitution, {0, 1}),
+               "The share of its speed with which an impact rebounds"}});
   const Json end =
       either({integer(), with(listOf(number(), 5), "description", "i, j, k, u, v: a point in a triangle")});
   const Json join = object({{"bodies", listOf(either({text(), integer()}), 2), "By name or number"},
@@ -240,25 +245,25 @@ Json scene() {
                            {"bodies", "pairs"});
   const Json wind = object({{"velocity", vector(), "m/s"},
                             {"gust", number({0, 1}), "The share by which the speed wanders"},
-                            {"seed", integer(0, 1e9)}});
+                            {"seed", integer(0, 1e9), "Of the gusts' random numbers"}});
   const Json event =
       object({{"time", number(kNotNegative), "s"},
               {"set", ofType("object"), R"(Gravity, friction or wind, as in {"contact.friction": 0})"}},
              {"time", "set"});
-  return object({{"$schema", text()},
-                 {"version", exactly(1)},
-                 {"name", text()},
-                 {"description", text()},
+  return object({{"$schema", text(), "Where an editor finds this schema"},
+                 {"version", exactly(1), "Of the scene format"},
+                 {"name", text(), "The scene's title"},
+                 {"description", text(), "Shown under the title"},
                  {"duration", byDefault(defaults.duration, {0, 1e100}), "s"},
                  {"fps", byDefault(defaults.fps, {0.1, 1e6}), "Frames per simulated second"},
                  {"gravity", vector(), "m/s²"},
-                 {"solver", solver()},
-                 {"contact", contact},
-                 {"bodies", with(listOf(named("Body")), "minItems", 1)},
-                 {"obstacles", listOf(named("Obstacle"))},
-                 {"joins", listOf(join)},
+                 {"solver", solver(), "The methods that run the scene"},
+                 {"contact", contact, "How bodies meet each other and obstacles"},
+                 {"bodies", with(listOf(named("Body")), "minItems", 1), "What is simulated"},
+                 {"obstacles", listOf(named("Obstacle")), "Solids that stand still or follow keyframes"},
+                 {"joins", listOf(join), "Ties between two bodies' vertices"},
                  {"wind", wind, "Without it there is no air"},
-                 {"events", listOf(event)}},
+                 {"events", listOf(event), "Changes at given times"}},
                 {"version", "bodies"});
 }
 

@@ -28,7 +28,7 @@ async function follow(): Promise<void> {
 
 const Unreachable: Page = () => (
   <p class="refusal" role="alert">
-    This part of Pleat could not be downloaded; check the connection, and reload.
+    This part of Pleat could not be downloaded. Check the connection, and <a href={location.hash || "#/"}>try again</a>.
   </p>
 );
 
@@ -42,5 +42,10 @@ const missing = missingFeature();
 render(missing ? <Refusal feature={missing} /> : <Site />, document.body);
 if (!missing) {
   addEventListener("hashchange", follow);
+  // A link to the present address changes no hash, yet it is how someone tries again after a failed download.
+  addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
+    const link = target instanceof Element && !(ctrlKey || metaKey || shiftKey) ? target.closest("a") : null;
+    if (link?.href === location.href && document.querySelector("[role=alert]:not(:empty)")) void follow();
+  });
   void follow();
 }

@@ -23,3 +23,8 @@ declare module "virtual:math-font.css" {}
 declare module "virtual:lessons" {
   export const lessons: import("./lessons/lesson.ts").Lesson[];
 }
+
+/** What `pleat schema` prints. */
+declare module "virtual:schema" {
+  export const schema: import("./lab/schema-help.ts").Schema;
+}

@@ -10,6 +10,7 @@ const FOLDER = join(import.meta.dirname, "../lessons");
 
 const value = v.union([v.number(), v.string(), v.boolean()]);
 const settings = v.record(v.string(), value);
+const only = v.optional(v.record(v.string(), v.array(value)));
 const Head = v.strictObject({
   title: v.string(),
   lecture: v.string(),
@@ -20,9 +21,10 @@ const Head = v.strictObject({
     v.record(
       v.string(),
       v.union([
-        v.strictObject({ label: v.string(), choices: v.union([v.array(value), settings]) }),
+        v.strictObject({ label: v.string(), only, choices: v.union([v.array(value), settings]) }),
         v.strictObject({
           label: v.string(),
+          only,
           min: v.number(),
           max: v.number(),
           step: v.number(),
@@ -51,7 +53,7 @@ function knobOf(knob: v.InferOutput<typeof Head>["knobs"][string]): Knob {
   const pairs = Array.isArray(knob.choices)
     ? knob.choices.map((own) => [String(own), own] as const)
     : Object.entries(knob.choices);
-  return { label: knob.label, choices: pairs.map(([label, own]) => ({ label, value: own })) };
+  return { ...knob, choices: pairs.map(([label, own]) => ({ label, value: own })) };
 }
 
 /** Throws with the place and the cause of a fault. */
@@ -75,6 +77,11 @@ export function parseLesson(name: string, text: string): Lesson {
   }));
   if (answers.filter(({ right }) => right).length !== 1)
     throw new Error('Predict: mark exactly one answer with "- [x]"');
+
+  for (const [key, { only = {} }] of Object.entries(head.knobs)) {
+    const odd = Object.keys(only).find((other) => other === key || !(other in head.knobs));
+    if (odd) throw new Error(`knobs.${key}.only: ${odd} is not the other knob`);
+  }
 
   // A state keeps the knobs that it does not set.
   let set = {};

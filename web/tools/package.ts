@@ -4,6 +4,7 @@ import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compile } from "json-schema-to-typescript";
 import { build } from "rolldown";
+import { readSchemaText } from "./schema.ts";
 
 const WEB = join(import.meta.dirname, "..");
 const SOURCE = join(WEB, "package");
@@ -12,7 +13,7 @@ const OUT = join(BUILD, "package");
 
 rmSync(OUT, { recursive: true, force: true });
 mkdirSync(OUT);
-const schemaText = execFileSync(process.execPath, [join(BUILD, "wasm/pleat.mjs"), "schema"], { encoding: "utf8" });
+const schemaText = readSchemaText();
 writeFileSync(join(OUT, "scene.schema.json"), schemaText);
 
 const schema = JSON.parse(schemaText);

@@ -1,13 +1,20 @@
 // The places in the player where the tools for files appear. The first visit downloads none of them.
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { downloadError } from "../sim/protocol.ts";
 import type { Player } from "../ui/player.ts";
 
-function useDownload<Module>(wanted: boolean, download: () => Promise<Module>, player: Player): Module | null {
+/** `giveUp` is called if it fails. It is tried again whenever `wanted` becomes true, or `occasion` changes. */
+function useDownload<Module>(
+  wanted: boolean,
+  download: () => Promise<Module>,
+  giveUp: (cause: unknown) => void,
+  occasion?: unknown,
+): Module | null {
   const [module, setModule] = useState<Module | null>(null);
   useEffect(() => {
-    if (wanted) player.attempt(download().then(setModule));
-  }, [wanted, download, player]);
+    if (wanted) download().then(setModule, giveUp);
+  }, [wanted, download, occasion]);
   return wanted ? module : null;
 }
 
@@ -16,16 +23,22 @@ const exports = () => import("./exports.tsx");
 
 export function MeshToolsSlot({ player }: { player: Player }): JSX.Element | null {
   const current = player.current.value;
-  const module = useDownload(current?.source.kind === "mesh", meshTools, player);
+  const giveUp = (): void => {
+    player.error.value = downloadError("The tools for a mesh could not be downloaded").message;
+  };
+  const module = useDownload(current?.source.kind === "mesh", meshTools, giveUp, current);
   if (!module || current?.source.kind !== "mesh") return null;
   return <module.MeshTools key={current.id} player={player} source={current.source} layout={current.run.layout} />;
 }
 
 export function ExportsSlot({ player }: { player: Player }): JSX.Element | null {
   const current = player.current.value;
-  const module = useDownload(player.exporting.value, exports, player);
   const close = (): void => {
     player.exporting.value = false;
   };
+  const module = useDownload(player.exporting.value, exports, () => {
+    close();
+    player.error.value = downloadError("The code for exports could not be downloaded").message;
+  });
   return module && current && <module.Exports player={player} source={current.source} onClose={close} />;
 }

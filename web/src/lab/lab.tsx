@@ -8,12 +8,13 @@ import { download } from "../parts/download.ts";
 import { Icon } from "../parts/icon.tsx";
 import { modeQuery, projector } from "../parts/modes.ts";
 import { ifWebGl, Refusal } from "../parts/refusal.tsx";
-import { currentRoute, hashOf, type PageProps } from "../parts/route.ts";
+import { currentRoute, hashOf, type PageProps, rewriteAddress } from "../parts/route.ts";
 import { Share } from "../parts/share.tsx";
-import { messageOf } from "../sim/protocol.ts";
+import { downloadError, isWorthRetrying, messageOf } from "../sim/protocol.ts";
 import { Controls } from "./controls.tsx";
 import { decodeState, encodeState, freshState, VERSION } from "./link.ts";
 import { Methods } from "./methods.tsx";
+import { Notices } from "./notices.tsx";
 import { Legend, Overlays } from "./overlays.tsx";
 import { Panes } from "./panes.tsx";
 import { Plots } from "./plots.tsx";
@@ -48,10 +49,10 @@ async function openQuery(session: Session, query: URLSearchParams): Promise<void
   } catch (error) {
     fault.value = messageOf(error);
   }
-  // A wrong link still shows a scene, beneath its message.
+  // A wrong link still shows a scene, beneath its message. One that only failed to download keeps its address.
   const message = fault.value;
-  if (message && !session.setup.value && (await session.restore(freshState({ scene: FIRST_SCENE }))))
-    fault.value = message;
+  if (!message || session.setup.value || isWorthRetrying(message)) return;
+  if (await session.restore(freshState({ scene: FIRST_SCENE }))) fault.value = message;
 }
 
 async function queryOf(session: Session): Promise<Record<string, string>> {
@@ -59,18 +60,20 @@ async function queryOf(session: Session): Promise<Record<string, string>> {
   return state ? { v: VERSION, state: await encodeState(state) } : {};
 }
 
-/** Keeps the address up to date whenever the lab is at rest, so that a reload loses nothing. */
+/** Keeps the address up to date, so that a reload loses nothing. */
 function useAddress(session: Session): void {
   useSignalEffect(() => {
-    const { playing, arrived, frame } = session.transport;
-    // While it plays, only an edit is worth writing down.
-    void [session.setup.value, session.draft.value, playing.value || [session.state, arrived.value, frame.value]];
+    const { playing, arrived, frame, drags, layers, screens } = session.transport;
+    // While it plays, only what the user does is worth writing down.
+    void [session.setup.value, session.draft.value, drags.list.value, layers.value, screens.moves.value];
+    void [projector.value, playing.value || [session.state, arrived.value, frame.value]];
     const from = location.hash;
     let wanted = true;
     const timer = setTimeout(async () => {
       const query = await queryOf(session);
       if (!wanted || !query.state || location.hash !== from || currentRoute().path !== "/lab") return;
-      history.replaceState(null, "", hashOf("/lab", { ...query, ...modeQuery() }));
+      // After a failed download the address names what is still to be opened, and not what is on show.
+      if (!isWorthRetrying(session.transport.fault.peek())) rewriteAddress("/lab", { ...query, ...modeQuery() });
     }, ADDRESS_DELAY_MS);
     return () => {
       wanted = false;
@@ -84,21 +87,23 @@ function Lab({ session, route }: Props & PageProps): JSX.Element {
   useLayoutEffect(() => () => session.close(), [session]);
   useLayoutEffect(() => session.transport.refresh(), [session, projector.value]);
   useAddress(session);
-  const save = async (): Promise<void> =>
-    download("lab.pleat", "text/plain", `${new URLSearchParams(await queryOf(session))}\n`);
+  const save = (hash: string): void => download("lab.pleat", "text/plain", `${hash.split("?")[1]}\n`);
   return (
     <div class="lab">
       <Bar title="Lab">
         <Share hash={async () => hashOf("/lab", await queryOf(session))}>
-          <button type="button" onClick={save}>
-            Save as a file
-          </button>
+          {(hash) => (
+            <button type="button" onClick={() => save(hash)}>
+              Save as a file
+            </button>
+          )}
         </Share>
       </Bar>
       <main>
         <ScenePicker session={session} />
-        <Fault session={session} />
-        <Panes session={session} />
+        <Panes session={session}>
+          <Notices session={session} retry={() => openQuery(session, currentRoute().query)} />
+        </Panes>
         <Legend session={session} />
         <Controls session={session} />
       </main>
@@ -107,30 +112,17 @@ function Lab({ session, route }: Props & PageProps): JSX.Element {
   );
 }
 
-function Fault({ session: { transport } }: Props): JSX.Element {
-  const dismiss = (): void => {
-    transport.fault.value = null;
-  };
-  return (
-    <div role="alert">
-      {transport.fault.value && (
-        <div class="fault dismissable">
-          <p>{transport.fault.value}</p>
-          <button type="button" aria-label="Dismiss" onClick={dismiss}>
-            <Icon name="close" />
-          </button>
-        </div>
-      )}
-    </div>
-  );
-}
-
 function ScenePicker({ session }: Props): JSX.Element {
   const setup = session.setup.value;
   const isShipped =
     setup?.text === undefined && gallery.some(({ scenes }) => scenes.some(({ id }) => id === setup?.scene));
-  // A new entry in the history, so that Back returns to the edits.
-  const choose = (scene: string): void => location.assign(hashOf("/lab", { scene }));
+  const choose = async (scene: string): Promise<void> => {
+    // A new entry in the history, so that Back returns to the edits and drags.
+    if (setup) rewriteAddress("/lab", { ...(await queryOf(session)), ...modeQuery() });
+    const state = freshState({ scene, solvers: setup?.solvers, layers: session.transport.layers.value });
+    history.pushState(null, "", hashOf("/lab", { v: VERSION, state: await encodeState(state), ...modeQuery() }));
+    await session.restoreLeniently(state);
+  };
   const openFiles = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
     void session.openFiles([...(input.files ?? [])]);
     input.value = "";
@@ -170,12 +162,15 @@ const TOOLS = ["Methods", "Overlays", "Plots", "Source", "Edit"] as const;
 function Tools({ session }: Props): JSX.Element {
   const tool = useSignal<(typeof TOOLS)[number]>("Methods");
   const texts = useSignal<typeof import("./texts.tsx") | null>(null);
+  const hasFailed = useSignal(false);
+  const needsEditor = tool.value === "Source" || tool.value === "Edit";
   const choose = async (name: (typeof TOOLS)[number]): Promise<void> => {
     tool.value = name;
+    hasFailed.value = false;
     try {
       if (name === "Source" || name === "Edit") texts.value ??= await import("./texts.tsx");
     } catch {
-      session.transport.fault.value = "The editor could not be downloaded; check the connection, and reload.";
+      hasFailed.value = true;
     }
   };
   const Texts = texts.value;
@@ -193,6 +188,14 @@ function Tools({ session }: Props): JSX.Element {
           {tool.value === "Methods" && <Methods session={session} />}
           {tool.value === "Overlays" && <Overlays session={session} />}
           {tool.value === "Plots" && <Plots session={session} />}
+          {needsEditor && hasFailed.value && (
+            <p class="fault" role="alert">
+              {downloadError("The editor could not be downloaded").message}{" "}
+              <button type="button" class="remedy" onClick={() => choose(tool.value)}>
+                Try again
+              </button>
+            </p>
+          )}
           {tool.value === "Source" && Texts && <Texts.Sources session={session} />}
           {tool.value === "Edit" && Texts && <Texts.SceneEditor session={session} />}
         </section>

@@ -39,12 +39,19 @@ const State = v.object({
   layers: v.optional(v.array(v.picklist(LAYER_NAMES)), []),
   /** The eye, then its target. */
   camera: v.optional(v.pipe(v.array(metres), v.length(6))),
+  /** The camera gives only a direction, and keeps the scene in the picture. */
+  fitted: v.optional(v.boolean()),
   /** Of each pane at that frame, so that a version which gives another result can say so. */
   hashes: v.optional(v.array(v.string())),
 });
 
 export type LabState = v.InferOutput<typeof State>;
 export type Drag = LabState["drags"][number];
+
+/** Five digits keep a link short. */
+export function briefMetres(value: number): number {
+  return Number(Math.max(-1e6, Math.min(1e6, value)).toPrecision(5));
+}
 
 export function freshState(state: v.InferInput<typeof State>): LabState {
   return v.parse(State, state);

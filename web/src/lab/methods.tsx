@@ -1,15 +1,29 @@
 // The choice of methods for each pane. The controls come from the core's catalogue.
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Method, OptionValue, Parameter, Role, Solver } from "../sim/protocol.ts";
+import {
+  isWorthRetrying,
+  type Method,
+  type OptionValue,
+  type Parameter,
+  type Role,
+  type Solver,
+} from "../sim/protocol.ts";
 import type { Opened } from "../sim/services.ts";
-import { chosenIds, inWords, withMethods, withOption } from "./choices.ts";
+import {
+  chosenIds,
+  contrastsTo,
+  inWords,
+  type Remedy,
+  ROLES,
+  remediesFor,
+  withMethods,
+  withOption,
+} from "./choices.ts";
 import type { Props } from "./lab.tsx";
 import { MOST_PANES } from "./link.ts";
 import { letterOf } from "./names.ts";
 import { fileNameOf } from "./session.ts";
-
-const ROLES: Role[] = ["response", "integrator", "broadPhase", "narrowPhase", "untangle"];
 
 /** What the controls show in place of what runs, while that is loading or has been refused. */
 interface Draft {
@@ -17,6 +31,7 @@ interface Draft {
   /** The control that was changed last, under which a refusal is shown. */
   changed: string;
   refusal: string | null;
+  remedy?: Remedy;
 }
 
 export function Methods({ session }: Props): JSX.Element {
@@ -25,7 +40,14 @@ export function Methods({ session }: Props): JSX.Element {
   const [chosen, setChosen] = useState(0);
   const index = Math.min(chosen, panes.length - 1);
   const add = async (): Promise<void> => {
-    if ((await session.useSolvers([...solvers, solvers[index]], panes)) === null) setChosen(panes.length);
+    const { layout, catalogue } = panes[index].opened;
+    const running = panes.flatMap(({ opened }) => opened.layout.running);
+    const contrasts = contrastsTo(layout.solver, running, catalogue);
+    const added = contrasts[await session.firstAccepted(contrasts)] ?? solvers[index];
+    if (panes !== session.transport.panes.value) return;
+    const refusal = await session.useSolvers([...solvers, added], panes);
+    if (refusal === null) setChosen(panes.length);
+    else if (refusal) session.transport.fault.value = refusal;
   };
   const remove = (): void => void session.useSolvers(solvers.toSpliced(index, 1), panes.toSpliced(index, 1));
   return (
@@ -65,17 +87,21 @@ function SolverForm({ session, index }: Props & { index: number }): JSX.Element 
       solvers.with(index, next),
       panes.map((pane, k) => (k === index ? undefined : pane)),
     );
+    let remedy: Remedy | undefined;
+    if (reason && isWorthRetrying(reason)) {
+      remedy = next ? { label: "Try again", solver: next } : undefined;
+    } else if (reason && next) {
+      const remedies = remediesFor(next, changed, opened.catalogue);
+      remedy = remedies[await session.firstAccepted(remedies.map((own) => own.solver))];
+    }
     if (attempt !== attempts.current) return;
-    setDraft(
-      reason ? { solver: next ?? solver, changed, refusal: reason.replaceAll(`${fileNameOf(scene)}: `, "") } : null,
-    );
+    const refusal = reason?.replaceAll(`${fileNameOf(scene)}: `, "");
+    setDraft(refusal ? { solver: next ?? solver, changed, refusal, remedy } : null);
   };
   const refusalUnder = (control: string): JSX.Element | false =>
     draft?.changed === control &&
     draft.refusal !== null && (
-      <p class="fault" role="alert">
-        {draft.refusal}. <em>The last choice that was accepted is still in the picture.</em>
-      </p>
+      <Refused refusal={draft.refusal} remedy={draft.remedy} use={(next) => use(next, control)} />
     );
 
   return (
@@ -105,6 +131,31 @@ function SolverForm({ session, index }: Props & { index: number }): JSX.Element 
         {refusalUnder("own")}
       </div>
     </>
+  );
+}
+
+function Refused({
+  refusal,
+  remedy,
+  use,
+}: {
+  refusal: string;
+  remedy?: Remedy;
+  use(solver: Solver): void;
+}): JSX.Element {
+  // The core words its refusal for a file, with the field first and its own advice last. The button replaces those.
+  const cause = remedy ? refusal.replace(/^solver\.\w+: (.)([^;]*).*/s, (_, a, b) => a.toUpperCase() + b) : refusal;
+  return (
+    <div class="fault" role="alert">
+      <p>
+        {cause.replace(/\.$/, "")}. <em>The last choice that was accepted is still in the picture.</em>
+      </p>
+      {remedy && (
+        <button type="button" class="remedy" onClick={() => use(remedy.solver)}>
+          {remedy.label}
+        </button>
+      )}
+    </div>
   );
 }
 

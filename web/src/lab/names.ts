@@ -1,13 +1,43 @@
-import type { Pane } from "./pane.ts";
+import type { Layout, OptionValue, Role } from "../sim/protocol.ts";
+import type { Opened } from "../sim/services.ts";
+
+type Running = { opened: Pick<Opened, "catalogue"> & { layout: Pick<Layout, "running" | "solver"> } };
 
 export function letterOf(index: number): string {
   return "ABCD"[index];
 }
 
-/** A pane's response, and the methods that set it apart from other textbook pipelines on show. */
-export function nameOf(pane: Pane, panes: Pane[]): string {
+/** Each parameter of the methods that run, as "bridson.maxRounds", with its default where it is not set. */
+function parametersOf({ opened: { catalogue, layout } }: Running): Map<string, OptionValue> {
+  return new Map(
+    catalogue
+      .filter(({ id }) => layout.running.includes(id))
+      .flatMap(({ id, parameters }) =>
+        parameters.map(({ name, default: fallback }) => [
+          `${id}.${name}`,
+          layout.solver.options[id]?.[name] ?? fallback,
+        ]),
+      ),
+  );
+}
+
+/** A pane's response, and the methods, parameters and substeps that set it apart from the others on show. */
+export function nameOf(pane: Running, panes: Running[]): string {
   const { running, solver } = pane.opened.layout;
-  const pipelines = panes.map(({ opened }) => opened.layout.running).filter((ids) => ids.length > 1);
-  const unusual = running.filter((id) => pipelines.some((ids) => !ids.includes(id)));
-  return [...new Set([...solver.response, ...unusual])].join(", ");
+  const { catalogue } = pane.opened;
+  const roleOf = (id: string): Role | undefined => catalogue.find((method) => method.id === id)?.role;
+  const all = panes.flatMap(({ opened }) => opened.layout.running);
+  // A pane that has no detection does not make another's worth naming, but one without an untangler does.
+  const methods = running.filter((id) =>
+    roleOf(id) === "untangle"
+      ? panes.some(({ opened }) => !opened.layout.running.includes(id))
+      : all.some((other) => other !== id && roleOf(other) === roleOf(id)),
+  );
+  const others = panes.map(parametersOf);
+  const parameters = [...parametersOf(pane)]
+    .filter(([key, value]) => others.some((other) => (other.get(key) ?? value) !== value))
+    .map(([key, value]) => `${key.split(".")[1]} ${value}`);
+  const differsInSteps = panes.some(({ opened }) => opened.layout.solver.substeps !== solver.substeps);
+  const substeps = differsInSteps && solver.substeps ? [`substeps ${solver.substeps}`] : [];
+  return [...new Set([...solver.response, ...methods, ...parameters, ...substeps])].join(", ");
 }

@@ -4,6 +4,7 @@ import { formatNumber } from "../parts/format.ts";
 import { ITEM_LENGTH, type Layer, type LayerName, type Point } from "../sim/protocol.ts";
 import { LAYERS, type LayerStyle, peakOf } from "../view/overlay.ts";
 import type { Props } from "./lab.tsx";
+import { letterOf } from "./names.ts";
 
 const SWATCHES = {
   box: "M3 3h10v10H3z",
@@ -40,6 +41,10 @@ export function Overlays({ session }: Props): JSX.Element {
             {layer.label}
           </label>
         ))}
+        <p class="note">
+          Proximities are the features that touch in the frame on show or, inside a step, what the response last
+          detected. The contacts under each picture are those that its solver worked on.
+        </p>
         <p class="note">Zones, clusters and an active set appear only with a response that has them.</p>
       </fieldset>
       <Puller session={session} />
@@ -106,15 +111,22 @@ function tally(name: LayerName, layer: Layer | undefined): string {
 /** With a figure for each pane. */
 export function Legend({ session: { transport } }: Props): JSX.Element | null {
   const shown = LAYERS.filter(({ name }) => transport.layers.value.includes(name));
+  const panes = transport.panes.value;
   if (shown.length === 0) return null;
+  const tallies = (name: LayerName): string =>
+    panes
+      .map(
+        ({ sight }, k) => (panes.length > 1 ? `${letterOf(k)}\u00a0` : "") + tally(name, sight.value?.inspection[name]),
+      )
+      .join(" · ");
   return (
     <ul class="legend" aria-label="Legend">
       {shown.map((layer) => (
         <li key={layer.name}>
           <Swatch {...layer} />
           {layer.label}
-          {layer.name === "strain" && " (red stretched, blue squeezed)"}:{" "}
-          {transport.panes.value.map(({ sight }) => tally(layer.name, sight.value?.inspection[layer.name])).join(" | ")}
+          {layer.name === "strain" && " (red stretched, blue squeezed)"}
+          {layer.name !== "wireframe" && `: ${tallies(layer.name)}`}
         </li>
       ))}
     </ul>

@@ -15,6 +15,8 @@ export class Pane {
   readonly sight = signal<Sight | null>(null);
   /** By frame. It grows in place, whenever `sight` changes. */
   readonly samples: Sample[] = [];
+  /** The samples end in a divergence. */
+  hasDiverged = false;
   readonly #connection: Connection;
   /** Past this frame, the answer to the last visit tells of drags that have been replaced since it was asked. */
   #lastValidFrame = Infinity;
@@ -50,6 +52,7 @@ export class Pane {
 
   show(sight: Sight): void {
     const valid = sight.samples.filter(({ frame }) => frame <= this.#lastValidFrame);
+    this.hasDiverged ||= sight.divergence !== "" && sight.frame < this.#lastValidFrame;
     batch(() => {
       for (const sample of valid) this.samples.splice(sample.frame, Infinity, sample);
       this.sight.value = sight;
@@ -59,6 +62,7 @@ export class Pane {
   /** Replaces the drags from `frame` on. */
   rewrite(frame: number, drags: Drag[]): void {
     this.samples.splice(frame + 1);
+    this.hasDiverged = false;
     this.#lastValidFrame = Math.min(this.#lastValidFrame, frame);
     const commands = drags.map((drag): [number, Command] => [drag[0], commandOf(drag)]);
     // If the worker has gone, the next visit says so.

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useCallback } from "preact/hooks";
 import { counted, formatNumber } from "../parts/format.ts";
 import { TetherLine } from "../parts/tether.tsx";
@@ -7,7 +7,8 @@ import type { Props } from "./lab.tsx";
 import { letterOf, nameOf } from "./names.ts";
 import type { Pane } from "./pane.ts";
 
-export function Panes({ session }: Props): JSX.Element {
+/** `children` lie over the pictures. */
+export function Panes({ session, children }: Props & { children: ComponentChildren }): JSX.Element {
   const panes = session.transport.panes.value;
   return (
     <div class="panes" data-count={panes.length} data-inside={session.transport.shots.value !== null}>
@@ -21,6 +22,7 @@ export function Panes({ session }: Props): JSX.Element {
           <Readout session={session} pane={pane} index={index} />
         </section>
       ))}
+      {children}
     </div>
   );
 }

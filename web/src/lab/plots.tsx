@@ -1,43 +1,17 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Chart, Series, XY } from "../parts/chart.ts";
+import type { Series, XY } from "../parts/chart.ts";
 import { formatNumber } from "../parts/format.ts";
 import { Plot } from "../parts/plot.tsx";
-import type { Sample } from "../sim/timeline.ts";
+import { chartOf, plotNames } from "./charts.ts";
 import { inWords } from "./choices.ts";
 import type { Props } from "./lab.tsx";
-import { letterOf, nameOf } from "./names.ts";
+import { letterOf } from "./names.ts";
 import type { Pane } from "./pane.ts";
 import { iterationsAround } from "./stepping.ts";
 
-/** The curves of one pane, by the name that tells them apart. */
-type Quantity = { label: string; of(sample: Sample): Record<string, number | null> };
-
-const QUANTITIES: Record<string, Quantity> = {
-  Energy: { label: "Energy, J", of: ({ energy }) => ({ "": energy }) },
-  Momentum: { label: "Momentum, kg·m/s", of: ({ momentum }) => ({ "": Math.hypot(...momentum) }) },
-  Crossings: { label: "Crossings", of: ({ crossings }) => ({ "": crossings }) },
-  Contacts: { label: "Contacts", of: ({ contacts }) => ({ "": contacts }) },
-  Residual: { label: "Residual at the frame's end", of: ({ residual }) => ({ "": residual }) },
-  "Time per stage": { label: "Time per stage, ms", of: ({ stages }) => stages },
-};
-
-function chartOf({ label, of }: Quantity, panes: Pane[]): Chart {
-  const series = panes.flatMap((pane, index): Series[] => {
-    const curves = new Map<string, XY[]>();
-    for (const sample of pane.samples) {
-      for (const [part, value] of Object.entries(of(sample))) {
-        if (!curves.has(part)) curves.set(part, []);
-        if (value !== null) curves.get(part)?.push([sample.frame / pane.opened.layout.fps, value]);
-      }
-    }
-    return [...curves].map(([part, points]) => ({ name: `${letterOf(index)} ${part || nameOf(pane, panes)}`, points }));
-  });
-  return { x: { label: "Time, s" }, y: { label }, series };
-}
-
 export function Plots({ session: { transport } }: Props): JSX.Element {
-  const [chosen, setChosen] = useState(["Energy", "Crossings"]);
+  const [hidden, setHidden] = useState<Pane[]>([]);
   const panes = transport.panes.value;
   const shots = transport.shots.value;
   const inside = panes
@@ -55,22 +29,72 @@ export function Plots({ session: { transport } }: Props): JSX.Element {
           chart={{ x: { label: "Iteration" }, y: { label: "Residual in this solve", log: true }, series: inside }}
         />
       )}
-      {["First", "Second"].map((slot, index) => (
-        <div key={slot}>
-          <select
-            aria-label={`${slot} plot`}
-            value={chosen[index]}
-            onChange={(event) => setChosen(chosen.with(index, event.currentTarget.value))}
-          >
-            {Object.keys(QUANTITIES).map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-          <Plot chart={chartOf(QUANTITIES[chosen[index]], panes)} cursor={seconds} />
-        </div>
-      ))}
-      <Counts panes={panes} />
+      {panes.length > 1 && (
+        <fieldset class="row plot-choices" aria-label="Panes to plot">
+          {panes.map((pane, index) => (
+            <Switch
+              key={letterOf(index)}
+              label={`Plot ${letterOf(index)}`}
+              isOn={!hidden.includes(pane)}
+              set={(isOn) => setHidden(isOn ? hidden.filter((other) => other !== pane) : [...hidden, pane])}
+            />
+          ))}
+        </fieldset>
+      )}
+      <ChosenPlot slot="First" first="Energy" panes={panes} hidden={hidden} seconds={seconds} />
+      <ChosenPlot slot="Second" first="Crossings" panes={panes} hidden={hidden} seconds={seconds} />
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
+      <div class="tallies" tabIndex={0}>
+        <Counts panes={panes} />
+      </div>
     </>
+  );
+}
+
+function Switch({ label, isOn, set }: { label: string; isOn: boolean; set(isOn: boolean): void }): JSX.Element {
+  return (
+    <label class="switch">
+      <input type="checkbox" checked={isOn} onChange={({ currentTarget }) => set(currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
+interface ChosenProps {
+  slot: string;
+  /** What it plots until the user chooses. */
+  first: string;
+  panes: Pane[];
+  hidden: Pane[];
+  seconds: number;
+}
+
+function ChosenPlot({ slot, first, panes, hidden, seconds }: ChosenProps): JSX.Element {
+  const [wanted, setWanted] = useState(first);
+  const [log, setLog] = useState(false);
+  const names = plotNames(panes.length);
+  const name = names.includes(wanted) ? wanted : "Time per frame";
+  const hiddenIndices = hidden.map((pane) => panes.indexOf(pane));
+  const chart = chartOf(name, panes, hiddenIndices, log);
+  const diverged = chart.series.filter((series) => series.diverged);
+  return (
+    <div>
+      <div class="row plot-choices">
+        <select aria-label={`${slot} plot`} value={name} onChange={(event) => setWanted(event.currentTarget.value)}>
+          {names.map((own) => (
+            <option key={own}>{own}</option>
+          ))}
+        </select>
+        <Switch label="Log scale" isOn={log} set={setLog} />
+      </div>
+      <Plot chart={chart} cursor={seconds} />
+      {diverged.length > 0 && diverged.length < chart.series.length && (
+        <p class="note">A run that has diverged may leave the axes. The log scale shows all of it.</p>
+      )}
+      {log && chart.series.some(({ points }) => points.some(([, y]) => y <= 0)) && (
+        <p class="note">Values of zero or less lie on the bottom edge.</p>
+      )}
+    </div>
   );
 }
 

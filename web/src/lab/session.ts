@@ -1,7 +1,9 @@
 import { batch, signal } from "@preact/signals";
-import { messageOf, type NamedBytes, type Solver, type Source } from "../sim/protocol.ts";
+import { connect } from "../sim/connect.ts";
+import { messageOf, type NamedBytes, type Source } from "../sim/protocol.ts";
 import { readFiles, siteFile, withMeshes } from "../sim/source.ts";
-import { decodeState, freshState, fromBase64, type LabState, toBase64 } from "./link.ts";
+import { briefMetres, type Drag, decodeState, freshState, fromBase64, type LabState, toBase64 } from "./link.ts";
+import { letterOf } from "./names.ts";
 import { Pane } from "./pane.ts";
 import { Transport } from "./transport.ts";
 
@@ -9,6 +11,8 @@ type Setup = Pick<LabState, "scene" | "text" | "meshes" | "binaries" | "solvers"
 
 /** Not a refusal: something else has been asked for since. */
 export const OVERTAKEN = "";
+
+const SHELVED = "The drags were for another mesh. They come back if an edit brings that mesh back.";
 
 const bytesOf = (name: string, text: string): NamedBytes => ({ name, bytes: new TextEncoder().encode(text) });
 
@@ -25,7 +29,11 @@ export class Session {
   /** What the editor holds, if the core has not accepted it. */
   readonly draft = signal<string | undefined>(undefined);
   readonly loading = signal(false);
+  /** What the lab has changed unasked, and why. */
+  readonly notice = signal<string | null>(null);
   #endLoading = new AbortController();
+  /** Drags name vertices by number, so an edit that changes the mesh sets them aside, by the bodies' vertex counts. */
+  readonly #shelved = new Map<string, Drag[]>();
 
   /** Says whether it opened, and otherwise shows why not. */
   async restore(state: LabState): Promise<boolean> {
@@ -34,13 +42,43 @@ export class Session {
       transport.layers.value = state.layers;
       transport.replace(panes, state.drags, false);
       transport.goTo(state.frame, state.shots ?? null);
-      if (state.camera) transport.screens.camera = state.camera;
+      if (state.camera) transport.screens.aim(state.camera, state.fitted ?? false);
+      this.#shelved.clear();
+      this.notice.value = null;
       this.draft.value = state.draft;
       this.visit.value++;
     });
     if (refusal !== OVERTAKEN) transport.fault.value = refusal;
     if (refusal === null) void this.#compareWith(state);
     return refusal === null;
+  }
+
+  /** For panes that come from another scene. One whose methods cannot run this scene takes the scene's own. */
+  async restoreLeniently(state: LabState): Promise<void> {
+    this.transport.play(false);
+    const wanted = state.solvers;
+    const signal = this.#beginLoading();
+    const accepted = await Promise.all(wanted.map((solver) => (solver ? this.firstAccepted([solver], state) : 0)));
+    if (signal.aborted) return;
+    const refused = wanted.flatMap((solver, index) => (solver && accepted[index] < 0 ? letterOf(index) : []));
+    const solvers = wanted.map((solver, index) => (accepted[index] < 0 ? null : solver));
+    if ((await this.restore({ ...state, solvers })) && refused.length > 0) {
+      this.notice.value = `The methods of pane ${refused.join(", ")} cannot run this scene, so it has the scene's own.`;
+    }
+  }
+
+  /** The index of the first of `solvers` that can run the scene, or −1. */
+  async firstAccepted(solvers: Setup["solvers"], setup = this.setup.value): Promise<number> {
+    if (!setup) return -1;
+    const connection = connect();
+    try {
+      const source = await gather(setup, new AbortController().signal);
+      return await connection.call((services) => services.firstAccepted(source, solvers));
+    } catch {
+      return -1; // A download has failed, and opening a pane will say so.
+    } finally {
+      connection.close();
+    }
   }
 
   /** A scene with its meshes, a lone mesh, or a link that was saved as a file. */
@@ -56,17 +94,26 @@ export class Session {
   }
 
   /** Starts again with the same drags. `kept` holds, for each solver, the running pane that has it already. */
-  useSolvers(solvers: (Partial<Solver> | null)[], kept: (Pane | undefined)[]): Promise<string | null> {
+  async useSolvers(solvers: Setup["solvers"], kept: (Pane | undefined)[]): Promise<string | null> {
     const { transport } = this;
-    return this.#change({ solvers }, (panes) => transport.replace(panes, transport.drags.value, true), kept);
+    const adopt = (panes: Pane[]): void => transport.replace(panes, transport.drags.list.value, true);
+    return this.setup.value ? this.#use({ ...this.setup.value, solvers }, adopt, kept) : OVERTAKEN;
   }
 
   edit(text: string): Promise<string | null> {
     this.draft.value = text;
-    return this.#change({ text }, (panes) => {
-      this.transport.replace(panes, [], true);
+    const { transport } = this;
+    const adopt = (panes: Pane[]): void => {
+      const [was, is] = [transport.panes.value[0], panes[0]].map(({ opened }) =>
+        opened.layout.bodies.map(({ vertexCount }) => vertexCount).join(),
+      );
+      const drags = transport.drags.list.value;
+      this.#shelved.set(was, drags);
+      transport.replace(panes, this.#shelved.get(is) ?? [], true);
+      if (was !== is) this.notice.value = drags.length > 0 ? SHELVED : null;
       if (this.draft.value === text) this.draft.value = undefined;
-    });
+    };
+    return this.setup.value ? this.#use({ ...this.setup.value, text }, adopt, [], true) : Promise.resolve(OVERTAKEN);
   }
 
   close(): void {
@@ -83,11 +130,12 @@ export class Session {
       this.setup.value && {
         ...this.setup.value,
         draft: this.draft.value,
-        drags: drags.value,
+        drags: drags.list.value,
         frame: frame.value,
         shots: shots.value ?? undefined,
         layers: layers.value,
-        camera: screens.camera.map((value) => Number(Math.max(-1e6, Math.min(1e6, value)).toPrecision(5))),
+        camera: screens.camera.map(briefMetres),
+        fitted: screens.fitted,
         hashes: arrived.value ? panes.value.map(({ sample }) => sample?.hash ?? "") : undefined,
       }
     );
@@ -95,29 +143,34 @@ export class Session {
 
   async #compareWith({ frame, hashes = [] }: LabState): Promise<void> {
     const { transport } = this;
-    const [panes, drags] = [transport.panes.value, transport.drags.value];
+    const [panes, drags] = [transport.panes.value, transport.drags.list.value];
     await transport.settled();
-    if (panes !== transport.panes.value || drags !== transport.drags.value || frame !== transport.frame.value) return;
+    if (panes !== transport.panes.value || drags !== transport.drags.list.value || frame !== transport.frame.value)
+      return;
     if (panes.some(({ sample }, index) => hashes[index] && sample?.hash !== hashes[index])) {
       transport.fault.value =
         "This link was made with another release of Pleat, which gave a different result at this frame.";
     }
   }
 
-  async #change(
-    change: Partial<Setup>,
-    adopt: (panes: Pane[]) => void,
-    kept?: (Pane | undefined)[],
-  ): Promise<string | null> {
-    return this.setup.value ? this.#use({ ...this.setup.value, ...change }, adopt, kept) : OVERTAKEN;
-  }
-
-  async #use(setup: Setup, adopt: (panes: Pane[]) => void, kept: (Pane | undefined)[] = []): Promise<string | null> {
+  /** Overtakes whatever was loading. */
+  #beginLoading(): AbortSignal {
     this.#endLoading.abort();
     this.#endLoading = new AbortController();
-    const { signal } = this.#endLoading;
     this.loading.value = true;
-    const opening = setup.solvers.map(
+    return this.#endLoading.signal;
+  }
+
+  /** With `checksText`, the scene's own solver must be sound too, though every pane may have replaced it. */
+  async #use(
+    setup: Setup,
+    adopt: (panes: Pane[]) => void,
+    kept: (Pane | undefined)[] = [],
+    checksText = false,
+  ): Promise<string | null> {
+    const signal = this.#beginLoading();
+    const needsTrial = checksText && !setup.solvers.includes(null);
+    const opening = [...setup.solvers, ...(needsTrial ? [null] : [])].map(
       async (solver, index) =>
         kept[index] ?? Pane.open({ ...(await gather(setup, signal)), solver: solver ?? undefined }, signal),
     );
@@ -129,6 +182,7 @@ export class Session {
       for (const pane of panes) if (!kept.includes(pane)) pane.close();
       return signal.aborted ? OVERTAKEN : messageOf(failure?.reason);
     }
+    if (needsTrial) panes.pop()?.close();
     const { scene, text, meshes, binaries, solvers } = setup;
     batch(() => {
       this.setup.value = { scene, text, meshes, binaries, solvers };

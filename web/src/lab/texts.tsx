@@ -9,6 +9,7 @@ import { basicSetup, EditorView } from "codemirror";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { download } from "../parts/download.ts";
+import { sceneCompletion } from "./completion.ts";
 import { placeFaults } from "./faults.ts";
 import type { Props } from "./lab.tsx";
 import { fileNameOf, OVERTAKEN } from "./session.ts";
@@ -89,7 +90,7 @@ export function SceneEditor({ session }: Props): JSX.Element {
       clearTimeout(timer);
       timer = setTimeout(apply, TYPING_PAUSE_MS);
     });
-    const extensions = [basics("Scene file"), json(), lintGutter(), onEdit];
+    const extensions = [basics("Scene file"), json(), sceneCompletion, lintGutter(), onEdit];
     const view = new EditorView({ doc: textNow(), extensions, parent: parent.current ?? undefined });
     if (session.draft.peek() !== undefined) void apply();
     const visit = session.visit.peek();
@@ -104,7 +105,10 @@ export function SceneEditor({ session }: Props): JSX.Element {
   return (
     <>
       <div class="row">
-        <p class="note">It starts again as you type.{overridden && " Choices under Methods replace its solver."}</p>
+        <p class="note">
+          It starts again as you type. Point at a key for its meaning; a quote or Ctrl+Space lists what may follow.
+          {overridden && " Choices under Methods replace its solver."}
+        </p>
         <button type="button" onClick={() => download(name, "application/json", textNow())}>
           Save
         </button>

@@ -1,6 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import { Clock } from "../sim/clock.ts";
 import { type Command, type LayerName, messageOf } from "../sim/protocol.ts";
+import { Drags, firstDifference } from "./drags.ts";
 import type { Drag } from "./link.ts";
 import { commandOf, type Pane } from "./pane.ts";
 import { Screens } from "./screens.ts";
@@ -19,13 +20,17 @@ export class Transport {
   /** For each pane, where it is inside the step that follows that frame. */
   readonly shots = signal<number[] | null>(null);
   readonly layers = signal<LayerName[]>([]);
-  readonly drags = signal<Drag[]>([]);
+  readonly drags = new Drags();
   readonly playing = signal(false);
   readonly slow = signal(false);
   /** False while the panes are being brought to the frame. */
   readonly arrived = signal(false);
   readonly fault = signal<string | null>(null);
+  /** A body has been pulled, and no time has passed since. */
+  readonly pulledAtRest = signal<true | null>(null);
 
+  /** The drags that the panes know of. They learn of a change only once it can matter, and keep their frames till then. */
+  #told: Drag[] = [];
   readonly #clock = new Clock();
   #owed = 0;
   #stale = false;
@@ -46,7 +51,7 @@ export class Transport {
 
   /** The drag that holds at this frame. */
   get pulling(): Command | null {
-    const drag = this.drags.value.findLast(([frame]) => frame <= this.frame.value);
+    const drag = this.drags.list.value.findLast(([frame]) => frame <= this.frame.value);
     return drag ? commandOf(drag) : null;
   }
 
@@ -55,15 +60,17 @@ export class Transport {
     for (const old of this.panes.value) if (!panes.includes(old)) old.close();
     this.screens.begin(panes, keepView);
     for (const pane of panes) pane.rewrite(0, drags);
+    this.#told = drags;
     batch(() => {
       this.panes.value = panes;
-      this.drags.value = drags;
+      if (drags !== this.drags.list.value) this.drags.begin(drags);
       this.goTo(0);
     });
   }
 
   goTo(frame: number, shots: number[] | null = null): void {
     batch(() => {
+      this.pulledAtRest.value = null;
       this.frame.value = frame;
       this.shots.value = shots;
       this.refresh();
@@ -110,24 +117,33 @@ export class Transport {
   reset(): void {
     for (const { hand } of this.screens.viewports) hand.release();
     for (const pane of this.panes.value) pane.rewrite(0, []);
-    this.drags.value = [];
+    this.drags.clear();
+    this.#told = [];
     this.goTo(0);
   }
 
-  /** Acts on all panes from this frame on, and forgets any drags that came later. */
+  /** Acts on all panes from this frame on. */
   pull(command: Command): void {
-    const frame = this.frame.value;
-    // Five digits keep a link short, and the live run uses the same ones.
-    const brief = (value: number): number => Number(Math.max(-1e6, Math.min(1e6, value)).toPrecision(5));
-    const [x, y, z] = command.type === "grab" ? command.target.map(brief) : [];
-    const drag: Drag = command.type === "grab" ? [frame, command.vertex, x, y, z] : [frame];
-    this.drags.value = [...this.drags.value.filter(([stamp]) => stamp < frame), drag];
-    for (const pane of this.panes.value) pane.rewrite(frame, [drag]);
+    this.drags.pull(this.frame.value, command);
     if (this.shots.value) this.refresh();
+    else if (command.type === "grab" && !this.playing.value) this.pulledAtRest.value = true;
     this.#wake();
   }
 
+  /** Brings back the drags that were last replaced. */
+  undo(): void {
+    this.drags.undo();
+    this.refresh();
+  }
+
   refresh(): void {
+    const drags = this.drags.list.value;
+    const from = firstDifference(this.#told, drags);
+    this.#told = drags;
+    if (from !== null) {
+      const later = drags.filter(([frame]) => frame >= from);
+      for (const pane of this.panes.value) pane.rewrite(from, later);
+    }
     this.#stale = true;
     this.arrived.value = false;
     this.#visiting ??= this.#visit();
@@ -149,24 +165,29 @@ export class Transport {
       batch(() => {
         for (const [index, visit] of visits.entries()) this.#take(panes[index], visit);
       });
+      this.screens.show(this.panes.value, layers.includes("wireframe"));
+      this.#wake();
     }
     this.#visiting = null;
-    this.arrived.value = true;
-    if (this.#hasEnded()) this.playing.value = false;
+    batch(() => {
+      this.arrived.value = true;
+      if (!this.#hasEnded()) return;
+      this.playing.value = false;
+      // Frames are asked for in batches, so the last batch reaches past the end.
+      const last = Math.max(...this.panes.value.map(({ sight }) => sight.value?.frame ?? 0));
+      this.frame.value = Math.min(this.frame.value, last);
+    });
   }
 
   #take(pane: Pane, visit: PromiseSettledResult<Awaited<ReturnType<Pane["visit"]>>>): void {
-    const index = this.panes.value.indexOf(pane);
-    if (index < 0) return;
+    if (!this.panes.value.includes(pane)) return;
     if (visit.status === "rejected") {
       this.fault.value = messageOf(visit.reason);
       this.playing.value = false;
       return;
     }
     pane.show(visit.value);
-    this.screens.show(index, pane, visit.value);
     this.#stale ||= !visit.value.arrived;
-    this.#wake();
   }
 
   #hasEnded(): boolean {

@@ -1,12 +1,14 @@
+import { useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { type Action, Actions, playAction } from "../parts/actions.tsx";
 import { Bar } from "../parts/bar.tsx";
 import { formatNumber } from "../parts/format.ts";
+import { modeQuery } from "../parts/modes.ts";
 import { Plot } from "../parts/plot.tsx";
-import { hashOf } from "../parts/route.ts";
+import { currentRoute, hashOf, rewriteAddress } from "../parts/route.ts";
 import { Share } from "../parts/share.tsx";
-import type { Knob, Lesson } from "./lesson.ts";
+import { isIdle, type Knob, type Lesson } from "./lesson.ts";
 import { Sitting } from "./sitting.ts";
 import { Sketch } from "./sketch.tsx";
 import { Story } from "./story.tsx";
@@ -15,23 +17,38 @@ interface Props {
   sitting: Sitting;
 }
 
-export function LessonPage({
-  lesson,
-  next,
-  query,
-}: {
+const ADDRESS_DELAY_MS = 150;
+
+/** Keeps the step, the knobs and the prediction in the address, so that a reload loses none of them. */
+function useAddress(sitting: Sitting): void {
+  useSignalEffect(() => {
+    const { step, knobs, prediction, playing, frame } = sitting;
+    void [step.value, knobs.value, prediction.value, playing.value || frame.value];
+    const from = currentRoute();
+    // Safari allows only a few changes of address in a second, and a slider makes many.
+    const timer = setTimeout(() => {
+      const { path, query } = currentRoute();
+      if (path !== from.path || query.get("step") !== from.query.get("step")) return;
+      const own = ["step", "frame", "dragX", "dragY", ...Object.keys(sitting.lesson.knobs)];
+      const others = Object.fromEntries([...query].filter(([name]) => !own.includes(name)));
+      rewriteAddress(path, { ...others, ...sitting.query, predicted: prediction.value ?? false, ...modeQuery() });
+    }, ADDRESS_DELAY_MS);
+    return () => clearTimeout(timer);
+  });
+}
+
+interface PageProps {
   lesson: Lesson;
+  previous?: Lesson;
   next?: Lesson;
   query: URLSearchParams;
-}): JSX.Element {
+}
+
+export function LessonPage({ lesson, previous, next, query }: PageProps): JSX.Element {
   const sitting = useMemo(() => new Sitting(lesson, query), [lesson, query]);
   useLayoutEffect(() => () => sitting.close(), [sitting]);
-  const hash = (): string => {
-    const knobs = Object.entries(sitting.knobs.value).map(([name, value]) => [name, String(value)]);
-    const state = { step: sitting.step.value, frame: sitting.frame.value, ...Object.fromEntries(knobs) };
-    const isFresh = !sitting.revealed.value && sitting.knobs.value === lesson.states[0].set;
-    return hashOf(`/lesson/${lesson.id}`, isFresh ? {} : state);
-  };
+  useAddress(sitting);
+  const hash = (): string => hashOf(`/lesson/${lesson.id}`, sitting.query);
   return (
     <div class="lesson">
       <Bar title={`${lesson.number}. ${lesson.title}`}>
@@ -45,7 +62,7 @@ export function LessonPage({
           ))}
         </div>
         <Playback sitting={sitting} />
-        <Story sitting={sitting} next={next} />
+        <Story sitting={sitting} previous={previous} next={next} />
       </main>
     </div>
   );
@@ -76,12 +93,15 @@ function Figures({ sitting }: Props): JSX.Element {
 
 function KnobField({ sitting, name, knob }: Props & { name: string; knob: Knob }): JSX.Element {
   const value = sitting.knobs.value[name];
+  const disabled = isIdle(knob, sitting.knobs.value);
+  const title = disabled ? "This has no effect while the other knob is as it is." : undefined;
   if ("choices" in knob) {
     return (
-      <label>
+      <label title={title}>
         {knob.label}
         <select
           value={String(value)}
+          disabled={disabled}
           onChange={({ currentTarget }) => sitting.set({ [name]: knob.choices[currentTarget.selectedIndex].value })}
         >
           {knob.choices.map((choice) => (
@@ -96,7 +116,7 @@ function KnobField({ sitting, name, knob }: Props & { name: string; knob: Knob }
   const { min, max, step } = knob;
   const marked = knob.mark && sitting.revealed.value ? sitting.shown.value?.outcome.values[knob.mark] : undefined;
   return (
-    <label>
+    <label title={title}>
       <span class="reading">
         {knob.label} <b>{formatNumber(Number(value))}</b>
       </span>
@@ -106,6 +126,7 @@ function KnobField({ sitting, name, knob }: Props & { name: string; knob: Knob }
           min={min}
           max={max}
           step={step}
+          disabled={disabled}
           value={Number(value)}
           onInput={({ currentTarget }) => sitting.set({ [name]: currentTarget.valueAsNumber })}
         />

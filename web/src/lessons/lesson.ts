@@ -2,7 +2,11 @@
 import type { Settings } from "../experiments/outcome.ts";
 import { formatNumber } from "../parts/format.ts";
 
-export type Knob = { label: string } & (
+export type Knob = {
+  label: string;
+  /** The values of the other knob under which this one has an effect; by default all. */
+  only?: Record<string, Settings[string][]>;
+} & (
   | { choices: { value: Settings[string]; label: string }[] }
   | { min: number; max: number; step: number; mark?: string }
 );
@@ -40,8 +44,36 @@ export interface Lesson {
 /** `{{name}}`, or `{{name:3}}` for three decimals. */
 export const PLACEHOLDER = /\{\{([a-zA-Z]\w*)(?::(\d+))?\}\}/g;
 
+/** `{{name particle}}` is "1 particle" or "2 particles". */
+const COUNT = /\{\{([a-zA-Z]\w*) ([a-z]+)\}\}/g;
+/** Markdown makes a paragraph of a tag that has a line to itself. */
+const LONE_TAG = /<p>(\{\{[#^/][^}]*\}\})<\/p>/g;
+/** Mustache's sections, `{{#name}}…{{/name}}` and `{{^name}}…{{/name}}`, in which `name=a|b` tests for a value. */
+const SECTION = /\{\{([#^])(\w+)(?:=([^}]*))?\}\}(.*?)\{\{\/\2\}\}/gs;
+
+function withSections(html: string, values: Settings): string {
+  return html.replace(SECTION, (_, sign: string, name: string, wanted: string | undefined, inside: string) => {
+    const holds = wanted === undefined ? Boolean(values[name]) : wanted.split("|").includes(String(values[name]));
+    return holds === (sign === "#") ? withSections(inside, values) : "";
+  });
+}
+
+export function isIdle({ only = {} }: Knob, knobs: Settings): boolean {
+  return Object.entries(only).some(([name, values]) => !values.includes(knobs[name]));
+}
+
+/** Whether the knobs give what those of `state` give. */
+export function isAsPrepared(lesson: Lesson, state: PreparedState, knobs: Settings): boolean {
+  const counts = (name: string): boolean => !(name in lesson.knobs && isIdle(lesson.knobs[name], knobs));
+  return Object.entries(knobs).every(([name, value]) => state.set[name] === value || !counts(name));
+}
+
 export function filled(html: string, values: Settings): string {
-  return html.replace(PLACEHOLDER, (_, name: string, decimals?: string) => {
+  const chosen = withSections(html.replace(LONE_TAG, "$1"), values).replace(COUNT, (_, name: string, noun: string) => {
+    const plural = noun + (/(s|sh|ch|x)$/.test(noun) ? "es" : "s");
+    return `{{${name}}} ${values[name] === 1 ? noun : plural}`;
+  });
+  return chosen.replace(PLACEHOLDER, (_, name: string, decimals?: string) => {
     const value = values[name] ?? "…";
     const text =
       typeof value === "number" ? formatNumber(value, decimals ? Number(decimals) : undefined) : String(value);

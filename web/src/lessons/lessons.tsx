@@ -9,8 +9,10 @@ import "./lessons.css";
 export function Page({ route }: PageProps): JSX.Element {
   const wanted = /^\/lesson\/(.+)/.exec(route.path)?.[1];
   const index = lessons.findIndex(({ id, number }) => wanted === id || wanted === String(number));
-  if (index >= 0)
-    return <LessonPage key={route} lesson={lessons[index]} next={lessons[index + 1]} query={route.query} />;
+  if (index >= 0) {
+    const [previous, lesson, next] = [-1, 0, 1].map((by) => lessons[index + by]);
+    return <LessonPage key={route} lesson={lesson} previous={previous} next={next} query={route.query} />;
+  }
   return (
     <div class="syllabus">
       <Bar title="Lessons">

@@ -3,8 +3,8 @@ import type { Outcome, Settings } from "../experiments/outcome.ts";
 import { prefersStillness } from "../parts/modes.ts";
 import { Clock } from "../sim/clock.ts";
 import { type Connection, connect } from "../sim/connect.ts";
-import { messageOf } from "../sim/protocol.ts";
-import { knobsFrom, type Lesson } from "./lesson.ts";
+import { isWorthRetrying, messageOf } from "../sim/protocol.ts";
+import { isAsPrepared, knobsFrom, type Lesson, type PreparedState } from "./lesson.ts";
 
 /** A picture plays in about this long, however many frames it has. */
 const SECONDS = 5;
@@ -36,8 +36,10 @@ export class Sitting {
     this.lesson = lesson;
     const whole = (name: string): number => Math.max(0, Math.trunc(Number(query.get(name))) || 0);
     this.step.value = Math.min(whole("step"), this.lastStep);
+    if (query.has("predicted") && whole("predicted") < lesson.answers.length)
+      this.prediction.value = whole("predicted");
     try {
-      this.#turn(knobsFrom(lesson, query, this.#preparedKnobs()), whole("frame"));
+      this.#turn(knobsFrom(lesson, query, this.#state().set), whole("frame"));
     } catch (error) {
       this.reset();
       this.fault.value = messageOf(error);
@@ -52,13 +54,35 @@ export class Sitting {
     return (this.shown.value?.outcome.frames.length ?? 1) - 1;
   }
 
-  goTo(step: number): void {
+  /** What an address needs to come back here. It is empty for a lesson that has not been touched. */
+  get query(): Record<string, string | number> {
+    const knobs = Object.entries(this.knobs.value).map(([name, value]) => [name, String(value)]);
+    const isFresh = !this.revealed.value && this.isAsPrepared(this.knobs.value);
+    return isFresh ? {} : { step: this.step.value, frame: this.frame.value, ...Object.fromEntries(knobs) };
+  }
+
+  /** Whether this step's question, verdict and remarks are about these knobs. */
+  isAsPrepared(knobs: Settings): boolean {
+    return isAsPrepared(this.lesson, this.#state(), knobs);
+  }
+
+  /** The first step forward runs what the user has set, and every other step what the lesson has prepared. */
+  next(): void {
+    this.goTo(this.step.value + 1, this.step.value === 0 ? this.knobs.value : undefined);
+  }
+
+  /** After a failed download. */
+  retry(): void {
+    this.#turn(this.knobs.value, this.#wantedFrame);
+  }
+
+  goTo(step: number, knobs?: Settings): void {
     if (step < 0 || step > this.lastStep) return;
     batch(() => {
       this.step.value = step;
       if (step > this.lesson.states.length) return;
       const plays = step > 0 && !prefersStillness();
-      this.#turn(this.#preparedKnobs(), step > 0 && !plays ? Infinity : 0);
+      this.#turn(knobs ?? this.#state().set, step > 0 && !plays ? Infinity : 0);
       this.#play(plays);
     });
   }
@@ -95,9 +119,9 @@ export class Sitting {
     this.#play(false);
   }
 
-  #preparedKnobs(): Settings {
+  #state(): PreparedState {
     const { states } = this.lesson;
-    return states[Math.min(Math.max(this.step.value, 1), states.length) - 1].set;
+    return states[Math.min(Math.max(this.step.value, 1), states.length) - 1];
   }
 
   #turn(knobs: Settings, frame: number): void {
@@ -113,17 +137,23 @@ export class Sitting {
     if (this.#running) return;
     this.#running = true;
     connection ??= connect();
+    const own = connection;
     const { experiment, given } = this.lesson;
     try {
       while (this.shown.value?.knobs !== this.knobs.value) {
         const knobs = this.knobs.value;
-        const outcome = await connection.call((services) => services.experiment(experiment, { ...given, ...knobs }));
+        const outcome = await own.call((services) => services.experiment(experiment, { ...given, ...knobs }));
         batch(() => {
           this.shown.value = { outcome, knobs };
           this.frame.value = Math.min(this.#wantedFrame, this.lastFrame);
         });
       }
     } catch (error) {
+      // A worker whose download has failed stays broken, so the next try gets a new one.
+      if (connection === own && isWorthRetrying(messageOf(error))) {
+        own.close();
+        connection = undefined;
+      }
       this.fault.value = messageOf(error);
       this.#play(false);
     }

@@ -1,11 +1,12 @@
 // The words beside the figures: one step of the lesson at a time.
 import "virtual:math-font.css";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Settings } from "../experiments/outcome.ts";
 import { encodeState, VERSION } from "../lab/link.ts";
 import { useKeys } from "../parts/modes.ts";
 import { hashOf } from "../parts/route.ts";
+import { isWorthRetrying } from "../sim/protocol.ts";
 import { filled, type Lesson } from "./lesson.ts";
 import type { Sitting } from "./sitting.ts";
 
@@ -14,7 +15,15 @@ function Text({ html, values, class: name }: { html: string; values: Settings; c
   return <div class={name} dangerouslySetInnerHTML={{ __html: filled(html, values) }} />;
 }
 
-export function Story({ sitting, next }: { sitting: Sitting; next?: Lesson }): JSX.Element {
+export function Story({
+  sitting,
+  previous,
+  next,
+}: {
+  sitting: Sitting;
+  previous?: Lesson;
+  next?: Lesson;
+}): JSX.Element {
   const { lesson, lastStep } = sitting;
   const step = sitting.step.value;
   const [labLink, setLabLink] = useState("#/lab");
@@ -23,22 +32,48 @@ export function Story({ sitting, next }: { sitting: Sitting; next?: Lesson }): J
   }, [lesson]);
 
   const onwards = next ? hashOf(`/lesson/${next.id}`) : "#/lessons";
-  const forward = (): void =>
-    sitting.step.value < lastStep ? sitting.goTo(sitting.step.value + 1) : location.assign(onwards);
-  const back = (): void => sitting.goTo(sitting.step.value - 1);
+  const forward = (): void => (sitting.step.value < lastStep ? sitting.next() : location.assign(onwards));
+  const back = (): void => {
+    if (sitting.step.value > 0) sitting.goTo(sitting.step.value - 1);
+    else if (previous) location.assign(hashOf(`/lesson/${previous.id}`, { step: previous.states.length + 2 }));
+  };
   useKeys({ PageDown: forward, ArrowRight: forward, PageUp: back, ArrowLeft: back });
+  const words = useRef<HTMLDivElement>(null);
+  // On a phone the buttons are at the foot of the page, and the new words at its head.
+  useLayoutEffect(() => {
+    words.current?.scrollTo(0, 0);
+    scrollTo(0, 0);
+  }, [step]);
 
+  // Every sentence is about the knobs that gave the numbers on show. While a knob is turned those lag a little, and
+  // the sentences lag with them; a new step shows nothing until its numbers have come.
   const shown = sitting.shown.value;
   const values = { ...lesson.given, ...(shown?.knobs ?? sitting.knobs.value), ...shown?.outcome.values };
   const state = lesson.states[step - 1];
-  const isAsPrepared = state && Object.entries(sitting.knobs.value).every(([name, value]) => state.set[name] === value);
+  const isPrepared = sitting.isAsPrepared(sitting.knobs.value);
+  const fault = sitting.fault.value;
+  const isCurrent =
+    shown !== null && (fault ? shown.knobs === sitting.knobs.value : isPrepared === sitting.isAsPrepared(shown.knobs));
+  const isOwn = isCurrent && !isPrepared;
   return (
     <article class="story">
-      <div class="words" aria-live="polite" aria-busy={sitting.busy.value}>
-        <div role="alert">{sitting.fault.value && <p class="fault">{sitting.fault.value}</p>}</div>
-        {step === 0 && <Question sitting={sitting} values={{ ...lesson.given, ...lesson.states[0].set }} />}
-        {step === 1 && <Verdict sitting={sitting} />}
-        {isAsPrepared && <Text html={state.say} values={values} />}
+      <div class="words" ref={words} aria-live="polite" aria-busy={sitting.busy.value}>
+        <div role="alert">
+          {fault && (
+            <p class="fault">
+              {fault}{" "}
+              {isWorthRetrying(fault) && (
+                <button type="button" class="remedy" onClick={() => sitting.retry()}>
+                  Try again
+                </button>
+              )}
+            </p>
+          )}
+        </div>
+        {step === 0 && <Question sitting={sitting} />}
+        {state && !isCurrent && !fault && <p class="source">Running…</p>}
+        {step === 1 && isCurrent && isPrepared && <Verdict sitting={sitting} />}
+        {state && isCurrent && isPrepared && <Text html={state.say} values={values} />}
         {step === lastStep - 1 && (
           <>
             <h2>Why</h2>
@@ -55,12 +90,17 @@ export function Story({ sitting, next }: { sitting: Sitting; next?: Lesson }): J
             </p>
           </>
         )}
-        {step > 0 && step < lastStep && (
+        {step > 0 && step < lastStep && isCurrent && (
           <Text class={state ? "result" : "result again"} html={lesson.result} values={values} />
+        )}
+        {state && isOwn && (
+          <p class="own">
+            These are your own settings. <Restore sitting={sitting} label="Use the lesson's" />
+          </p>
         )}
       </div>
       <nav class="row" aria-label="Steps">
-        <button type="button" disabled={step === 0} aria-keyshortcuts="PageUp" onClick={back}>
+        <button type="button" disabled={step === 0 && !previous} aria-keyshortcuts="PageUp" onClick={back}>
           Back
         </button>
         <span>
@@ -74,11 +114,32 @@ export function Story({ sitting, next }: { sitting: Sitting; next?: Lesson }): J
   );
 }
 
-function Question({ sitting, values }: { sitting: Sitting; values: Settings }): JSX.Element {
-  const { setting, question, answers } = sitting.lesson;
+/** Puts the knobs back to those of this step. */
+function Restore({ sitting, label }: { sitting: Sitting; label: string }): JSX.Element {
+  return (
+    <button type="button" onClick={() => sitting.goTo(sitting.step.value)}>
+      {label}
+    </button>
+  );
+}
+
+function Question({ sitting }: { sitting: Sitting }): JSX.Element {
+  const { setting, question, answers, given } = sitting.lesson;
+  const values = { ...given, ...sitting.knobs.value };
   const predict = (index: number): void => {
     sitting.prediction.value = index;
   };
+  if (!sitting.isAsPrepared(sitting.knobs.value)) {
+    return (
+      <>
+        <Text html={setting} values={values} />
+        <p class="own">
+          <b>Predict</b> what your own settings will do, and then run them. The lesson's question is about others.{" "}
+          <Restore sitting={sitting} label="Use the lesson's" />
+        </p>
+      </>
+    );
+  }
   return (
     <>
       <Text html={setting} values={values} />

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { Icon } from "./icon.tsx";
 import logo from "./logo.svg";
-import { projector, useKeys } from "./modes.ts";
+import { projector, toggleProjector, useKeys } from "./modes.ts";
 import "./parts.css";
 
 export function useTitle(title: string | undefined): void {
@@ -13,11 +13,8 @@ export function useTitle(title: string | undefined): void {
 
 /** The top of the lab and of the lessons. */
 export function Bar({ title, children }: { title: string; children?: ComponentChildren }): JSX.Element {
-  const toggle = (): void => {
-    projector.value = !projector.value;
-  };
   useTitle(title);
-  useKeys({ P: toggle });
+  useKeys({ P: toggleProjector });
   return (
     <header class="bar">
       <a class="home" href="#/">
@@ -28,7 +25,13 @@ export function Bar({ title, children }: { title: string; children?: ComponentCh
         <a href="#/lessons">Lessons</a>
         <a href="#/lab">Lab</a>
         {children}
-        <button type="button" class="wide-only" aria-pressed={projector.value} aria-keyshortcuts="P" onClick={toggle}>
+        <button
+          type="button"
+          class="wide-only"
+          aria-pressed={projector.value}
+          aria-keyshortcuts="P"
+          onClick={toggleProjector}
+        >
           <Icon name="projector" />
           <span class="label">Projector</span>
         </button>

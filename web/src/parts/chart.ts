@@ -16,6 +16,8 @@ export interface Series {
   style?: "guide" | "marked";
   /** Which colour and dash it has; by default its place in the list. */
   tone?: number;
+  /** It has diverged, so it sets the y axis only if no other series is there to. */
+  diverged?: boolean;
 }
 
 export interface Chart {

@@ -10,6 +10,8 @@ import "./parts.css";
 type Scale = ScaleContinuousNumeric<number, number>;
 const INK = "#2b2520";
 const GUIDE = "#7b7165";
+/** Of each series. A longer table is slow to draw while it plays. */
+const MOST_ROWS = 51;
 const FONT = "system-ui, sans-serif";
 
 interface Props {
@@ -90,6 +92,13 @@ function widthOf(text: string): number {
   return ruler.measureText(text).width / 20;
 }
 
+/** Cut short with an ellipsis, if it is wider than `ems`. */
+function fitted(text: string, ems: number): string {
+  let length = text.length;
+  while (length > 1 && widthOf(text.slice(0, length)) > ems - (length < text.length ? 1 : 0)) length--;
+  return length < text.length ? `${text.slice(0, length)}…` : text;
+}
+
 /** Keeps the lowest and highest of each run of points, so that a spike survives. */
 function envelope(points: XY[], runs: number): XY[] {
   const length = Math.floor(points.length / runs);
@@ -105,13 +114,10 @@ function envelope(points: XY[], runs: number): XY[] {
 /** Styled by attributes alone, so that it looks the same when saved. */
 function Drawing({ chart, cursor, concealed, box }: Props & { box: Box }): JSX.Element {
   const { width, height, em, stroke } = box;
-  const all = chart.series.flatMap(({ points }) => points);
-  const [x, y] = [chart.x, chart.y].map((axis, k) =>
-    scaleFor(
-      axis,
-      all.map((point) => point[k]),
-    ),
-  );
+  const along = (axis: number, list: Series[]): number[] => list.flatMap(({ points }) => points.map((p) => p[axis]));
+  const sound = chart.series.filter(({ diverged }) => !diverged);
+  const x = scaleFor(chart.x, along(0, chart.series));
+  const y = scaleFor(chart.y, along(1, sound.length > 0 ? sound : chart.series));
 
   let [across, row] = [0, 0];
   const keys = chart.series.map((series, index) => {
@@ -174,7 +180,7 @@ function Drawing({ chart, cursor, concealed, box }: Props & { box: Box }): JSX.E
           <g key={series.name}>
             <path d={`M${keyLeft} ${keyTop - 0.35 * em}h${1.5 * em}`} {...look} />
             <text x={keyLeft + 1.8 * em} y={keyTop}>
-              {series.name}
+              {fitted(series.name, width / em - 1.8)}
             </text>
             <polyline points={placed(series.points).join(" ")} {...look} />
             {(series.style === "marked" || series.points.length === 1) &&
@@ -204,10 +210,16 @@ function lookOf(
 }
 
 function Table({ chart: { x, y, series } }: { chart: Chart }): JSX.Element {
+  const rows = (most: number): number => series.reduce((sum, { points }) => sum + Math.min(most, points.length), 0);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
     <div class="table" tabIndex={0}>
       <table>
+        {rows(MOST_ROWS) < rows(Infinity) && (
+          <caption>
+            {rows(MOST_ROWS)} of {formatNumber(rows(Infinity))} rows, evenly spread. The CSV file has them all.
+          </caption>
+        )}
         <thead>
           <tr>
             {["Series", x.label, y.label].map((label) => (
@@ -217,7 +229,7 @@ function Table({ chart: { x, y, series } }: { chart: Chart }): JSX.Element {
         </thead>
         <tbody>
           {series.flatMap(({ name, points }) =>
-            thinned(points, 51).map(([a, b]) => (
+            thinned(points, MOST_ROWS).map(([a, b]) => (
               <tr key={`${name} ${a} ${b}`}>
                 <td>{name}</td>
                 <td>{formatNumber(a)}</td>

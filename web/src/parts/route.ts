@@ -20,3 +20,8 @@ export function hashOf(path: string, query: Record<string, string | number | boo
   );
   return `#${path}${parts.length > 0 ? `?${parts.join("&")}` : ""}`;
 }
+
+/** Changes what a reload opens, without a visit or a new entry in the history. */
+export function rewriteAddress(...address: Parameters<typeof hashOf>): void {
+  history.replaceState(null, "", hashOf(...address));
+}

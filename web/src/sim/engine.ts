@@ -3,6 +3,7 @@ import { frameLength } from "./frame.ts";
 import type { Probes } from "./probes.ts";
 import {
   type Command,
+  downloadError,
   type ExportFormat,
   type Inspection,
   type LayerName,
@@ -21,6 +22,10 @@ export type Module = MainModule;
 
 export function loadModule(): Promise<Module> {
   return createModule().catch((cause: unknown) => {
+    // The compiler refuses a file that was cut short, or an error page that came in its place.
+    if (/fetch|CompileError|NetworkError/.test(messageOf(cause))) {
+      throw downloadError("The simulation could not be started, because its code did not download", cause);
+    }
     throw new Error(`The simulation could not be started: ${messageOf(cause)}`);
   });
 }

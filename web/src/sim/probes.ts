@@ -19,6 +19,8 @@ export interface Probes {
     question: WithMethod & { steps?: number; reach?: number };
     answer: {
       tests: number;
+      /** Its cell entries, nodes or tracked pairs. */
+      stored: number;
       /** How many contacts each step found. */
       found: number[];
       contacts: number[][];

@@ -88,6 +88,7 @@ export const LAYER_NAMES = [
   "active",
   "forces",
   "strain",
+  "wireframe",
 ] as const;
 export type LayerName = (typeof LAYER_NAMES)[number];
 export const ITEM_LENGTH = 7;
@@ -209,4 +210,23 @@ export type FromWorker =
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+const TRY_AGAIN = "Check the connection, and try again.";
+
+/** The error for a part of the site that did not arrive, or not whole. `failure` says which. */
+export function downloadError(failure: string, cause?: unknown): Error {
+  return new Error(`${failure}. ${TRY_AGAIN}`, { cause });
+}
+
+/** Only an error's message crosses from a worker, so this goes by its words. */
+export function isWorthRetrying(message: string | null): boolean {
+  return message?.endsWith(TRY_AGAIN) ?? false;
+}
+
+/** A browser gives no reason when a worker's script fails to arrive, and a syntax error when it is cut short. */
+export function workerStartError({ message }: ErrorEvent): Error {
+  return message && !message.includes("SyntaxError")
+    ? new Error(message)
+    : downloadError("The simulation could not be started, because its worker did not download");
 }

@@ -8,6 +8,7 @@ import {
   type Status,
   THREADED,
   type ToWorker,
+  workerStartError,
 } from "./protocol.ts";
 import { slotReader } from "./slots.ts";
 import SimWorker from "./worker.ts?worker";
@@ -43,7 +44,7 @@ export class Run {
         reject(new Error(message));
       };
       signal.addEventListener("abort", () => fail("The run has ended."));
-      worker.onerror = (event) => fail(event.message || "The simulation's worker could not be started.");
+      worker.onerror = (event) => fail(workerStartError(event).message);
       worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
         if (data.type === "loaded") resolve(new Run(worker, data));
         else if (data.type === "failed") fail(data.message);

@@ -1,10 +1,17 @@
 // What the lab and the lessons ask of a worker.
 import { transfer } from "comlink";
-import { runExperiment } from "../experiments/index.ts";
 import type { Outcome, Settings } from "../experiments/outcome.ts";
 import { Engine, type Module } from "./engine.ts";
 import { pictureMaker } from "./picture.ts";
-import type { Command, ExportFormat, Layout, Method, Source } from "./protocol.ts";
+import {
+  type Command,
+  downloadError,
+  type ExportFormat,
+  type Layout,
+  type Method,
+  type Solver,
+  type Source,
+} from "./protocol.ts";
 import { type Place, type Sight, Timeline } from "./timeline.ts";
 
 export interface Opened {
@@ -32,6 +39,19 @@ export class Services {
     this.#pictureOf = pictureMaker(layout, engine.frame());
     const start = this.#pictureOf(engine.frame()).slice();
     return { layout, catalogue: engine.catalogue(), start, sceneText: engine.sceneText() };
+  }
+
+  /** The index of the first solver that the core accepts for this source, or −1. Null is the scene's own. */
+  async firstAccepted(source: Source, solvers: (Partial<Solver> | null)[]): Promise<number> {
+    const module = await this.#module;
+    return solvers.findIndex((solver) => {
+      try {
+        new Engine(module, { ...source, solver: solver ?? undefined }).close();
+        return true;
+      } catch {
+        return false;
+      }
+    });
   }
 
   /** Its `data` is a picture's. */
@@ -65,6 +85,10 @@ export class Services {
   }
 
   async experiment(name: string, settings: Settings): Promise<Outcome> {
+    // Only the lessons need these, so the other pages never download them.
+    const { runExperiment } = await import("../experiments/index.ts").catch((cause: unknown) => {
+      throw downloadError("The lessons' experiments could not be downloaded", cause);
+    });
     return runExperiment(await this.#module, name, settings);
   }
 }

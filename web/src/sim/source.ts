@@ -1,7 +1,7 @@
 // Gathers the bytes of a scene. The C++ loader reads them, and words every fault in them.
 import { sceneFiles } from "virtual:scene-files";
 import { visit } from "jsonc-parser";
-import { MAX_FILE_MEGABYTES, type NamedBytes, type Source } from "./protocol.ts";
+import { downloadError, MAX_FILE_MEGABYTES, type NamedBytes, type Source } from "./protocol.ts";
 
 /** A file of the site's `scenes/`. A path from a link can name nothing else. */
 export async function siteFile(name: string, signal: AbortSignal): Promise<NamedBytes> {
@@ -13,10 +13,15 @@ export async function siteFile(name: string, signal: AbortSignal): Promise<Named
     if (!Object.hasOwn(sceneFiles, path)) throw new Error(`${name}: not found in this copy of Pleat`);
     return { name, bytes: new TextEncoder().encode(sceneFiles[path]) };
   }
-  const response = await fetch(url, { signal }).catch(() => null);
-  if (!response) throw new Error(`${name}: could not be downloaded; check the connection`);
-  if (!response.ok) throw new Error(`${name}: not found on this site (HTTP ${response.status})`);
-  return { name, bytes: new Uint8Array(await response.arrayBuffer()) };
+  const fail = (detail = ""): never => {
+    throw downloadError(`${name}: could not be downloaded${detail}`);
+  };
+  const response = await fetch(url, { signal }).catch(() => fail());
+  if (response.status === 404) throw new Error(`${name}: not found on this site (HTTP 404)`);
+  if (!response.ok) fail(` (HTTP ${response.status})`);
+  // A guest network answers every request with its sign-in page.
+  if (response.headers.get("Content-Type")?.startsWith("text/html")) fail("; a web page came in its place");
+  return { name, bytes: new Uint8Array(await response.arrayBuffer().catch(() => fail(" whole"))) };
 }
 
 export async function withMeshes(
@@ -79,7 +84,11 @@ async function withBuffers(
   mesh: NamedBytes,
   find: (path: string) => Promise<NamedBytes | undefined>,
 ): Promise<NamedBytes[]> {
-  return /\.(gltf|glb)$/i.test(mesh.name) ? (await import("./gltf/files.ts")).gltfFiles(mesh, find) : [mesh];
+  if (!/\.(gltf|glb)$/i.test(mesh.name)) return [mesh];
+  const { gltfFiles } = await import("./gltf/files.ts").catch(() => {
+    throw downloadError("The code for glTF files could not be downloaded");
+  });
+  return gltfFiles(mesh, find);
 }
 
 async function read(file: File, name: string): Promise<NamedBytes> {

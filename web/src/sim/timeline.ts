@@ -91,7 +91,8 @@ export class Timeline {
     const shown = shot !== null && shots.length > 0 ? Math.min(shot, shots.length - 1) : null;
     const inspection = layers.length > 0 ? engine.inspect(layers, shown) : {};
     const data = engine.frame(shown).slice();
-    const divergence = this.#end?.steps === this.#steps ? this.#end.cause : "";
+    // The last finite frame is the same before the step that fails as after it.
+    const divergence = this.#end && this.#steps >= this.#end.steps - 1 ? this.#end.cause : "";
     const samples = this.#samples.splice(0);
     return { arrived, frame: data[0], data, shots, inspection, samples, warnings: engine.warnings(), divergence };
   }

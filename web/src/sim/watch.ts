@@ -1,3 +1,5 @@
+import { workerStartError } from "./protocol.ts";
+
 export interface Watched<Services> {
   /** Rejects if the worker cannot start or is closed, where a bare call would wait for ever. */
   call<Value>(request: (services: Services) => Value | Promise<Value>): Promise<Value>;
@@ -13,7 +15,7 @@ export function watchWorker<Services>(worker: Worker, services: Services, closed
     worker.terminate();
     for (const reject of waiting) reject(ended);
   };
-  worker.onerror = (event) => end(event.message || "The simulation's worker could not be started.");
+  worker.onerror = (event) => end(workerStartError(event).message);
   return {
     call: (request) =>
       new Promise((resolve, reject) => {

@@ -44,10 +44,27 @@ export class OrbitCamera {
     this.#fitted.distance = 0;
   }
 
+  /** The user has neither zoomed nor panned, so it keeps the scene in the picture. */
+  get fitted(): boolean {
+    const { target, distance } = this.#fitted;
+    const moved = target.distanceTo(this.#controls.target) + Math.abs(distance - this.#controls.getDistance());
+    return moved < 1e-3 * distance;
+  }
+
+  /** Keeps the scene in the picture again, from the present direction. */
+  refit(): void {
+    this.#fitted = { target: this.#controls.target.clone(), distance: this.#controls.getDistance() };
+  }
+
   /** Calls `listener` when the user starts to move it. */
   onTurn(listener: () => void): void {
     this.#controls.addEventListener("start", listener);
-    this.#controls.domElement?.addEventListener("keydown", listener);
+    this.#controls.domElement?.addEventListener("keydown", listener, { capture: true });
+  }
+
+  /** Calls `listener` whenever the user has moved it. */
+  onMoved(listener: () => void): void {
+    this.#controls.addEventListener("change", listener);
   }
 
   begin(framing: Framing, hasFloor: boolean): void {
@@ -66,9 +83,7 @@ export class OrbitCamera {
       canvas.width,
       canvas.height,
     );
-    const { target, distance } = this.#fitted;
-    const moved = target.distanceTo(this.#controls.target) + Math.abs(distance - this.#controls.getDistance());
-    if (moved < 1e-3 * distance) this.#place(framing, this.lens.position.clone().sub(target).normalize());
+    if (this.fitted) this.#place(framing, this.lens.position.clone().sub(this.#fitted.target).normalize());
     this.lens.near = this.#controls.getDistance() / 20;
     this.lens.far = 2 * this.#controls.getDistance() + 20 * framing.radius;
     this.lens.updateProjectionMatrix();

@@ -38,6 +38,11 @@ export class Framing {
     this.#box.copy(this.#enclose(points));
   }
 
+  /** Grows at once to hold them. */
+  include(points: Vector3[]): void {
+    this.#box.union(this.#enclose(points));
+  }
+
   follow(points: Vector3[], seconds: number): void {
     const ease = (from: number, to: number, grows: boolean): number =>
       MathUtils.damp(from, to, 1 / (grows ? GROW_TIME : SHRINK_TIME), seconds);

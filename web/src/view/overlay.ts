@@ -15,6 +15,7 @@ export interface LayerStyle {
 
 /** From back to front. The colours are Okabe and Ito's, and no two layers have the same shape and width. */
 export const LAYERS: LayerStyle[] = [
+  { name: "wireframe", label: "Wireframe", colour: "#7b7165", width: 1, shape: "line" },
   { name: "strain", label: "Strain", colour: "#d55e00", width: 2, shape: "gauge" },
   { name: "cells", label: "Cells", colour: "#56b4e9", width: 1, shape: "box" },
   { name: "boxes", label: "Boxes", colour: "#0072b2", width: 1.5, shape: "box" },
@@ -22,7 +23,7 @@ export const LAYERS: LayerStyle[] = [
   { name: "zones", label: "Impact zones", colour: "#cc79a7", width: 3.5, shape: "box" },
   { name: "clusters", label: "Clusters", colour: "#009e73", width: 3, shape: "line" },
   { name: "forces", label: "Forces", colour: "#0072b2", width: 2, shape: "arrow" },
-  { name: "contacts", label: "Contacts", colour: "#2b2520", width: 1.5, shape: "tick" },
+  { name: "contacts", label: "Proximities", colour: "#2b2520", width: 1.5, shape: "tick" },
   { name: "active", label: "Active set", colour: "#d55e00", width: 3, shape: "cross" },
   { name: "contours", label: "Intersection contours", colour: "#d55e00", width: 5, shape: "line" },
 ];

@@ -31,13 +31,19 @@ export class Stage {
   }
 
   /** The framing trails the frames in simulated time, unless it is to hold still. A reset takes it straight back. */
-  update(frame: Picture, holdStill: boolean): void {
+  update(frame: Picture, holdStill: boolean, beside: Stage[] = []): void {
     this.bodies.update(frame);
     this.obstacles.update(frame.poses);
     const seconds = (frame.number - this.#frameNumber) / this.#fps;
     this.#frameNumber = frame.number;
-    if (seconds < 0) this.framing.jumpTo(this.#landmarks());
-    else if (!holdStill) this.framing.follow(this.#landmarks(), seconds);
+    if (holdStill && seconds >= 0) return;
+    // A run beside this one counts only while it is near, so that one which flies apart does not shrink the rest.
+    const near = this.bodies.bounds.clone().expandByScalar(2 * this.#reach);
+    const theirs = beside.flatMap((other) => other.#landmarks()).filter((point) => near.containsPoint(point));
+    const points = [...this.#landmarks(), ...theirs];
+    if (seconds < 0) this.framing.jumpTo(points);
+    else this.framing.follow(points, seconds);
+    this.framing.include(theirs);
   }
 
   dispose(): void {

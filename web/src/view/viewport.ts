@@ -21,10 +21,10 @@ export class Viewport {
   /** Holds the canvas. The scene is framed in this box, though the canvas may reach beyond it, under text. */
   readonly element = document.createElement("div");
   readonly hand: Hand;
+  readonly camera: OrbitCamera;
   readonly #renderer: WebGLRenderer;
   readonly #scene = new Scene();
   readonly #lights = new Lights();
-  readonly #camera: OrbitCamera;
   readonly #canvas = document.createElement("canvas");
   #stage: Stage | null = null;
   /** Kept until its successor has been drawn, so that their shaders are not compiled again. */
@@ -49,8 +49,8 @@ export class Viewport {
     this.#renderer.toneMapping = NeutralToneMapping;
     this.#renderer.shadowMap.enabled = true;
     this.#scene.add(this.#lights);
-    this.#camera = new OrbitCamera(canvas, invalidate);
-    this.hand = new Hand(canvas, this.#camera.lens, listener.command);
+    this.camera = new OrbitCamera(canvas, invalidate);
+    this.hand = new Hand(canvas, this.camera.lens, listener.command);
 
     const resizes = new ResizeObserver(() => {
       this.#boxes = null;
@@ -74,12 +74,14 @@ export class Viewport {
     this.#stage?.group.removeFromParent();
     this.#stage = stage;
     this.#scene.add(stage.group);
-    if (!keepView) this.#camera.begin(stage.framing, stage.obstacles.floor() !== null);
+    if (!keepView) this.camera.begin(stage.framing, stage.obstacles.floor() !== null);
     this.#stale = true;
   }
 
-  show(frame: Picture): void {
-    this.#stage?.update(frame, this.hand.tether !== null);
+  /** `beside` are seen through the same camera, so the framing makes room for their bodies too. */
+  show(frame: Picture, beside: Viewport[] = []): void {
+    const others = beside.flatMap((other) => other.#stage ?? []);
+    this.#stage?.update(frame, this.hand.tether !== null, others);
     this.#stale = true;
   }
 
@@ -90,16 +92,12 @@ export class Viewport {
 
   /** The eye, then its target. */
   get pose(): number[] {
-    return this.#camera.pose;
+    return this.camera.pose;
   }
 
   set pose(pose: number[]) {
     this.#stale ||= pose.join() !== this.pose.join();
-    this.#camera.pose = pose;
-  }
-
-  onTurn(listener: () => void): void {
-    this.#camera.onTurn(listener);
+    this.camera.pose = pose;
   }
 
   /** Draws `object` with every scene from now on. */
@@ -124,10 +122,10 @@ export class Viewport {
     this.#stale = false;
     this.#resize(canvas);
     const { centre, radius } = stage.framing;
-    this.#camera.frame(stage.framing, canvas, clear);
+    this.camera.frame(stage.framing, canvas, clear);
     this.#lights.centreOn(centre, radius);
     stage.obstacles.centreOn(centre, radius);
-    this.#renderer.render(this.#scene, this.#camera.lens);
+    this.#renderer.render(this.#scene, this.camera.lens);
     for (const watcher of this.#watchers) watcher(this.#canvas);
     for (const old of this.#retired.splice(0)) old.dispose();
   }

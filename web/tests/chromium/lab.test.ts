@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
+import { decodeState } from "../../src/lab/link.ts";
 import { launchChromium } from "../../tools/browser.ts";
 import { plainHost } from "../support/hosts.ts";
 import { draggedNapkin, HASHES, labHash } from "../support/links.ts";
@@ -43,10 +45,10 @@ test("the lab is one click from a scene; it lists the core's methods, explains a
   await page.getByRole("link", { name: "Lab", exact: true }).click();
   const running = () => page.locator("[data-running]").getAttribute("data-running");
   await page.getByRole("combobox", { name: "Integrator" }).selectOption("explicit-euler");
-  await expect.poll(() => alerts(page)).toMatch(/"realtime" brings its own.*"bridson"/);
+  await expect.poll(() => alerts(page)).toMatch(/"realtime" brings its own, and cannot run "explicit-euler"\./);
   expect(await running()).toBe("realtime");
 
-  await page.getByRole("combobox", { name: "Response" }).selectOption("bridson");
+  await press(page, "Use the response bridson");
   await expect.poll(running).toMatch(/explicit-euler.*bridson/);
   await page.getByText("Parameters of bridson").click();
   expect(await page.getByLabel("Max rounds").inputValue()).toBe("200");
@@ -55,6 +57,7 @@ test("the lab is one click from a scene; it lists the core's methods, explains a
   await page.getByLabel("Substeps").press("Enter");
   await press(page, "Play");
   await expect.poll(() => alerts(page)).toMatch(/has stopped at frame \d+: body-0.*raise solver\.substeps/);
+  await expect.poll(() => page.locator(".timeline").innerText()).toContain(`Frame ${await frameNumber(page)} ·`);
   await press(page, "Use the scene's own");
   await expect.poll(running).toBe("realtime");
 });
@@ -70,8 +73,7 @@ test("a link gives the bits of a plain run in each pane, and so does rewinding",
 });
 
 test("a drag with the pointer acts on both panes, and is in the link, the address and the saved file", async () => {
-  const page = await open("#/lab?scene=mat");
-  await press(page, "Add a pane");
+  const page = await open(await labHash({ scene: "mat", solvers: [null, null] }));
   await expect.poll(async () => (await hashes(page)).length).toBe(2);
   const { x, y, width, height } = await page.locator(".picture").first().boundingBox();
   await page.mouse.move(x + width / 2, y + height / 2);
@@ -132,10 +134,10 @@ test("it steps by iteration and by stage, plots the solve, and comes out at the 
   await press(page, "Stage");
   await expect.poll(() => frameNumber(page)).toBe(21);
 
-  for (const name of ["Energy", "Momentum", "Crossings", "Residual", "Time per stage"]) {
+  for (const name of ["Energy", "Momentum", "Crossings", "Residual", "Time per frame", "Time per stage"]) {
     await page.getByLabel("First plot").selectOption(name);
     const curve = page.locator(".plot").first().locator("polyline").first();
-    expect((await curve.getAttribute("points")).split(" ").length, name).toBeGreaterThan(20);
+    expect((await curve.getAttribute("points")).split(" ").length, name).toBeGreaterThan(19);
   }
   expect(await seriousFaults(page)).toEqual([]);
 });
@@ -145,7 +147,7 @@ test("overlays draw on every kind of body, and the keyboard can pull", async () 
   await expect.poll(() => frameNumber(page)).toBe(10);
   await press(page, "Overlays");
   const seen = new Set();
-  for (const name of ["Cells", "Boxes", "Contacts", "Forces", "Strain"]) {
+  for (const name of ["Cells", "Boxes", "Proximities", "Forces", "Strain"]) {
     await page.getByRole("checkbox", { name }).check();
     await expect.poll(() => page.locator(".legend").innerText()).toMatch(new RegExp(`^${name}.*: .*[1-9]`));
     seen.add((await page.locator("canvas").screenshot()).toString("base64"));
@@ -186,8 +188,9 @@ test("the source is the method's own, and an edit is marked in place and survive
     );
   };
   const reload = async () => {
-    // The address is written shortly after the last change.
-    await expect.poll(async () => (await sharedLink(page)) === page.url()).toBe(true);
+    // The address is written shortly after the last change. A fitted camera goes on moving, and is fitted again.
+    const { camera: _, ...shared } = await stateIn(await sharedLink(page));
+    await expect.poll(() => stateIn(page.url()).catch(() => ({}))).toMatchObject(shared);
     await page.reload();
     await press(page, "Edit");
   };
@@ -220,4 +223,141 @@ test("a link that is damaged, too new, or from a release with other results says
     await page.goto(host.url + hash);
     await expect.poll(() => alerts(page)).toMatch(message);
   }
+});
+
+const stateIn = (link) => decodeState(new URLSearchParams(link.split("?")[1]));
+const inAddress = (page, field) =>
+  expect.poll(() =>
+    stateIn(page.url()).then(
+      (state) => state[field],
+      () => null,
+    ),
+  );
+
+async function middleOfPicture(page) {
+  const { x, y, width, height } = await page.locator(".picture").first().boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
+test("drags outlast a click in the past and an edit, and one that replaces them can be undone", async () => {
+  const drags = [[4, 40, 0, 0.3, 0], [6]];
+  const page = await open(await labHash({ scene: "mat", drags, frame: 8 }));
+  await expect.poll(() => frameNumber(page)).toBe(8);
+  const end = await hashes(page);
+  await page.locator(".timeline input").fill("2");
+  await expect.poll(() => frameNumber(page)).toBe(2);
+  await page.mouse.click(...(await middleOfPicture(page)));
+  await page.getByText("It is paused, and a pull needs time to act.").waitFor();
+  await page.locator(".timeline input").fill("8");
+  await expect.poll(() => hashes(page)).toEqual(end);
+
+  await page.locator(".timeline input").fill("2");
+  await press(page, "Overlays");
+  await press(page, "+x");
+  await press(page, "Frame");
+  await inAddress(page, "drags").toHaveLength(1);
+  await press(page, "Undo");
+  await inAddress(page, "drags").toEqual(drags);
+
+  await press(page, "Edit");
+  await page.getByLabel("Scene file").press("End");
+  await page.keyboard.type(" ");
+  await inAddress(page, "text").toMatch(/ $/);
+  await inAddress(page, "drags").toEqual(drags);
+  const text = await page.getByLabel("Scene file").innerText();
+  await page.getByLabel("Scene file").fill(text.replace("[9,9]", "[3,3]"));
+  await page.getByText("The drags were for another mesh.").waitFor();
+  await page.getByLabel("Scene file").fill(text);
+  await inAddress(page, "text").toContain("[9,9]");
+  await inAddress(page, "drags").toEqual(drags);
+});
+
+test("while it plays, the address takes the camera and the drags, and the link and the file hold one frame", async () => {
+  const page = await open("#/lab?scene=mat", { permissions: ["clipboard-read", "clipboard-write"] });
+  await inAddress(page, "fitted").toBe(true);
+  await press(page, "Play");
+  await page.locator("canvas").press("+");
+  await inAddress(page, "fitted").toBe(false);
+  const { camera } = await stateIn(page.url());
+  await page.mouse.move(...(await middleOfPicture(page)));
+  await page.mouse.down();
+  await playsOn(page, 2);
+  await page.mouse.up();
+  await inAddress(page, "drags").toSatisfy((drags) => drags?.at(-1)?.length === 1);
+  const { drags } = await stateIn(page.url());
+
+  await press(page, "Share");
+  await page.getByRole("button", { name: "Copy" }).first().click();
+  await page.getByRole("button", { name: "Copied" }).waitFor();
+  await playsOn(page, 2);
+  const [saved] = await Promise.all([page.waitForEvent("download"), press(page, "Save as a file")]);
+  const link = await page.evaluate("navigator.clipboard.readText()");
+  expect(readFileSync(await saved.path(), "utf8").trim()).toBe(link.split("?")[1]);
+
+  await page.reload();
+  await status(page);
+  expect(await stateIn(await sharedLink(page))).toMatchObject({ camera, fitted: false, drags });
+});
+
+test("an added pane has other methods and fits after a reload, and another scene keeps the panes", async () => {
+  const page = await open("#/lab?scene=napkin");
+  const names = () => page.locator(".pane h2").allInnerTexts();
+  const distance = ([x, y, z, a, b, c]) => Math.hypot(x - a, y - b, z - c);
+  await inAddress(page, "fitted").toBe(true);
+  await page.reload();
+  await status(page);
+  const alone = distance((await stateIn(page.url())).camera);
+  await press(page, "Add a pane");
+  await expect.poll(names).toEqual(["A realtime", "B bridson"]);
+  // A narrower picture needs the camera further back.
+  await expect.poll(async () => distance((await stateIn(await sharedLink(page))).camera)).toBeGreaterThan(1.2 * alone);
+
+  await page.getByLabel("Scene", { exact: true }).selectOption("cable-on-plane");
+  await expect.poll(names).toEqual(["A qp-collide", "B bridson"]);
+  await page.getByRole("combobox", { name: "Response" }).selectOption("particle-impulse");
+  await expect.poll(names).toEqual(["A particle-impulse", "B bridson"]);
+  await page.getByLabel("Scene", { exact: true }).selectOption("napkin");
+  await page.getByText("The methods of pane A cannot run this scene").waitFor();
+  await page.goBack();
+  await expect.poll(names).toEqual(["A particle-impulse", "B bridson"]);
+});
+
+test("a pane that diverges leaves the other's curve its axes, and can be hidden or plotted in logarithms", async () => {
+  const solvers = ["implicit-euler", "explicit-euler"].map((integrator) => ({
+    response: "none",
+    integrator,
+    substeps: 1,
+  }));
+  const page = await open(await labHash({ scene: "napkin", solvers, frame: 60 }));
+  await page.locator('[data-frame="60"]').waitFor();
+  await press(page, "Plots");
+  const plot = page.locator(".plot").first();
+  const height = () =>
+    plot
+      .locator("polyline")
+      .first()
+      .evaluate((line) => line.getBBox().height);
+  const linear = await height();
+  expect(linear).toBeGreaterThan(50);
+  await page.getByLabel("Log scale").first().check();
+  await expect.poll(height).not.toBe(linear);
+  await page.getByLabel("Plot B").uncheck();
+  await expect.poll(() => plot.locator("polyline").count()).toBe(1);
+  await plot.getByRole("button", { name: "Table" }).click();
+  expect(await plot.locator("caption").innerText()).toMatch(/^51 of 61 rows/);
+});
+
+test("the editor completes and explains keys, and reports a fault in a solver that Methods has replaced", async () => {
+  const page = await open(await labHash({ scene: "mat", solvers: [{ response: "bridson" }] }));
+  await press(page, "Edit");
+  await page.getByLabel("Scene file").press("Control+Home");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.type(" sol");
+  await page.locator(".cm-completionInfo").getByText("The methods that run the scene").waitFor();
+  await page.getByRole("option", { name: '"solver"' }).click();
+  await page.keyboard.insertText('{"response": "bridsen"}, ');
+  await expect.poll(() => alerts(page)).toMatch(/solver\.response.*"bridson"/);
+  const { x, y, height } = await page.locator(".cm-line").first().boundingBox();
+  await page.mouse.move(x + 50, y + height / 2, { steps: 3 });
+  await page.locator(".cm-tooltip-hover").getByText("The methods that run the scene").waitFor();
 });

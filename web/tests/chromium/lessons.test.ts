@@ -76,6 +76,74 @@ test("a knob runs the core again, its link repeats that, and the plot can be tak
   await expect.poll(() => words(other)).toContain(grown);
 });
 
+test("a setting made before the reveal is described and run, and the verdict is only for the lesson's own", async () => {
+  const page = await open("friction?step=0&angle=35");
+  expect(await words(page)).toMatch(/slopes of 35°.*your own settings/s);
+  await press(page, "Run it");
+  await expect.poll(() => words(page)).toMatch(/^Volino's accelerates at 1\.640/);
+  await press(page, "Use the lesson's");
+  await expect.poll(() => words(page)).toMatch(/The answer: Only Volino's.*stays/s);
+  await page.getByLabel("Slope").fill("40");
+  await expect.poll(() => words(page)).toMatch(/^Volino's accelerates at 2\.598/);
+});
+
+test("a new step shows no sentence until its numbers have come, and a knob without effect is disabled", async () => {
+  const page = await open("cable?step=3");
+  expect(await page.getByLabel("Iterations").isDisabled()).toBe(false);
+  const meanwhile = await page.evaluate(async () => {
+    document.querySelector(".onwards").click();
+    for (let turn = 0; turn < 20; turn++) await null; // The page is drawn again before any worker can answer.
+    return document.querySelector(".words").textContent;
+  });
+  expect(meanwhile).toBe("Running…");
+  await expect.poll(() => words(page)).toContain("Elimination gets");
+  expect(await page.getByLabel("Iterations").isDisabled()).toBe(true);
+});
+
+test("on a phone each step starts at its words", async () => {
+  const page = await open("energy?step=1");
+  await page.evaluate("scrollTo(0, 1000)");
+  expect(await page.evaluate("scrollY")).toBeGreaterThan(100);
+  await press(page, "Next");
+  await expect.poll(() => page.evaluate("scrollY")).toBe(0);
+});
+
+test("a reload keeps the step, the knobs and the projector, and a clicker turns no knob and goes back a lesson", async () => {
+  const page = await open("order", { ...PROJECTOR, reducedMotion: "reduce" });
+  const step = () => page.locator(".story nav span").innerText();
+  await page.keyboard.press("p");
+  await page.keyboard.press("PageDown");
+  await page.getByLabel("Integrator").selectOption("rk4");
+  await expect.poll(() => page.url()).toContain("rk4");
+  await page.reload();
+  await expect.poll(() => words(page)).toContain("16.0");
+  expect([await step(), await page.locator("html").getAttribute("class")]).toEqual(["2 of 10", "projector"]);
+
+  for (const [key, wanted] of [
+    ["ArrowRight", "symplectic-euler"],
+    ["PageDown", "implicit-euler"],
+    ["ArrowLeft", "symplectic-euler"],
+  ]) {
+    await page.getByLabel("Integrator").press(key);
+    await expect.poll(() => page.getByLabel("Integrator").inputValue()).toBe(wanted);
+  }
+  expect(await step()).toBe("3 of 10");
+  for (let times = 0; times < 3; times++) await page.keyboard.press("PageUp");
+  await expect.poll(step).toBe("6 of 6");
+  await expect.poll(() => page.url()).toMatch(/lesson\/energy\?.*projector/);
+});
+
+test("in the frame that Share gives, a plot can be saved", async () => {
+  const own = await open("energy?step=1");
+  await press(own, "Share");
+  const html = await own.getByLabel("For slides and course pages").inputValue();
+  const slides = await serve((_, response) => response.setHeader("Content-Type", "text/html").end(html));
+  onTestFinished(() => slides.close());
+  const page = await visit(browser, slides.url, PROJECTOR);
+  const [csv] = await Promise.all([page.waitForEvent("download"), press(page.frameLocator("iframe"), "CSV")]);
+  expect(readFileSync(await csv.path(), "utf8")).toContain("explicit-euler");
+});
+
 test("a handle moves by the keyboard", async () => {
   const page = await open("coplanar?step=1");
   expect(await words(page)).toContain("0.788675");
@@ -121,6 +189,11 @@ test("the one file runs a lesson, the lab and a scene with meshes from disk, wit
   const before = (page) => page.context().on("request", (request) => requests.push(request.url()));
   const page = await visit(browser, `${url}#/lesson/energy?step=1`, { before, offline: true });
   await expect.poll(() => words(page)).toContain("2.7048");
+  await press(page, "Share");
+  expect(await page.locator(".share input").evaluateAll((all) => all.map(({ value }) => value))).toEqual([
+    expect.stringMatching(/^#\/lesson\/energy\?/),
+  ]);
+  await press(page, "Close");
   await page.getByRole("link", { name: "Lab" }).click();
   await press(page, "Source");
   await expect.poll(() => page.locator(".cm-content").innerText()).toContain("#include");

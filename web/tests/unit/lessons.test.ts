@@ -1,13 +1,20 @@
 import { describe, expect, test } from "vitest";
 import { runExperiment } from "../../src/experiments/index.ts";
 import { freshState } from "../../src/lab/link.ts";
-import { filled, knobsFrom, PLACEHOLDER } from "../../src/lessons/lesson.ts";
+import { filled, isIdle, knobsFrom, PLACEHOLDER } from "../../src/lessons/lesson.ts";
 import { Engine, loadModule } from "../../src/sim/engine.ts";
 import { parseLesson, readLessons } from "../../tools/lessons.ts";
+import { CLAIMS } from "../support/lesson-claims.ts";
 import { shippedSource } from "../support/scenes.ts";
 
 const module = await loadModule();
 const lessons = readLessons();
+
+const textOf = (html) =>
+  html
+    .replace(/<[^>]*>/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 
 /** A number matches to the digits given, unless it has a tolerance or is a bound. Anything else is text. */
 function meets(value, wanted) {
@@ -27,7 +34,21 @@ test("an expected value can fail in each of its forms", () => {
 
 describe.each(lessons)("lesson $number, $id,", (lesson) => {
   const first = lesson.states[0].set;
-  const outcomeAt = (set) => runExperiment(module, lesson.experiment, { ...lesson.given, ...first, ...set });
+  const outcomes = new Map();
+  const outcomeAt = (set) => {
+    const key = JSON.stringify({ ...first, ...set });
+    if (!outcomes.has(key))
+      outcomes.set(key, runExperiment(module, lesson.experiment, { ...lesson.given, ...first, ...set }));
+    return outcomes.get(key);
+  };
+  // Every choice of a list, and both ends of a slider.
+  const settings = Object.entries(lesson.knobs).reduce(
+    (sets, [name, knob]) =>
+      sets.flatMap((set) =>
+        (knob.choices?.map(({ value }) => value) ?? [knob.min, knob.max]).map((value) => ({ ...set, [name]: value })),
+      ),
+    [{}],
+  );
 
   test("gives its expected values, and a value for each placeholder", () => {
     for (const { set, say = "", expect: wanted } of [...lesson.states, ...lesson.checks]) {
@@ -45,18 +66,54 @@ describe.each(lessons)("lesson $number, $id,", (lesson) => {
     expect(filled(lesson.setting, { ...lesson.given, ...first })).not.toContain("…");
   });
 
-  test("draws a finite picture with its knobs at their ends", () => {
-    const ends = Object.entries(lesson.knobs).map(([name, knob]) =>
-      (knob.choices ? [knob.choices[0].value, knob.choices.at(-1).value] : [knob.min, knob.max]).map((value) => ({
-        [name]: value,
-      })),
-    );
-    for (const set of ends[0].flatMap((one) => ends[1].map((other) => ({ ...one, ...other })))) {
-      const { view, still, frames } = outcomeAt(set);
-      const marks = [...still, ...frames.flatMap((frame) => frame.marks)];
-      expect([view, ...marks.flatMap(({ points }) => points)].flat().every(Number.isFinite), JSON.stringify(set)).toBe(
-        true,
-      );
+  test("keeps its picture and its plot in their frames, at the ends of its knobs", () => {
+    const within = (value, low, high) => value >= low - 1e-6 && value <= high + 1e-6;
+    for (const set of settings) {
+      const { view, still, frames, chart } = outcomeAt(set);
+      // Faint marks are the surroundings, which a close-up may cut off.
+      const marks = [...still, ...frames.flatMap((frame) => frame.marks)].filter(({ tone }) => tone !== "faint");
+      const isOutside = ([x, y]) => !within(x, view[0], view[2]) || !within(y, view[1], view[3]);
+      expect(
+        marks.find(({ points }) => points.some(isOutside)),
+        JSON.stringify(set),
+      ).toBeUndefined();
+      const [low, high] = chart.y.range ?? [-Infinity, Infinity];
+      const plotted = chart.series.flatMap(({ points }) => points.map(([, y]) => y));
+      expect(
+        plotted.find((y) => !within(y, low, high)),
+        JSON.stringify(set),
+      ).toBeUndefined();
+    }
+  });
+
+  test("says nothing that its numbers or its picture contradict, at the ends of its knobs", () => {
+    for (const set of settings) {
+      const outcome = outcomeAt(set);
+      const values = { ...lesson.given, ...set, ...outcome.values };
+      const [setting, result] = [
+        filled(lesson.setting, { ...lesson.given, ...set }),
+        filled(lesson.result, values),
+      ].map(textOf);
+      const words = [setting, result, ...outcome.frames.map(({ caption }) => caption)].join(" ");
+      expect(words).not.toMatch(/[{}…∞]|NaN|undefined|Infinity|= ?none|: ?[.,]|(?<![\d.,])1 (?!holds)[a-z]{3,}s\b/);
+      expect(
+        CLAIMS[lesson.id]?.({ ...outcome, ...values, setting, result }) ?? true,
+        `${JSON.stringify(values)} ${words.slice(0, 600)}`,
+      ).toBe(true);
+    }
+  });
+
+  test("disables a knob just where it does nothing", () => {
+    for (const [name, knob] of Object.entries(lesson.knobs)) {
+      const others = (set) => JSON.stringify({ ...set, [name]: undefined });
+      for (const group of Map.groupBy(settings, others).values()) {
+        const shown = group
+          .map(outcomeAt)
+          .map(({ values, chart, frames }) => [values, chart, frames.map(({ caption }) => caption)]);
+        const rounded = (_, value) => (typeof value === "number" ? Math.round(1e9 * value) : value);
+        const results = new Set(shown.map((own) => JSON.stringify(own, rounded)));
+        expect(results.size === 1, `${name} at ${others(group[0])}`).toBe(isIdle(knob, group[0]));
+      }
     }
   });
 
@@ -64,6 +121,28 @@ describe.each(lessons)("lesson $number, $id,", (lesson) => {
     const { scene, solvers } = freshState(lesson.lab);
     for (const solver of solvers) new Engine(module, { ...shippedSource(scene), solver: solver ?? undefined }).close();
   });
+});
+
+test("lesson 6's smaller cells make fewer tests and more entries, as it says", () => {
+  const runs = [0.5, 1, 4].map((cell) => runExperiment(module, "culling", { method: "spatial-hash", cell }).values);
+  for (const [small, large] of [runs.slice(0, 2), runs.slice(1)]) {
+    expect([small.tests < large.tests, small.clothEntries > large.clothEntries]).toEqual([true, true]);
+  }
+});
+
+test("in the lab scene of lesson 10, the bar that is pushed out stays near the slab", () => {
+  const { scene, solvers } = lessons.find(({ id }) => id === "way-out").lab;
+  const [nearest, consistent] = solvers.map((solver) => {
+    const engine = new Engine(module, { ...shippedSource(scene), solver });
+    const lowest = Array.from({ length: 120 }, () => {
+      engine.step();
+      return Math.min(...engine.state().positions.map(([, y]) => y));
+    });
+    engine.close();
+    return Math.max(...lowest);
+  });
+  // The slab's top is at 0.6 m, and the bar is 0.36 m long.
+  expect([nearest < 0.5, consistent > 0.59, consistent < 0.6 + 0.36]).toEqual([true, true, true]);
 });
 
 describe("a lesson's file", () => {
@@ -98,6 +177,17 @@ F
   });
 
   test.each([
+    [{ a: 1, b: "x" }, "one: 1 pass"],
+    [{ a: 2, b: "y" }, "one: 2 passes"],
+    [{ a: 0, b: "x" }, "one"],
+    [{ a: 1, b: "z" }, "other"],
+  ])("with %j has the sections and plurals that fit", (values, wanted) => {
+    const sections = "{{#b=x|y}}\n\none{{#a}}: {{a pass}}{{/a}}\n\n{{/b}}\n\n{{^b=x|y}}other{{/b}}";
+    expect(textOf(filled(parseLesson("19-t.md", text.replace("W\n", `${sections}\n`)).why, values))).toBe(wanted);
+  });
+
+  test.each([
+    ["label: A", "label: A, only: { b: [1] }", /knobs\.a\.only: b is not the other knob/],
     ["source: S", "sauce: S", /source/],
     ["a: 1 }", "b: 1 }", /states\.0\.set: b is not a knob/],
     ["[x]", "[ ]", /exactly one answer/],

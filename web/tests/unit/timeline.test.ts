@@ -100,6 +100,7 @@ test("a run that explodes stops on its last finite frame with the cause, and can
   expect(end.divergence).toMatch(/substeps/);
   expect([end.frame < 500, end.data.every(Number.isFinite)]).toEqual([true, true]);
   expect(visit(0).divergence).toBe("");
+  expect(visit(end.frame).divergence).toBe(end.divergence);
 });
 
 test("in free fall the plotted momentum is m g t, and the energy stays", async () => {

@@ -67,7 +67,7 @@ export function run(open: Open, { count, mass, stiffness, dt, pull, solver, cap 
   return {
     values: {
       reached: reached(speeds),
-      residual: iterations.at(-1)?.residual ?? "0, to rounding",
+      residual: iterations.at(-1)?.residual ?? "none",
       tip: speeds[count],
       exact: exact[count],
     },

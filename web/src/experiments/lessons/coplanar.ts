@@ -47,6 +47,7 @@ const EXAMPLES: Record<string, Example> = {
   collinear: { features: "edge-edge", start: SHAPES.line, speeds: [[0, 0, 0], [0, 0, 0], [-0.48, 0, 0], [-0.48, 0, 0]] },
 };
 const MOMENTS = 60;
+const ROUNDING = 1e-12; // m
 
 /** An oblique view that is stretched to fit the motion, and the move in space that a move in it stands for. */
 function viewOf(points: Point[], up: number): { place(point: Point): XY; shift(by: XY): Point } {
@@ -129,7 +130,7 @@ export function run(open: Open, { example, fallbacks, dragX, dragY }: Settings):
         rejected.length === 1 ? rejected[0] * dt : rejected.map((root) => formatNumber(root * dt)).join(", ") || "none",
       u: Math.abs(weights[isFace ? 2 : 1]),
       v: Math.abs(weights[3]),
-      distance: time === null ? distance : 0,
+      distance: time === null && distance > ROUNDING ? distance : 0,
     },
     view: [-0.95, -0.7, 0.95, 0.7],
     still: [

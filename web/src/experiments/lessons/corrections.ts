@@ -52,7 +52,7 @@ export function run(open: Open, { dt, corrected, integrator }: Settings): Findin
     chart: {
       x: { label: "Step" },
       y: { label: "Gap error, mm", range: [-1, 0.5] },
-      series: [{ name: integrator, style: "marked", points: errors }],
+      series: [{ name: corrected === "acceleration" ? integrator : corrected, style: "marked", points: errors }],
     },
   };
 }

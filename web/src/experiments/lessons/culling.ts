@@ -104,7 +104,7 @@ function foldCloth(
   const place = ([x, y, z]: Point): XY => [6.1 + 2.6 * x + 0.8 * z, 3.3 + 4 * y - 0.9 * z];
   const options = hasGrid(method) ? { cellSize: cell * CLOTH_CELL } : undefined;
   const [own, brute]: XY[][] = [[], []];
-  let [hits, differences] = [0, 0];
+  let [hits, differences, clothEntries] = [0, 0, 0];
   const frames = times(12, (look) => {
     for (let step = 0; step < FRAMES_APART && look > 0; step++) engine.step();
     const found = engine.probe("detect", { method, options, reach: 1.2 });
@@ -112,6 +112,7 @@ function foldCloth(
     own.push([FRAMES_APART * look, found.tests]);
     brute.push([FRAMES_APART * look, all.tests]);
     hits += all.contacts.length;
+    if (hasGrid(method)) clothEntries = found.stored;
     differences += found.contacts.join(" ") === all.contacts.join(" ") ? 0 : 1;
     const points = engine.state().positions.map(place);
     const marks = [
@@ -131,7 +132,7 @@ function foldCloth(
   return {
     frames,
     chart: { x: { label: "Frame of the cloth" }, y: { label: "Box tests", log: true, range: [1e3, 1e6] }, series },
-    values: { hits, differences, tests: own[11][1], bruteTests: brute[11][1] },
+    values: { hits, differences, clothEntries, tests: own[11][1], bruteTests: brute[11][1] },
   };
 }
 
@@ -164,7 +165,7 @@ export function run(open: Open, settings: Settings): Findings {
       ...cloth.values,
       entries,
       count: found.size,
-      pairs: found.size > 6 ? "too many to list" : [...found.keys()].sort().join(", "),
+      pairs: found.size > 6 ? "" : [...found.keys()].sort().join(", "),
       morton: engine.probe("morton", { cell: [3, 5] }),
     },
     view: [-0.1, -0.1, 7.9, 4.1],

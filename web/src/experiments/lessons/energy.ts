@@ -40,6 +40,8 @@ export function run(open: Open, { mass, stiffness, extension, integrator, dt }: 
       most: Math.max(...ratios),
       steps: ratios.length - 1,
       factor: 1 + (omega * dt) ** 2,
+      lower: 1 / (1 + (omega * dt) / 2),
+      upper: 1 / (1 - (omega * dt) / 2),
     },
     view: [-1.5, -1.15, 1.5, 1.55],
     still: [

@@ -11,6 +11,7 @@ interface Settings {
 }
 
 const SECONDS = 1.6;
+const STILL = 1e-4; // m, in the whole run.
 const NAMES = ["Volino", "Huh"];
 
 export function run(open: Open, { friction, kept, angle, dt }: Settings): Findings {
@@ -69,6 +70,7 @@ export function run(open: Open, { friction, kept, angle, dt }: Settings): Findin
     values: {
       acceleration: (volino[steps].speed - volino[half].speed) / ((steps - half) * dt),
       slid: volino[steps].slid,
+      slides: Number(volino[steps].slid > STILL),
       creep: huh[steps].speed,
       steepest: (Math.atan(friction) * 180) / Math.PI,
     },

@@ -27,16 +27,20 @@ export function run(open: Open, { height, thickness, stiffness, dt, speed, cap }
   const isAccepted = (i: number): boolean => !unresolved && i === trials.length - 1;
   const right = 0.008 * Math.max(13, trials.length + 2);
   const start = mark("dots", "ink", [[0, height]]);
+  const bottom = Math.min(-0.04, ends[0][1] - 0.005);
+  const { positions, velocities } = engine.state();
   return {
     values: {
       doublings: Math.log2(last / stiffness),
       last,
-      velocity: (ends[ends.length - 1][1] - height) / dt,
+      velocity: velocities[0][1],
+      moved: positions[0][1] - height,
+      short: 1000 * (thickness / 2 - ends[ends.length - 1][1]),
       verdict: unresolved ? "refused, and the mass stays where it was" : "accepted",
     },
-    view: [-0.008, Math.min(-0.04, ends[0][1] - 0.005), right, height + 0.012],
+    view: [-0.008, bottom, right, height + 0.012],
     still: [
-      mark("area", "ink", rectangle(-0.008, -0.1, right, 0), { shade: 0.12 }),
+      mark("area", "ink", rectangle(-0.008, bottom, right, 0), { shade: 0.12 }),
       mark("dashed", "red", [
         [-0.008, thickness / 2],
         [right, thickness / 2],

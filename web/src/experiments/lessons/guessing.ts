@@ -47,10 +47,10 @@ export function run(open: Open, { radius, apart, samples, tracking }: Settings):
   const trials = times(TRIALS, (trial) =>
     tracking ? look(trial, STEPS) : times(STEPS, (step) => look(trial * STEPS + step, 1)[0]),
   );
-  const missed = times(
-    STEPS,
-    (step): XY => [step + 1, (100 * trials.filter((found) => found[step] === 0).length) / TRIALS],
-  );
+  const shareOfRuns = (holds: (found: number[], step: number) => boolean): XY[] =>
+    times(STEPS, (step) => [step + 1, (100 * trials.filter((found) => holds(found, step)).length) / TRIALS]);
+  const missed = shareOfRuns((found, step) => found[step] === 0);
+  const never = shareOfRuns((found, step) => found.slice(0, step + 1).every((count) => count === 0));
 
   let seed = 7;
   const guess = (): number => {
@@ -94,6 +94,7 @@ export function run(open: Open, { radius, apart, samples, tracking }: Settings):
       arrival: `(${walk[walk.length - 1].join(", ")})`,
       mostTests,
       missed: missed[STEPS - 1][1],
+      never: never[STEPS - 1][1],
       steps: STEPS,
       gap: across(positions),
       closing: across(velocities),
@@ -104,7 +105,10 @@ export function run(open: Open, { radius, apart, samples, tracking }: Settings):
     chart: {
       x: { label: "Step" },
       y: { label: "Contact missed, % of runs", range: [0, 100] },
-      series: [{ name: tracking ? "tracked" : "guessed anew", points: missed }],
+      series: [
+        { name: "in this step", points: missed },
+        { name: "in every step so far", points: never },
+      ],
     },
   };
 }

@@ -11,6 +11,8 @@ interface Settings {
 const RADIUS = 0.05; // m
 /** A hair under two radii, so that neighbours touch. */
 const APART = 2 * RADIUS * (1 - 1e-9);
+const SETTLED = 1e-6; // m/s
+const MOST_PASSES = 1000;
 const SOLVERS: Record<string, object> = {
   simultaneous: { response: "huh-clusters" },
   pairwise: { response: "bridson", options: { bridson: { stiffness: 0 } } },
@@ -34,13 +36,19 @@ export function run(open: Open, { method, restitution }: Settings): Findings {
         ];
   const engine = open({
     // A zone is found only if the step is long enough for its particles to meet.
-    fps: method === "averaging" ? 6 : 100,
+    fps: method === "averaging" ? 6 : method === "pairwise" ? 1e4 : 100,
     contact: { restitution, friction: 0 },
     solver: SOLVERS[method],
     bodies: places.map(([x, y], i) => ball([x, y, 0], [i === 0 ? 1 : 0, 0, 0], RADIUS)),
   });
   const before = { ...engine.state(), ...engine.measure() };
   const { shots } = recorded(engine);
+  // One pass over the pairs can leave the first closing again, so it goes on until they are all done.
+  const isClosing = (): boolean => {
+    const [a, b, c] = engine.state().velocities.map(([x]) => x);
+    return Math.max(a - b, b - c) > SETTLED;
+  };
+  for (let pass = 0; method === "pairwise" && pass < MOST_PASSES && isClosing(); pass++) engine.step();
   const after = { ...engine.state(), ...engine.measure() };
   const links = shots
     .flatMap(({ contacts }) => contacts)
@@ -64,12 +72,13 @@ export function run(open: Open, { method, restitution }: Settings): Findings {
       marks: [...graph, mark("dots", "blue", now, { radius: RADIUS, shade: 0.35 }), mark("arrows", "ink", arrows)],
     };
   });
-  const [first, second, third] = after.velocities.map(([x]) => x);
+  const [first, second, third] = after.velocities.map(([x, y]) => Math.sign(x) * Math.hypot(x, y));
   return {
     values: {
       first,
       second,
       third,
+      rebounds: Number(first < -5e-4),
       momentum: after.momentum[0],
       energy: after.energy / before.energy,
       impulses:

@@ -45,8 +45,13 @@ export function run(open: Open, { height, thickness, dt, velocity, method }: Set
   const hasMultipliers = method === "qp-collide";
   const sweep = times(25, (i) => -3 + i / 4).map((speed) => ({ speed, ...stepOf(drop(speed)) }));
   return {
-    values: { change: steps[1].change, multiplier: hasMultipliers ? steps[1].multiplier : "none", end: steps[1].y },
-    view: [-0.016, -0.012, 0.126, 0.075],
+    values: {
+      change: steps[1].change,
+      multiplier: hasMultipliers ? steps[1].multiplier : "none",
+      after: velocity + steps[1].change,
+      gap: steps[1].y - thickness,
+    },
+    view: [-0.016, -0.012, 0.126, Math.max(0.075, ...steps.map(({ y }) => y + 1.3 * thickness))],
     still: [mark("area", "ink", rectangle(-0.016, -0.012, 0.126, 0), { shade: 0.3 })],
     frames: steps.map(({ multiplier }, step) => ({
       caption:

@@ -11,6 +11,9 @@ interface Settings {
   rho: number;
 }
 
+/** Later iterates only crawl. */
+const PLOTTED = 60;
+
 export function run(open: Open, { gap, thickness, method, rho }: Settings): Findings {
   const options: Record<string, object> = {
     barrier: { rho, reach: 1000, tolerance: 1e-7, descent: "gradient", maxIterations: 500 },
@@ -29,15 +32,19 @@ export function run(open: Open, { gap, thickness, method, rho }: Settings): Find
     [gap / 2, -gap / 2],
   ];
   const iterates = shots.filter(({ stage }) => stage === "descent").map(({ positions }) => pairOf(positions));
-  const path = [method === "barrier" ? safe : wanted, ...iterates, pairOf(engine.state().positions)];
+  // A frozen zone has no iterates: the prediction is never a state of it.
+  const path =
+    iterates.length > 0 ? [method === "barrier" ? safe : wanted, ...iterates] : [pairOf(engine.state().positions)];
   const gaps = path.map(([a, b], i): XY => [i, b - a]);
 
   // Every iterate at first, and fewer once they crawl.
   const shown = [...new Set(times(60, (i) => Math.round(path.length ** (i / 59)) - 1))];
-  const edge = 0.85 * gap;
+  // A strong barrier throws them far apart.
+  const edge = Math.max(0.85 * gap, 1.15 * Math.max(...path.flat().map(Math.abs)));
+  const plotted = Math.max(1, Math.min(PLOTTED, path.length - 1));
   return {
     values: {
-      end: gaps[gaps.length - 1][1],
+      end: engine.state().positions[1][0] - engine.state().positions[0][0],
       least: Math.min(...gaps.map(([, own]) => own)),
       iterations: iterates.length,
       multiplier: shots.findLast(({ active }) => active.length > 0)?.active[0].strength ?? "none",
@@ -61,14 +68,14 @@ export function run(open: Open, { gap, thickness, method, rho }: Settings): Find
         [edge - thickness, edge],
       ]),
       mark("rings", "ink", [safe, wanted]),
-      label("Start", [safe[0], safe[1] + 0.17 * gap]),
-      label("Predicted", [wanted[0], wanted[1] - 0.17 * gap]),
-      label("Crossed", [0.72 * gap, 0.1 * gap], "red"),
+      label("Start", [safe[0], safe[1] + 0.2 * edge]),
+      label("Predicted", [wanted[0], wanted[1] - 0.2 * edge]),
+      label("Crossed", [0.85 * edge, 0.12 * edge], "red"),
     ],
     frames: [
       { caption: "Across: the first mass's place. Up: the second's.", marks: [] },
       ...shown.map((at) => ({
-        caption: `Iterate ${at}: the gap is ${formatNumber(gaps[at][1])} m.`,
+        caption: `${iterates.length > 0 ? `Iterate ${at}` : "Frozen"}: the gap is ${formatNumber(gaps[at][1])} m.`,
         at,
         marks: [
           mark("thin", "blue", path.slice(0, at + 1)),
@@ -76,14 +83,14 @@ export function run(open: Open, { gap, thickness, method, rho }: Settings): Find
             "dots",
             "blue",
             shown.filter((k) => k < at).map((k) => path[k]),
-            { radius: 0.015 * gap },
+            { radius: 0.018 * edge },
           ),
           mark("dots", "blue", [path[at]]),
         ],
       })),
     ],
     chart: {
-      x: { label: "Iteration", range: [0, Math.min(60, path.length - 1)] },
+      x: { label: path.length - 1 > PLOTTED ? `Iteration, the first ${PLOTTED}` : "Iteration", range: [0, plotted] },
       y: { label: "Signed gap, m" },
       series: [
         { name: method, points: gaps },
@@ -92,7 +99,7 @@ export function run(open: Open, { gap, thickness, method, rho }: Settings): Find
           style: "guide",
           points: [
             [0, 0],
-            [Math.min(60, path.length - 1), 0],
+            [plotted, 0],
           ],
         },
       ],

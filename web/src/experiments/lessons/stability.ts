@@ -73,7 +73,7 @@ export function run(open: Open, { count, mass, stiffness, nudge, integrator, dt 
     frames,
     chart: {
       x: { label: "Step", range: [0, 200] },
-      y: { label: "Displacement, m", log: true, range: [1e-5, 10] },
+      y: { label: "Displacement, m", log: true, range: [1e-7, 100] },
       series: [{ name: integrator, points: sizes }],
     },
   };

@@ -36,13 +36,19 @@ export function run(open: Open, { count, method, cap }: Settings): Findings {
     const heights = engine.state().positions.map(([, y]) => y);
     const errors = heights.map((y, i) => (i === 0 ? RADIUS - y : 2 * RADIUS - y + heights[i - 1]) / OVERLAP);
     [worst, lift] = [Math.max(...errors.map(Math.abs)), 1000 * (heights[count - 1] - heightOf(count - 1))];
-    const bars = errors.map((error, i) =>
-      mark("area", "red", rectangle(0.08, heights[i] - 0.017, 0.08 + 0.5 * Math.min(error, 1.3), heights[i] - 0.003), {
-        shade: 0.7,
-      }),
-    );
+    const bars = errors.map((error, i) => {
+      const outline = rectangle(
+        0.08,
+        heights[i] - 0.017,
+        0.08 + 0.5 * Math.min(Math.abs(error), 1.3),
+        heights[i] - 0.003,
+      );
+      return mark("area", error > 0 ? "red" : "green", outline, { shade: 0.7 });
+    });
+    const fault = errors.includes(worst) ? "too small" : "too wide";
+    const verdict = worst < 5e-4 ? "Every gap is right" : `The worst gap is ${formatNumber(worst, 3)} mm ${fault}`;
     return {
-      caption: `Iteration ${formatNumber(stop)}. The worst gap lacks ${formatNumber(worst, 3)} mm.`,
+      caption: `Iteration ${formatNumber(stop)}. ${verdict}.`,
       at: stop,
       marks: [
         mark(

@@ -14,6 +14,8 @@ interface Settings {
   limit: number;
 }
 
+/** The jolt with which the chain reaches its limit is cut off here. */
+const LONGEST_BAR = 1.45;
 const PROJECTING = { integrator: "verlet", options: { verlet: { project: true } } };
 const SOLVERS: Record<string, object> = {
   springs: {},
@@ -67,7 +69,7 @@ export function run(open: Open, { count, mass, stiffness, length, dt, method, li
           "red",
         ),
         ...bars(
-          forces.map((force) => -0.11 * force),
+          forces.map((force) => -Math.min(0.11 * force, LONGEST_BAR)),
           -0.12,
           "green",
         ),
@@ -101,7 +103,7 @@ export function run(open: Open, { count, mass, stiffness, length, dt, method, li
         [0.3, 0],
       ]),
       label("Strain", [0.85, 0.17], "red"),
-      label("Limit's force", [-0.85, 0.17], "green"),
+      ...(method === "programme" ? [label("Limit's force", [-0.85, 0.17], "green")] : []),
     ],
     frames: thinned(frames, 126),
     chart: {

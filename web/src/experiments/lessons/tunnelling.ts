@@ -70,7 +70,7 @@ export function run(open: Open, { thickness, dt, speed, method }: Settings): Fin
       series: [
         { name: method, style: "marked", points: SPEEDS.map((v) => [v, 100 * share(catches(v * dt, 80))]) },
         {
-          name: "wall ÷ step",
+          name: "discrete, in theory",
           style: "guide",
           points: times(41, (i) => 10 ** (i / 20 - 1)).map((v) => [v, 100 * theory(v)]),
         },

@@ -40,9 +40,12 @@ export function run(open: Open, { depth, method, place }: Settings): Findings {
     ],
   });
   const flat = ([x, y, z]: Point): XY => [x + 0.2 * z, y - 0.12 * z];
-  // An untangler's iterations are all within one step. Without one, a few steps pass instead.
+  // An untangler's iterations all come before the first step. Without one, a few steps pass instead.
   const start = { positions: engine.state().positions, clusters: [] };
-  const iterations = recorded(engine).shots.filter(({ stage }) => stage === "untangle");
+  const { shots } = recorded(engine);
+  const integrated = shots.findIndex(({ stage }) => stage === "integrator");
+  const iterations = shots.slice(0, integrated).filter(({ stage }) => stage === "untangle");
+  const unit = iterations.length > 0 ? "Iteration" : "Step";
   const later = (): Pick<WholeShot, "positions" | "clusters"> => {
     engine.step();
     return { ...engine.state(), clusters: [] };
@@ -55,7 +58,7 @@ export function run(open: Open, { depth, method, place }: Settings): Findings {
     const coloured = at === 0 ? [] : clusters.flat().map((vertex) => points[vertex]);
     lengths.push([at, length]);
     return {
-      caption: `Iteration ${at}. The contour is ${formatNumber(length, 3)} m long.`,
+      caption: `${unit} ${at}. The contour is ${formatNumber(length, 3)} m long.`,
       at,
       marks: [
         ...threads(points.slice(SHEET ** 2), PYRAMID, "blue"),
@@ -76,7 +79,7 @@ export function run(open: Open, { depth, method, place }: Settings): Findings {
     still: [],
     frames,
     chart: {
-      x: { label: "Iteration" },
+      x: { label: unit, range: [0, Math.max(1, lengths.length - 1)] },
       y: { label: "Contour's length, m", range: [0, 0.5] },
       series: [{ name: method, points: lengths }],
     },

@@ -79,9 +79,10 @@ export function run(open: Open, { slab, depth, method }: Settings): Findings {
   return {
     values: {
       pushes: last.map((push) => `${formatNumber(Math.abs(push), 2)} ${push > 0 ? "up" : "down"}`).join(", "),
+      layers: last.length,
       sum: last.reduce((a, b) => a + b, 0),
     },
-    view: [-0.25, -slab - 0.03, 0.4, 0.24],
+    view: [-0.25, -slab - 0.03, 0.4, HEIGHT + 0.02],
     still: [
       mark("area", "ink", rectangle(-0.25, -slab, 0.4, 0), { shade: 0.12 }),
       mark("dashed", "faint", [
