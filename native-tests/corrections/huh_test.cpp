@@ -178,8 +178,7 @@ TEST_CASE("Huh's friction creeps down any slope, at a speed that halves with the
 
 TEST_CASE("a particle rebounds from a fixed obstacle, adopts a moving one's velocity, and heeds the nearer") {
   const auto velocity = [](const Vec3d& position, const std::string& obstacles) {
-    Runner runner = startBare(ball(position, {-0.1, -1, 0}), obstacles,
-                              {kHuh, "contact.restitution=0.5", "solver.options.huh-clusters.maxRounds=0"});
+    Runner runner = startBare(ball(position, {-0.1, -1, 0}), obstacles, {kHuh, "contact.restitution=0.5"});
     advance(runner, 1);
     return runner.state().velocities[0];
   };
@@ -195,7 +194,7 @@ TEST_CASE("a particle rebounds from a fixed obstacle, adopts a moving one's velo
 
 TEST_CASE("obstacles act on the result of the cloth's own collisions") {
   Runner runner = startBare(ball({0, 0.01, 0}) + "," + ball({0, 0.03, 0}, {0, -1, 0}), kFloor,
-                            {kHuh, "contact.restitution=1", "solver.options.huh-clusters.maxRounds=0"});
+                            {kHuh, "contact.restitution=1"});
   advance(runner, 1);
   CHECK(runner.state().velocities[0].y == Approx(1));
   CHECK(runner.state().velocities[1].y == Approx(0).margin(1e-12));

@@ -137,6 +137,25 @@ TEST_CASE("strain rows hold a hanging chain to 10%, and carry what its springs d
   }
 }
 
+TEST_CASE("rows limit compression and the strain rate, and keep momentum") {
+  // Two particles 1 m apart on a spring without stiffness, which would change its length by 0.5 m in a step.
+  const auto [speed, option, length] =
+      GENERATE(table<double, std::string, double>({{-50, "compression=1", 0.5},
+                                                   {-50, "compression=0.1", 0.9},
+                                                   {50, "compression=0.1", 1.5},
+                                                   {-50, "strainRate=0.02", 0.98},
+                                                   {50, "strainRate=0.02", 1.02}}));
+  CAPTURE(speed, option);
+  Runner runner = bench("qp-collide",
+                        R"({"type": "springs", "springs": [{"ends": [0, 1], "stiffness": 1e-6}],
+      "particles": [{"position": [0, 0, 0], "mass": 3}, {"position": [1, 0, 0], "mass": 1, "velocity": )" +
+                            list({speed, 0, 0}) + "}]}",
+                        "", {"solver.options.qp-collide." + option});
+  advance(runner, 1);
+  CHECK(runner.state().positions[1].x - runner.state().positions[0].x == Approx(length).margin(1e-5));
+  CHECK(momentum(runner).x == Approx(speed));
+}
+
 TEST_CASE("pins are rows that may pull: three for a fixed particle, two on a line and one in a plane") {
   const auto [slide, rows, velocity] =
       GENERATE(table<std::string, int, Vec3d>({{"", 3, {}},

@@ -27,6 +27,21 @@ TEST_CASE("the dress crosses itself at the long step, and converges at a quarter
   CHECK(audit.crossings + audit.unresolved == 0);
 }
 
+TEST_CASE("the spring gains energy under explicit Euler") {
+  Runner runner = gallery("spring");
+  const double before = energy(runner);
+  advance(runner, 120);
+  CHECK(energy(runner) > before);
+}
+
+TEST_CASE("the sliding cable's offset grows as its description says") {
+  Runner runner = gallery("sliding-cable");
+  advance(runner, static_cast<int>(runner.model().fps / 2));
+  const std::vector<Vec3d>& x = runner.state().positions;
+  // It loses a little speed at each edge of the cylinder.
+  CHECK(std::abs(x.front().y - x.back().y) / 2 == Approx(0.127).epsilon(0.05));
+}
+
 TEST_CASE("the tangled scenes end with no intersection") {
   const auto [id, frames] = GENERATE(
       table<std::string, int>({{"tangled-tip", 150}, {"tangled-border", 60}, {"tangled-layers", 5}}));
@@ -130,6 +145,14 @@ TEST_CASE("the ribbon stays on its drum until friction stops") {
   CHECK(meanHeight(runner, 0) > 0.3);
   CHECK(Audit(runner, 170).crossings == 0);
   CHECK(top(runner) < 0.2);
+}
+
+TEST_CASE("on Huh's whole cloth, the clusters let faces cross where its halves meet") {
+  if (!isFull()) return;
+  Runner runner = gallery("huh-rod");
+  const Audit audit(runner, 50);
+  CHECK(countOf(audit.last, "clusterImpulses") > 0);
+  CHECK(audit.crossings > 0);
 }
 
 TEST_CASE("the monster pile lands with no crossing") {

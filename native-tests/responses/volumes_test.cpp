@@ -66,6 +66,17 @@ TEST_CASE("soft bodies push each other apart with equal and opposite forces") {
   CHECK(norm(momentum(runner)) < 1e-8);
 }
 
+TEST_CASE("a point on the face between two tetrahedra is inside their body") {
+  const std::string tetrahedra = GENERATE("true", "false");
+  // The diagonal of a lattice's cell is an edge of its tetrahedra.
+  const double along = GENERATE(0.007, 0.013, 0.021, 0.033);
+  Runner runner = bench(
+      "penalty",
+      R"({"type": "soft", "box": [0.2, 0.2, 0.2], "cell": 0.1},)" + ball({along, along, along}, {}, 0.001),
+      "", {"solver.options.penalty.tetrahedra=" + tetrahedra});
+  CHECK(shotsOf(runner, "penalty").front().forces.size() == 1);
+}
+
 TEST_CASE("on cloth the penalty is a spring, which a fast sheet outruns") {
   Runner resting =
       bench("penalty", ball({0, 0.01, 0}, {}, 0.01), kFloor,

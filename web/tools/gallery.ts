@@ -12,7 +12,7 @@ const GROUPS: Record<string, string> = {
   "Volino and Magnenat-Thalmann": "monster-pile.* volino-.*",
   "Huh, Metaxas and Badler": "huh-.* sticking-zones",
   Raghupathi: `intestine.* pulley single-constraints hanging-cable dependent-contacts cylinders? cable-on-plane
-    toppling-edge pinned-cloth falling-cloth springs-cap press`,
+    toppling-edge pinned-cloth falling-cloth springs-cap strain-sweeps press`,
   GAMES103: "tunnelling ball-and-curtain dress barrier-lag frozen-zones push-out tangled-.*",
   More: ".*",
 };

@@ -169,7 +169,7 @@ writeScene("intestine", {
   version: 1,
   name: "Intestine",
   description:
-    "A probe pulls 4 m of intestine on its mesentery. Only segments collide, so the membrane can be pierced.",
+    "A probe pulls 4 m of intestine on its mesentery. Only segments collide, and random pairs of them are tracked.",
   ...surgery,
   bodies: [
     ...organs,

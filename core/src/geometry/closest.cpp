@@ -137,7 +137,8 @@ bool insideTetrahedron(const Vec3d& point, const FourPoints& corners) {
   for (int i = 0; i < 4; ++i) {
     FourPoints part = corners;
     part[i] = point;
-    if (volume(part) / whole < 0) {
+    // Rounding must not lose a point on the face between two tetrahedra.
+    if (volume(part) / whole < -1e-12) {
       return false;
     }
   }

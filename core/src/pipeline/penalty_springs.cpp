@@ -19,7 +19,10 @@ constexpr Strength kExplicit{0.1, 0.2};
 std::vector<Parameter> PenaltySprings::parameters() {
   return {
       {"stiffness", 0.0, "Of each spring. At 0, what suits the pair's mass and the step.", "N/m", 0, 1e12},
-      {"damping", 0.0, "Of each spring, if the stiffness is given.", "N·s/m", 0, 1e12}};
+      {"damping", 0.0, "Of each spring, if the stiffness is given.", "N·s/m", 0, 1e12},
+      flagParameter(
+          "tetrahedra", false,
+          "Find the points inside a soft body from its tetrahedra, as the slides do, and not by rays.")};
 }
 
 // Not in the slides: features that are only near have a spring too. Cloth has no inside, so it needs that.
@@ -27,7 +30,7 @@ std::vector<PenaltySprings::Penetration> PenaltySprings::findPenetrations(Detect
                                                                           const Vectors& x, bool& anyInside) {
   if (!volumes_) volumes_.emplace(model_, detector.mesh());
   volumes_->moveTo(x);
-  const std::vector<Pair> inside = volumes_->verticesInside();
+  const std::vector<Pair> inside = volumes_->verticesInside(detector);
   std::vector<Contact> near = detector.proximities(x);
   volumes_->orient(inside, near);
 

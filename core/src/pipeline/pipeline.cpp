@@ -23,9 +23,12 @@ void warn(FrameReport& report, std::string_view warning) {
 
 CollisionMesh meshFor(const Model& model, const PipelineMethods& methods) {
   if (!methods.broadPhase) return {.rest = model.positions};
-  return makeCollisionMesh(model, std::ranges::any_of(methods.responses, [](const Method* response) {
-                             return std::get<ResponseRole>(response->role).needsTetrahedra;
-                           }));
+  // Tetrahedra make every query dearer, so a response that can use them has a flag for that.
+  const auto wantsTetrahedra = [&](const Method* response) {
+    return std::get<ResponseRole>(response->role).needsTetrahedra &&
+           optionsOf(*response, model).flag("tetrahedra");
+  };
+  return makeCollisionMesh(model, std::ranges::any_of(methods.responses, wantsTetrahedra));
 }
 
 bool hasKeyframes(const Model& model) {

@@ -85,6 +85,15 @@ std::optional<std::vector<double>> leastSlack(DenseMatrix matrix, std::vector<do
 
 }  // namespace
 
+void bundleClusters(const ClusterZone& zone, const Mobility& mobility, Vectors& v) {
+  const auto isFree = [&](int i) { return mobility.mass(i) > 0 && mobility.freedom(i) == Mobility::kFree; };
+  for (const Cluster& cluster : zone.clusters) {
+    if (!std::ranges::all_of(cluster.vertices, isFree)) continue;
+    const Vec3d mean = Ball(cluster, mobility).velocity(v);
+    for (const int i : cluster.vertices) v[i] = mean;
+  }
+}
+
 SimultaneousImpact collideClusters(const ClusterZone& zone, const Mobility& mobility, double restitution,
                                    Vectors& v) {
   std::vector<Ball> balls;

@@ -8,18 +8,26 @@
 
 namespace pleat {
 
-StrainSweeps::StrainSweeps(const CollisionMesh& mesh, double strain, double rate)
-    : valences_(mesh.rest.size()), strain_(strain), rate_(rate) {
+std::vector<Element> bodyEdges(const CollisionMesh& mesh) {
+  std::vector<Element> edges;
   std::set<Edge> seen;
   for (int p = 0; p < mesh.size(); ++p) {
     const std::span<const int> corners = mesh.primitives[p].corners();
-    for (size_t k = 0; k < corners.size() && !mesh.groups[mesh.groupOf(p)].obstacle; ++k) {
+    if (mesh.groups[mesh.groupOf(p)].obstacle || corners.size() == 4) continue;
+    for (size_t k = 0; k < corners.size(); ++k) {
       const auto [a, b] = std::minmax(corners[k], corners[(k + 1) % corners.size()]);
-      if (a == b || !seen.insert({a, b}).second) continue;
-      edges_.push_back({Length{}, 2, {a, b}, norm(mesh.rest[b] - mesh.rest[a])});
-      ++valences_[a];
-      ++valences_[b];
+      if (a != b && seen.insert({a, b}).second)
+        edges.push_back({Length{}, 2, {a, b}, norm(mesh.rest[b] - mesh.rest[a])});
     }
+  }
+  return edges;
+}
+
+StrainSweeps::StrainSweeps(const CollisionMesh& mesh, double strain, double rate)
+    : edges_(bodyEdges(mesh)), valences_(mesh.rest.size()), strain_(strain), rate_(rate) {
+  for (const Element& edge : edges_) {
+    ++valences_[edge.particles[0]];
+    ++valences_[edge.particles[1]];
   }
 }
 

@@ -11,6 +11,9 @@
 
 namespace pleat {
 
+/// Each edge of the bodies' segments and triangles once, at its rest length.
+std::vector<Element> bodyEdges(const CollisionMesh& mesh);
+
 class StrainSweeps {
  public:
   /// Of the bodies' edges. `strain` bounds their length, and `rate` its change in a step, as shares of its

@@ -35,7 +35,7 @@ double distanceTo(const AlignedBox& box, const Vec3d& point) {
 }  // namespace
 
 Volumes::Volumes(const Model& model, const CollisionMesh& mesh)
-    : mesh_(mesh), nodes_(buildTree(mesh)), roots_(mesh.groups.size(), -1) {
+    : mesh_(mesh), nodes_(buildTree(mesh)), roots_(mesh.groups.size(), -1), filled_(mesh.groups.size()) {
   for (int node = static_cast<int>(nodes_.size()) - 1; node >= 0; --node) {
     if (nodes_[node].group >= 0) roots_[nodes_[node].group] = node;  // Parents come first, and so win.
   }
@@ -46,6 +46,7 @@ Volumes::Volumes(const Model& model, const CollisionMesh& mesh)
   for (int i = 0; i < mesh.size(); ++i) {
     const std::span<const int> corners = mesh.primitives[i].corners();
     if (!mesh.groups[mesh.groupOf(i)].obstacle) points.insert(corners.begin(), corners.end());
+    if (corners.size() == 4) filled_[mesh.groupOf(i)] = true;
   }
   for (const Body& body : model.bodies) {
     if (!body.skin.empty()) continue;
@@ -116,15 +117,25 @@ Volumes::SurfacePoint Volumes::nearest(int group, const Vec3d& point) const {
   return best;
 }
 
-std::vector<Pair> Volumes::verticesInside() const {
+std::vector<Pair> Volumes::verticesInside(Detector& detector) const {
   std::vector<Pair> inside;
+  if (std::ranges::count(filled_, true) > 0) {
+    for (const Intersection& found : detector.intersections(*x_, Intersection::Kind::VertexTetrahedron)) {
+      const int group = mesh_.groupOf(found.primitive);
+      const int vertex = found.first[0];
+      if (mesh_.groupOfVertex[vertex] != group && std::ranges::binary_search(points_, vertex))
+        inside.emplace_back(group, vertex);
+    }
+  }
   for (int group = 0; group < std::ssize(roots_); ++group) {
-    if (!isVolume(group)) continue;
+    if (!isVolume(group) || filled_[group]) continue;
     for (const int vertex : points_) {
       if (mesh_.groupOfVertex[vertex] != group && contains(group, (*x_)[vertex]))
         inside.emplace_back(group, vertex);
     }
   }
+  std::ranges::sort(inside);
+  inside.erase(std::ranges::unique(inside).begin(), inside.end());
   // A joined vertex belongs where it is.
   std::erase_if(inside, [&](const Pair& pair) {
     const auto joins = std::ranges::equal_range(mesh_.joined, pair.second, {}, [](Edge e) { return e[0]; });

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/model.hpp"
-#include "pipeline/contact.hpp"
+#include "pipeline/detector.hpp"
 #include "pipeline/tree_shape.hpp"
 
 namespace pleat {
@@ -36,8 +36,9 @@ class Volumes {
   [[nodiscard]] std::vector<SurfacePoint> piercings(int group, const Vec3d& from, const Vec3d& to) const;
 
   /// Pairs of a volume's group, and a body's vertex inside it, in rising order. Nodes inside a soft body
-  /// count, unless it has a skin.
-  [[nodiscard]] std::vector<Pair> verticesInside() const;
+  /// count, unless it has a skin. Where the mesh has a volume's tetrahedra, `detector` finds the points in
+  /// them (Zachmann 2013). For any other volume, each point casts a ray.
+  [[nodiscard]] std::vector<Pair> verticesInside(Detector& detector) const;
 
   /// Keeps a vertex its thickness from `surface`, along the normal there. Its gap is negative inside.
   [[nodiscard]] Contact contactOf(int vertex, const SurfacePoint& surface) const;
@@ -52,8 +53,9 @@ class Volumes {
 
   const CollisionMesh& mesh_;
   std::vector<TreeNode> nodes_;
-  std::vector<int> roots_;   // Per group, its node; -1 if it is no volume.
-  std::vector<int> points_;  // The vertices that can be inside.
+  std::vector<int> roots_;    // Per group, its node; -1 if it is no volume.
+  std::vector<bool> filled_;  // Per group: the mesh has its tetrahedra.
+  std::vector<int> points_;   // The vertices that can be inside.
   std::vector<AlignedBox> boxes_;
   const Vectors* x_ = nullptr;
 };

@@ -4,6 +4,7 @@
 // when, so it answers 0. The volume's sides are twisted quadrilaterals, cut here into two triangles each, so
 // a strong rotation can slip between them.
 #include <algorithm>
+#include <limits>
 #include <vector>
 
 #include "pipeline/method.hpp"
@@ -26,12 +27,31 @@ class Swept final : public NarrowPhase {
 
   std::optional<Impact> test(const Query& query) override {
     const double margin = query.thickness + 1e-12 * query.size();
+    if (spaceBetweenHulls(query) > 1.001 * margin) return std::nullopt;
     const bool hit =
         query.features == Features::VertexFace ? pathMeetsPrism(query, margin) : sidesMeet(query, margin);
     return hit ? std::optional(impactAt(query, 0)) : std::nullopt;
   }
 
  private:
+  /// Along the features' normal at the start. Each volume lies within the hull of its corners, so this clears
+  /// most pairs without the many tests of their sides.
+  static double spaceBetweenHulls(const Query& q) {
+    const Vec3d normal = closest(q.features, q.start).normal;
+    double first = std::numeric_limits<double>::infinity();
+    double second = -first;
+    for (int i = 0; i < 4; ++i) {
+      const double from = dot(normal, q.start[i] - q.start[0]);
+      const double to = dot(normal, q.end[i] - q.start[0]);
+      if (i < firstCount(q.features)) {
+        first = std::min({first, from, to});
+      } else {
+        second = std::max({second, from, to});
+      }
+    }
+    return first - second;
+  }
+
   bool pathMeetsPrism(const Query& q, double margin) {
     const auto& [p0, a0, b0, c0] = q.start;
     const auto& [p1, a1, b1, c1] = q.end;

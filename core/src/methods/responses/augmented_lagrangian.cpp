@@ -2,8 +2,8 @@
 // Descends the gradient of ½ |x − x¹|² + ½ ρ |max(C + λ/ρ, 0)|². A penalty alone would leave a violation that
 // shrinks only as ρ grows; the multipliers λ take over its force, so that none is left at any ρ.
 //
-// The iterations needed grow with the step. At `maxRounds` it reports failure, and bodies may cross: see
-// scenes/dress.json. It has no friction.
+// The iterations needed grow with the step. At `maxRounds` it reports failure, and bodies may cross: run
+// scenes/dress.json with it and two rounds. It has no friction.
 #include <algorithm>
 #include <cmath>
 

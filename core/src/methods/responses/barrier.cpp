@@ -7,7 +7,7 @@
 // from features that touch.
 //
 // The slides measure d between vertices, which lets triangles cross. Here it is between a vertex and a face,
-// or two edges, and the norm is weighted by mass.
+// or two edges, and the norm is weighted by mass. Their logarithm has no cutoff; see LogBarrier for ours.
 #include <algorithm>
 #include <limits>
 #include <map>

@@ -5,7 +5,10 @@
 // impulse can cause the next collision.
 //
 // Nothing makes that loop end. The paper falls back on rigid impact zones; this method stops at `maxRounds`,
-// reports failure, and lets the cloth cross.
+// reports failure, and lets the cloth cross: see scenes/press.json.
+//
+// The paper always limits strain and its rate. Here `strainSweeps` turns that on, as in
+// scenes/strain-sweeps.json, since it overrules the stiffness that a material asks for.
 #include <algorithm>
 
 #include "base/trace.hpp"

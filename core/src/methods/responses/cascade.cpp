@@ -7,8 +7,9 @@
 //   3. Rigid zones take what it could not.
 //   4. Frozen zones take what is caught between pins or obstacles that move differently.
 //
-// Its counts say how often each stage was needed. Where the last two are, cloth sticks: run
-// scenes/dress.json with it.
+// Its counts say how often each stage was needed. Where the last two are, cloth sticks. And like every
+// corrector it moves only what collides, after the integrator. At a long step that strains the cloth, which
+// is energy from nowhere: run scenes/dress.json with it.
 #include <array>
 
 #include "base/trace.hpp"

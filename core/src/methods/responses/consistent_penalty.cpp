@@ -3,8 +3,11 @@
 // direction from there, and hand them on, layer by layer, to the points further in. So all are pushed the
 // same way, however deep they are: compare "penalty" on scenes/thin-slab.json.
 //
-// It needs an edge that pierces the surface. A body that is wholly inside gets no force, and one that comes
-// out of the far side is pushed both ways. It has no friction.
+// It needs an edge that pierces the surface. A body that is wholly inside gets no force (see
+// scenes/swallowed.json), and one that comes out of the far side is pushed both ways. It has no friction.
+//
+// Two departures are marked below: the normals are those of faces, and a body with a skin spreads its depth
+// over that skin.
 #include <algorithm>
 #include <map>
 
@@ -47,7 +50,8 @@ class ConsistentPenalty final : public PenaltySprings {
   ConsistentPenalty(const Options& options, const Model& model)
       : PenaltySprings(options, model), neighbours_(model.positions.size()) {
     for (const Body& body : model.bodies) {
-      // Where a skin is what collides, the depth spreads over it instead of through the tetrahedra.
+      // The tetrahedra round a skin stand out of it, and would touch too soon. So the skin is what collides,
+      // and the depth spreads over its edges.
       std::vector<Edge> edges = distinctEdges(body.triangles);
       if (body.skin.empty() && body.kind == BodyKind::Soft) {
         edges.clear();
@@ -121,13 +125,14 @@ std::optional<std::string> refusesWithoutSoftBody(const Model& model) {
 }  // namespace
 
 Method consistentPenaltyMethod() {
-  return {.id = "consistent-penalty",
-          .source = "Heidelberger et al. 2004, as told by Zachmann 2013",
-          .summary = "A penalty whose depth and direction spread inwards from where a soft body entered.",
-          .role = ResponseRole{.couple = construct<Coupling, ConsistentPenalty, Model>},
-          .parameters = PenaltySprings::parameters(),
-          .claims = {Claim::KeepsMomentum},
-          .refuses = refusesWithoutSoftBody};
+  return {
+      .id = "consistent-penalty",
+      .source = "Heidelberger et al. 2004, as told by Zachmann 2013",
+      .summary = "A penalty whose depth and direction spread inwards from where a soft body entered.",
+      .role = ResponseRole{.couple = construct<Coupling, ConsistentPenalty, Model>, .needsTetrahedra = true},
+      .parameters = PenaltySprings::parameters(),
+      .claims = {Claim::KeepsMomentum},
+      .refuses = refusesWithoutSoftBody};
 }
 
 }  // namespace pleat

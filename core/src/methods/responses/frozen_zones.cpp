@@ -1,7 +1,7 @@
 // Frozen impact zones (Wang, GAMES103, lecture 9, where they are called rigid).
 // Whatever collides stays where it was before the step. That state had no crossing, so this is safe.
 //
-// It destroys the zone's momentum: two sheets that meet while they fall stop in mid-air. See
+// It destroys the zone's momentum: where two falling sheets meet, they stop in mid-air. See
 // scenes/frozen-zones.json, and compare "average-zones" and "rigid-zones", which keep it.
 #include "pipeline/impact_zones.hpp"
 

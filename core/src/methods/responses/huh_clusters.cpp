@@ -2,10 +2,10 @@
 // Each connected patch of colliding cloth counts as one ball, and all the balls of an impact zone collide at
 // once. Unlike a zone that is given one velocity, the patches rebound and slide. Obstacles come afterwards.
 //
-// A patch keeps its own inner motion, so some of its contacts go on closing, and a smooth fold has no sharp
-// bend at which to be split. The paper calls such leftovers very rare, and suggests holding their barycentric
-// points apart. That is the last stage here; `barycentricContacts` counts its work, and `maxRounds` 0 omits
-// it.
+// One direction cannot part every contact of a curved patch, and a smooth fold has no sharp bend at which to
+// be split. So a fold crosses itself: run scenes/folding.json with it. The paper expects only rare leftovers,
+// and suggests holding their barycentric points apart. `maxRounds` above 0 adds such rounds, for every
+// contact; they are ours, and `barycentricContacts` counts their work.
 //
 // Its friction is not Coulomb's: a particle keeps a fixed share of its sliding in each step, so it creeps
 // down any slope, and faster with a longer step. And a moving obstacle takes along whatever it touches, until
@@ -27,7 +27,9 @@ constexpr double kVicinity = 1.001;
 class HuhClusters final : public Corrector {
  public:
   explicit HuhClusters(const Options& options)
-      : slidingKept_(options.number("slidingKept")), maxRounds_(options.count("maxRounds")) {}
+      : slidingKept_(options.number("slidingKept")),
+        bundle_(options.flag("bundle")),
+        maxRounds_(options.count("maxRounds")) {}
 
   Correction correct(const Step& step, Detector& detector, Motion& motion) override {
     const CollisionMesh& mesh = detector.mesh();
@@ -60,11 +62,12 @@ class HuhClusters final : public Corrector {
   }
 
  private:
-  static void collideCloth(const Mobility& mobility, const std::vector<ClusterZone>& zones,
-                           double restitution, Vectors& v, Correction& result) {
+  void collideCloth(const Mobility& mobility, const std::vector<ClusterZone>& zones, double restitution,
+                    Vectors& v, Correction& result) const {
     int pairs = 0;
     int cyclic = 0;
     for (const ClusterZone& zone : zones) {
+      if (bundle_) bundleClusters(zone, mobility, v);
       const SimultaneousImpact impact = collideClusters(zone, mobility, restitution, v);
       pairs += static_cast<int>(std::ranges::count_if(impact.impulses, [](double j) { return j != 0; }));
       cyclic += impact.cyclic ? 1 : 0;
@@ -153,6 +156,7 @@ class HuhClusters final : public Corrector {
   }
 
   double slidingKept_;
+  bool bundle_;
   int maxRounds_;
   std::optional<ClusterFinder> finder_;
 };
@@ -160,17 +164,21 @@ class HuhClusters final : public Corrector {
 }  // namespace
 
 Method huhClustersMethod() {
-  return {.id = "huh-clusters",
-          .source = "Huh, Metaxas and Badler 2001",
-          .summary = "Colliding patches rebound together, each as one ball. Its friction is not Coulomb's.",
-          .role = ResponseRole{construct<Corrector, HuhClusters, Model>},
-          .parameters = {{"slidingKept", 0.9,
-                          "The share of its sliding that a particle keeps in a step on a fixed obstacle; all "
-                          "of it where friction is 0.",
-                          "", 0, 1},
-                         countParameter("maxRounds", 50, 0, 100000,
-                                        "Rounds for the contacts that the clusters leave.")},
-          .claims = {Claim::KeepsMomentum}};
+  return {
+      .id = "huh-clusters",
+      .source = "Huh, Metaxas and Badler 2001",
+      .summary = "Colliding patches rebound together, each as one ball. Its friction is not Coulomb's.",
+      .role = ResponseRole{construct<Corrector, HuhClusters, Model>},
+      .parameters = {{"slidingKept", 0.9,
+                      "The share of its sliding that a particle keeps in a step on a fixed obstacle; all "
+                      "of it where friction is 0.",
+                      "", 0, 1},
+                     flagParameter(
+                         "bundle", true,
+                         "A cluster moves as one, as in the paper. Otherwise it keeps its inner motion."),
+                     countParameter("maxRounds", 0, 0, 100000,
+                                    "Rounds, not in the paper, that hold apart what the clusters leave.")},
+      .claims = {Claim::KeepsMomentum}};
 }
 
 }  // namespace pleat

@@ -32,7 +32,7 @@ Method penaltyMethod() {
   return {.id = "penalty",
           .source = "Zachmann 2013",
           .summary = "A spring towards the nearest surface. It flips past mid-depth, and fast cloth tunnels.",
-          .role = ResponseRole{.couple = construct<Coupling, NearestPenalty, Model>},
+          .role = ResponseRole{.couple = construct<Coupling, NearestPenalty, Model>, .needsTetrahedra = true},
           .parameters = PenaltySprings::parameters(),
           .claims = {Claim::KeepsMomentum, Claim::OrderIndependent}};
 }

@@ -22,7 +22,7 @@ class WaysOut {
   WaysOut(Volumes& volumes, Detector& detector, const Vectors& x)
       : volumes_(volumes), mesh_(detector.mesh()), x_(x) {
     volumes.moveTo(x);
-    inside_ = volumes.verticesInside();
+    inside_ = volumes.verticesInside(detector);
     for (const auto& [group, vertex] : inside_) addPoint(group, {vertex, vertex}, 0);
     const std::vector<Intersection> crossings = detector.intersections(x, Intersection::Kind::EdgeTriangle);
     isClear = inside_.empty() && crossings.empty();

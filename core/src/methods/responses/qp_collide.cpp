@@ -4,7 +4,8 @@
 // contact in the step in which it happens, and a contact lets go as soon as it would have to pull.
 //
 // It detects once in a step, so it misses the collisions that its own answer causes, and its cost grows
-// quickly with the contacts. Both hurt on cloth: run scenes/falling-cloth.json with it. It has no friction.
+// quickly with the contacts. Cloth crosses under it in scenes/falling-cloth.json, at one step a frame. It has
+// no friction.
 #include <algorithm>
 #include <map>
 
@@ -13,6 +14,7 @@
 #include "pipeline/length_limits.hpp"
 #include "pipeline/method.hpp"
 #include "pipeline/response.hpp"
+#include "pipeline/strain_sweeps.hpp"
 
 namespace pleat {
 namespace {
@@ -21,6 +23,17 @@ namespace {
 constexpr double kReach = 1.5;
 
 constexpr int kMaxLinearisations = 10;
+
+/// A length that an edge may not pass. It is the edge's `rest`.
+struct LengthBound {
+  Element edge;
+  double sign = 1;  // 1 for its greatest length, and −1 for its least.
+
+  [[nodiscard]] bool isBroken(const Vectors& x) const {
+    constexpr double kTolerance = 1e-5;
+    return sign * measure(edge, x).excess > kTolerance * edge.rest;
+  }
+};
 
 /// The rows of one step.
 struct RowBuilder {
@@ -56,11 +69,14 @@ struct RowBuilder {
     }
   }
 
-  // Eq. 5.33, linearised about the change `guess`. Its l_max is a length, not a strain.
-  void addStrainLimit(const Element& limit, const Vectors& guess, const Vectors& end, double regularisation) {
-    const Strain strain = measure(limit, end);
-    add(mobility.loads(std::span(limit.particles).first(limit.count), strain.gradient),
-        rate(limit, strain, guess) - strain.excess / dt, regularisation);
+  // Eq. 5.33, linearised about the change `guess`. Its l_max is a length, not a strain. The row for l_min is
+  // its negative.
+  void addBound(const LengthBound& bound, const Vectors& guess, const Vectors& end, double regularisation) {
+    const auto& [edge, sign] = bound;
+    Strain strain = measure(edge, end);
+    for (Vec3d& part : strain.gradient) part = part * sign;
+    add(mobility.loads(std::span(edge.particles).first(edge.count), strain.gradient),
+        rate(edge, strain, guess) - sign * strain.excess / dt, regularisation);
   }
 };
 
@@ -76,6 +92,8 @@ class QpCollide final : public Coupling {
                   options.count("maxIterations"), options.count("maxToggles")},
         tolerance_(options.number("tolerance")),
         regularisation_(options.number("regularisation")),
+        compression_(options.number("compression")),
+        strainRate_(options.number("strainRate")),
         limits_(LengthLimits(model).strainLimits()) {}
 
   Correction advance(const Step& step, Detector& detector, Dynamics& dynamics, const Vectors& x,
@@ -116,13 +134,15 @@ class QpCollide final : public Coupling {
 
     // The thesis linearises the lengths once, which overshoots when the correction is sideways.
     const size_t lasting = builder.rows.size();
-    for (int pass = 0; pass < kMaxLinearisations && isOverstretched(motion.x1); ++pass) {
+    const std::vector<LengthBound> bounds = boundsFrom(detector.mesh(), x);
+    const auto isBroken = [&](const LengthBound& bound) { return bound.isBroken(motion.x1); };
+    for (int pass = 0; pass < kMaxLinearisations && std::ranges::any_of(bounds, isBroken); ++pass) {
       builder.rows.resize(lasting);
       const Vectors guess = addScaled(motion.v1, v, -1);
-      for (const Element& limit : limits_) {
+      for (const LengthBound& bound : bounds) {
         // Squared, so that a limit gives far less than a contact.
-        if (inverseMass(limit, measure(limit, motion.x1), step.mobility) > 0)
-          builder.addStrainLimit(limit, guess, motion.x1, regularisation_ * regularisation_);
+        if (inverseMass(bound.edge, measure(bound.edge, motion.x1), step.mobility) > 0)
+          builder.addBound(bound, guess, motion.x1, regularisation_ * regularisation_);
       }
       solved = solve();
     }
@@ -158,17 +178,32 @@ class QpCollide final : public Coupling {
                    step.mobility);
   }
 
-  [[nodiscard]] bool isOverstretched(const Vectors& x) const {
-    constexpr double kTolerance = 1e-5;
-    return std::ranges::any_of(
-        limits_, [&](const Element& limit) { return measure(limit, x).excess > kTolerance * limit.rest; });
+  // Section 5.2.3.5, for a step that starts at `x`. The thesis names rows for the strain rate in section
+  // 3.3.5, and gives no formula. Here they bound an edge's length on either side of its present one.
+  std::vector<LengthBound> boundsFrom(const CollisionMesh& mesh, const Vectors& x) {
+    if (edges_.empty() && (compression_ < 1 || strainRate_ > 0)) edges_ = bodyEdges(mesh);
+    std::vector<LengthBound> bounds;
+    for (const Element& limit : limits_) bounds.push_back({limit});
+    for (const Element& edge : edges_) {
+      const auto bound = [&](double length, double sign) {
+        bounds.emplace_back(LengthBound{edge, sign}).edge.rest = length;
+      };
+      const double now = edge.rest + measure(edge, x).excess;
+      const double least =
+          std::max((1 - compression_) * edge.rest, strainRate_ > 0 ? now - strainRate_ * edge.rest : 0);
+      if (least > 0) bound(least, -1);
+      if (strainRate_ > 0) bound(now + strainRate_ * edge.rest, 1);
+    }
+    return bounds;
   }
 
   SaddlePointSolver::Kind kind_;
   ActiveSetSettings settings_;
   double tolerance_;
   double regularisation_;
-  std::vector<Element> limits_;
+  double compression_, strainRate_;
+  std::vector<Element> limits_;  // The materials' own.
+  std::vector<Element> edges_;   // Empty unless compression or the strain rate is limited.
   LinearSystem system_;
   /// The last step's active contacts, with their multipliers. Unlike the thesis, the search starts from them.
   std::map<Contact::Key, double> pushed_;
@@ -190,6 +225,9 @@ Method qpCollideMethod() {
            choiceParameter("swap", {"all-then-one", "one", "all"},
                            "Which wrong rows change sets. \"all\", as printed, can cycle."),
            {"regularisation", 1e-3, "Lets dependent rows be solved. A row gives by this share.", "", 0, 1},
+           {"compression", 1.0, "The share of its rest length by which an edge may shorten.", "", 0, 1},
+           {"strainRate", 0.0, "The change of strain that an edge may have in a step; 0 is no limit.", "", 0,
+            100},
            {"tolerance", 1e-8, "The relative residual at which the solver stops.", "", 1e-15, 1},
            countParameter("maxIterations", 300, 1, 1000000, "Active sets tried for one programme."),
            countParameter("maxToggles", 20, 0, 1000000, "A row that changes sets more often is dropped.")},

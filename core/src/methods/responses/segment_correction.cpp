@@ -3,7 +3,8 @@
 // they just touch. No force is involved, so it is stable at any step and does not bounce.
 //
 // It sees only segments, and only at one instant. A tube that meets the inside of a membrane's triangle, or
-// that moves further than its radius in a step, goes through: see scenes/intestine.json. It has no friction.
+// that moves further than its radius in a step, goes through: run scenes/tunnelling.json with it. It has no
+// friction.
 #include <algorithm>
 
 #include "base/trace.hpp"

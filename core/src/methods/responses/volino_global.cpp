@@ -8,7 +8,8 @@
 // printed loop. And redundant contacts that disagree make that loop divide by zero, so H gets a little more
 // diagonal, and no iterate may be worse than the one before.
 //
-// Nothing is looked at after the integrator, so what moves too far in one step can still cross.
+// Nothing is looked at after the integrator, so what moves too far in one step can still cross, as
+// scenes/falling-cloth.json does at one step a frame.
 #include <cmath>
 #include <numeric>
 

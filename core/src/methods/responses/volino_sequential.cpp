@@ -3,7 +3,7 @@
 // contacts side by side do not overshoot.
 //
 // In a stack each correction undoes its neighbour's, and N layers need some N² sweeps. The result depends on
-// the order. Compare with "volino-global" on scenes/monster-pile.json.
+// the order. Compare with "volino-global" on scenes/small-pile.json.
 #include <cmath>
 #include <numeric>
 

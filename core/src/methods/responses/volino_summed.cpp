@@ -3,7 +3,7 @@
 //
 // Contacts that push the same particles the same way overshoot: two equal ones give twice the correction, and
 // two sheets that meet over an area fly apart. In a stack they cancel, and the layers sink into each other.
-// Compare with "volino-global" on scenes/monster-pile.json.
+// Compare with "volino-global" on scenes/small-pile.json.
 #include "base/trace.hpp"
 #include "pipeline/triple_correction.hpp"
 
