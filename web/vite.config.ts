@@ -1,5 +1,6 @@
 import { defineConfig, type Plugin, type PreviewServer, type UserConfig, type ViteDevServer } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
+import { docsPlugins } from "./tools/docs-plugin.ts";
 import { readLessons } from "./tools/lessons.ts";
 import { mathFont } from "./tools/math-font.ts";
 import { scenesPlugins } from "./tools/scenes-plugin.ts";
@@ -38,6 +39,7 @@ export default defineConfig(({ mode }): UserConfig => {
       isolation,
       mathFont,
       scenesPlugins(offline),
+      docsPlugins(!offline),
       virtualModule("sources", readSources),
       virtualModule("schema", () => ({ schema: JSON.parse(readSchemaText()) })),
       virtualModule("lessons", (watch) => ({ lessons: readLessons(watch) })),

@@ -2,7 +2,14 @@
 
 /** From the files in `scenes/`. The first scene is what the page opens on. */
 declare module "virtual:gallery" {
-  export const gallery: { title: string; scenes: { id: string; name: string; description: string }[] }[];
+  /** See `tools/captions.ts`. */
+  export type Scene = { id: string; name: string; description: string; watch?: string; crosses?: string };
+  export const gallery: { title: string; isShowcase: boolean; scenes: Scene[] }[];
+}
+
+/** The repository, or an archive on the site; null if the site was built with neither. */
+declare module "virtual:site" {
+  export const sourceUrl: string | null;
 }
 
 /** The text of each file in `scenes/`, by path, in the page that is one file; otherwise null. */

@@ -3,10 +3,15 @@ import { join } from "node:path";
 
 export const SCENES = join(import.meta.dirname, "../../scenes");
 
-/** In order, as patterns for ids. The page opens on the first scene, and shows only the first group unasked. */
-const GROUPS: Record<string, string> = {
-  "Real time":
-    "skirt drape flag spaghetti knot net funnel everything curtain tablecloth laundry pile ribbon twist wring",
+/** In order, as patterns for ids. The page opens on the first scene, and shows these groups unasked. */
+const SHOWCASE: Record<string, string> = {
+  "Worn and hung": "skirt flag curtain laundry",
+  "Draped and twisted": "drape tablecloth pile ribbon twist wring",
+  "Ropes and toys": "spaghetti knot net funnel everything",
+};
+
+/** The rest, which open when pressed. */
+const EXPERIMENTS: Record<string, string> = {
   "Small, for the lab": "napkin folding small-pile sliding-cable",
   Zachmann: "spring spring-grid soft-solids thin-slab swallowed",
   "Volino and Magnenat-Thalmann": "monster-pile.* volino-.*",
@@ -18,7 +23,7 @@ const GROUPS: Record<string, string> = {
 };
 
 /** Each scene goes to the first pattern that fits it. */
-export function sceneGroups(): { title: string; ids: string[] }[] {
+export function sceneGroups(): { title: string; isShowcase: boolean; ids: string[] }[] {
   const left = new Set(
     readdirSync(SCENES)
       .flatMap((file) => /^(.*)\.json$/.exec(file)?.[1] ?? [])
@@ -26,8 +31,8 @@ export function sceneGroups(): { title: string; ids: string[] }[] {
   );
   const take = (pattern: string): string[] =>
     [...left].filter((id) => new RegExp(`^(${pattern})$`).test(id) && left.delete(id));
-  return Object.entries(GROUPS)
-    .map(([title, patterns]) => ({ title, ids: patterns.split(/\s+/).flatMap(take) }))
+  return Object.entries({ ...SHOWCASE, ...EXPERIMENTS })
+    .map(([title, patterns]) => ({ title, isShowcase: title in SHOWCASE, ids: patterns.split(/\s+/).flatMap(take) }))
     .filter(({ ids }) => ids.length > 0);
 }
 

@@ -3,6 +3,7 @@ import { join, relative, sep } from "node:path";
 import { parse } from "jsonc-parser";
 import sirv from "sirv";
 import type { Plugin } from "vite";
+import { CROSSES, WATCH } from "./captions.ts";
 import { SCENES, sceneGroups } from "./gallery.ts";
 import { virtualModule } from "./virtual.ts";
 
@@ -14,9 +15,9 @@ function readScenes(): Record<string, string> {
   );
 }
 
-function captionOf(id: string): { id: string; name: string; description: string } {
+function captionOf(id: string): object {
   const { name = id, description = "" } = parse(readFileSync(join(SCENES, `${id}.json`), "utf8"));
-  return { id, name, description };
+  return { id, name, description, watch: WATCH[id], crosses: CROSSES[id] };
 }
 
 /** Lists `scenes/` for the gallery, and puts its files on the site or, with `inline`, into the script. */
@@ -34,7 +35,7 @@ export function scenesPlugins(inline: boolean): Plugin[] {
   };
   return [
     virtualModule("gallery", () => ({
-      gallery: sceneGroups().map(({ title, ids }) => ({ title, scenes: ids.map(captionOf) })),
+      gallery: sceneGroups().map(({ ids, ...group }) => ({ ...group, scenes: ids.map(captionOf) })),
     })),
     virtualModule("scene-files", () => ({ sceneFiles: inline ? readScenes() : null })),
     copier,

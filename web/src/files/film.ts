@@ -5,6 +5,11 @@ import type { Viewport } from "../view/viewport.ts";
 const BACKDROP = "#f1ece1";
 /** A video is held in memory until it ends. */
 const LONGEST_VIDEO_MS = 5 * 60_000;
+/**
+ * Chromium records full-range BT.709 colours. Its default, VP8, cannot say so in its frames, and ffmpeg then takes them for
+ * limited-range BT.601, which washes them out.
+ */
+const VP9 = "video/webm;codecs=vp9";
 
 /** The viewport's canvas is see-through, and empty except just after it is drawn. This one keeps each picture. */
 function mirror(viewport: Viewport): { copy: HTMLCanvasElement; end(): void } {
@@ -36,7 +41,8 @@ export async function saveVideo(viewport: Viewport, stem: string, signal: AbortS
   if (typeof MediaRecorder === "undefined") throw new Error("This browser cannot record video.");
   const { copy, end } = mirror(viewport);
   try {
-    const recorder = new MediaRecorder(copy.captureStream(), { videoBitsPerSecond: 8e6 });
+    const mimeType = MediaRecorder.isTypeSupported(VP9) ? VP9 : undefined;
+    const recorder = new MediaRecorder(copy.captureStream(), { mimeType, videoBitsPerSecond: 8e6 });
     const video = await new Promise<Blob>((resolve, reject) => {
       recorder.ondataavailable = ({ data }) => resolve(data);
       recorder.onerror = () => reject(new Error("The browser could not record the video."));

@@ -15,15 +15,17 @@ interface Props {
 }
 
 export function MeshTools({ player, source, layout }: Props): JSX.Element {
-  const [pinning, setPinning] = useState(false);
+  const [wantsPins, setPinning] = useState(false);
   const { fit = true, upright = false, pins = [] } = source.drop ?? {};
   const { use, seemsZUp } = layout.dropped ?? {};
+  // Under an obstacle, a click would land on the sheet, whose vertices are not the mesh's.
+  const pinning = wantsPins && use !== "obstacle";
 
   // Choices add up while the next run is loading. One that is refused leaves the last run playing.
   const choose = (change: (before: Drop) => Drop): void => {
     const asked = player.asked?.kind === "mesh" && player.asked.file === source.file ? player.asked : source;
     const drop = { ...asked.drop, ...change(asked.drop ?? {}) };
-    void player.reopen({ ...source, drop }, pinning && drop.fit === source.drop?.fit);
+    void player.reopen({ ...source, drop }, pinning && drop.use !== "obstacle" && drop.fit === source.drop?.fit);
   };
   const togglePin = (vertex: number): void =>
     choose(({ pins = [] }) => ({

@@ -76,7 +76,7 @@ function noticeOf(main: File, unused: File[]): string | undefined {
   if (unused.length === 0) return undefined;
   const names = unused.map(({ name }) => name);
   const listed = names.length > 3 ? `${names.slice(0, 2).join(", ")} and ${names.length - 2} more` : names.join(", ");
-  return `Opened ${main.name}, and left out ${listed}. Meshes open one at a time, unless a scene's "bodies" or "obstacles" name them.`;
+  return `Opened ${main.name}, and left out ${listed}. Open one mesh at a time, or a scene that names them.`;
 }
 
 /** The mesh as the core can read it, and then any files that it needs. */

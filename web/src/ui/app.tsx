@@ -1,4 +1,3 @@
-import { gallery } from "virtual:gallery";
 import type { JSX } from "preact";
 import { useCallback, useLayoutEffect } from "preact/hooks";
 import { ExportsSlot, MeshToolsSlot } from "../files/lazy.tsx";
@@ -10,7 +9,7 @@ import { hashOf, type PageProps } from "../parts/route.ts";
 import { TetherLine } from "../parts/tether.tsx";
 import { Controls } from "./controls.tsx";
 import { DropZone, OpenButton } from "./files.tsx";
-import { Gallery } from "./gallery.tsx";
+import { Gallery, shownScene } from "./gallery.tsx";
 import { Player } from "./player.ts";
 import { openRoute } from "./routes.ts";
 import { Alerts, StatusLine, Warnings } from "./status.tsx";
@@ -29,7 +28,7 @@ function App({ player, route }: Props & PageProps): JSX.Element {
   useLayoutEffect(() => void openRoute(player), [player, route]);
   useLayoutEffect(() => () => player.close(), [player]);
   useTitle(player.current.value?.run.layout.name);
-  const scene = gallery.flatMap(({ scenes }) => scenes).find(({ id }) => id === player.current.value?.id);
+  const scene = shownScene(player);
   const file = labelOf(player.current.value?.source);
   return (
     <div class="app">
@@ -65,11 +64,12 @@ function App({ player, route }: Props & PageProps): JSX.Element {
 function Caption({ player }: Props): JSX.Element {
   const current = player.current.value;
   const loading = player.loading.value;
+  const hint = shownScene(player)?.watch ?? "Drag anything that moves, or beside it to look around.";
   return (
     <div class="caption" aria-live="polite">
       <h2>{current && (current.run.layout.name || current.id)}</h2>
       <p>{loading ? `Opening ${loading}…` : current?.run.layout.description}</p>
-      {current?.source.kind !== "mesh" && <p class="hint">Drag anything that moves, or beside it to look around.</p>}
+      {current?.source.kind !== "mesh" && <p class="hint">{hint}</p>}
       <MeshToolsSlot player={player} />
     </div>
   );

@@ -1,4 +1,5 @@
-import { gallery } from "virtual:gallery";
+import { gallery, type Scene } from "virtual:gallery";
+import { sourceUrl } from "virtual:site";
 import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
 import { labelOf, shelf } from "../files/shelf.ts";
@@ -12,6 +13,11 @@ const THUMBNAILS = import.meta.glob<string>("./thumbnails/*.webp", {
   import: "default",
 });
 
+/** The gallery's entry for what is playing, unless that is the user's own. */
+export function shownScene(player: Player): Scene | undefined {
+  return gallery.flatMap(({ scenes }) => scenes).find(({ id }) => id === player.current.value?.id);
+}
+
 function reveal(link: HTMLElement | null): void {
   // `scrollIntoView` would also scroll a page that has this one in a frame.
   link?.parentElement?.scrollTo({
@@ -21,26 +27,29 @@ function reveal(link: HTMLElement | null): void {
   });
 }
 
-/** The first group is always open. The others open when pressed, or when they hold the scene that is playing. */
+/** The showcase is always open. The others open when pressed, or when they hold the scene that is playing. */
 export function Gallery({ player }: { player: Player }): JSX.Element {
   const shown = player.current.value?.id;
   const [pressed, setPressed] = useState<Record<string, boolean | undefined>>({});
   return (
     <nav class="gallery" aria-label="Scenes">
       <OwnFiles player={player} />
-      {gallery.map(({ title, scenes }, index) => {
-        const open = index === 0 || (pressed[title] ?? scenes.some(({ id }) => id === shown));
+      {gallery.map(({ title, isShowcase, scenes }, index) => {
+        const open = isShowcase || (pressed[title] ?? scenes.some(({ id }) => id === shown));
         return (
           <Fragment key={title}>
-            {index > 0 && (
+            {isShowcase && <h2>{title}</h2>}
+            {!isShowcase && gallery[index - 1]?.isShowcase && <h2>The papers' experiments</h2>}
+            {!isShowcase && (
               <button type="button" aria-expanded={open} onClick={() => setPressed({ ...pressed, [title]: !open })}>
                 {title}
                 <small>{scenes.length}</small>
               </button>
             )}
-            {scenes.map(({ id, name, description }) => (
+            {scenes.map(({ id, name, description, watch = description }) => (
               <a
                 key={id}
+                class={isShowcase ? undefined : "experiment"}
                 href={sceneRoute(id)}
                 title={description}
                 hidden={!open}
@@ -53,11 +62,17 @@ export function Gallery({ player }: { player: Player }): JSX.Element {
                   <img src={THUMBNAILS[`./thumbnails/${id}.webp`] ?? logo} alt="" loading="lazy" draggable={false} />
                 )}
                 <span>{name}</span>
+                {!isShowcase && <small>{watch}</small>}
               </a>
             ))}
           </Fragment>
         );
       })}
+      <p class="links">
+        <a href="docs/index.html">Docs</a>
+        {sourceUrl && <a href={sourceUrl}>Source</a>}
+        <a href="docs/packages.html">Package</a>
+      </p>
     </nav>
   );
 }

@@ -1,13 +1,21 @@
 import type { JSX } from "preact";
 import { counted, withCommas } from "../parts/format.ts";
 import { Icon } from "../parts/icon.tsx";
+import type { Solver } from "../sim/protocol.ts";
+import { shownScene } from "./gallery.tsx";
 import type { Player } from "./player.ts";
+
+function whyItMayCross({ response }: Solver): string | undefined {
+  if (response.includes("none")) return "collisions are off";
+  return response.includes("realtime") ? undefined : "a textbook method, with no guarantee";
+}
 
 export function StatusLine({ player }: { player: Player }): JSX.Element | null {
   const current = player.current.value;
   const status = player.status.value;
   if (!current || !status) return null;
   const { layout, transport, threads } = current.run;
+  const reason = status.crossings > 0 && (shownScene(player)?.crosses ?? whyItMayCross(layout.solver));
   return (
     <p
       class="status"
@@ -27,6 +35,7 @@ export function StatusLine({ player }: { player: Player }): JSX.Element | null {
         title="Edges through triangles, counted by an exact test that is separate from the solver"
       >
         {counted(status.crossings, "crossing")}
+        {reason && ` (${reason})`}
       </span>
     </p>
   );

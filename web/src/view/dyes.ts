@@ -1,10 +1,14 @@
 import { Color } from "three";
 import type { Layout } from "../sim/protocol.ts";
 
-/** A body's colour, and a pale one for its lining or its pattern. */
+/** Their number shares no factor with that of the colours, so any two may meet. */
+export const PRINTS = ["plaid", "stripes", "dots", "gingham", "chevrons"] as const;
+
+/** A body's colour, a pale one for its lining or its pattern, and the print that it has if it is a flat sheet. */
 export interface Dye {
   face: Color;
   lining: Color;
+  print: (typeof PRINTS)[number];
 }
 
 const DYES = [
@@ -23,8 +27,9 @@ const CREAM = new Color("#f8efdc");
 export function dyesFor({ name, bodies }: Layout): Dye[] {
   const first = new TextEncoder().encode(name).reduce((sum, byte) => sum + byte, 0);
   return bodies.map(({ color }, index) => {
-    if (color !== null) return { face: new Color(color), lining: new Color(color).lerp(CREAM, 0.85) };
+    const print = PRINTS[(Math.floor(first / DYES.length) + index) % PRINTS.length];
+    if (color !== null) return { face: new Color(color), lining: new Color(color).lerp(CREAM, 0.85), print };
     const [face, lining] = DYES[(first + index) % DYES.length].map((hex) => new Color(hex));
-    return { face, lining };
+    return { face, lining, print };
   });
 }

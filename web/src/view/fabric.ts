@@ -1,9 +1,10 @@
 import { Color, DoubleSide, MeshPhysicalMaterial, ShaderChunk, type Vector2 } from "three";
 
-import type { Dye } from "./dyes.ts";
+import { type Dye, PRINTS } from "./dyes.ts";
 
 const PATTERN = /* glsl */ `
   uniform vec3 lining;
+  uniform int design;
   uniform vec2 fabricSize;
   varying vec2 vChart;
 
@@ -16,6 +17,26 @@ const PATTERN = /* glsl */ `
     return fract(sin(dot(floor(p), vec2(12.9898, 78.233))) * 43758.5453) - 0.5;
   }
 
+  // How much darker the cloth is, and how much of the trim's colour it has, at p from the middle of one repeat.
+  vec2 printAt(vec2 p, vec2 repeat, vec2 pixel) {
+    float blur = max(pixel.x, pixel.y);
+    if (design == ${PRINTS.indexOf("plaid")}) {
+      float fine = max(band(p.x, 0.002, pixel.x), band(p.y, 0.002, pixel.y));
+      return vec2(band(p.x, 0.03, pixel.x) + band(p.y, 0.03, pixel.y), 0.4 * fine);
+    }
+    if (design == ${PRINTS.indexOf("stripes")}) {
+      return vec2(0.0, 0.75 * max(band(p.x, 0.018, pixel.x), band(abs(p.x) - 0.034, 0.003, pixel.x)));
+    }
+    if (design == ${PRINTS.indexOf("dots")}) {
+      return vec2(0.0, 0.85 * band(min(length(p), length(abs(p) - repeat / 2.0)), 0.019, blur));
+    }
+    if (design == ${PRINTS.indexOf("gingham")}) {
+      return vec2(0.0, 0.3 * (band(p.x, repeat.x / 4.0, pixel.x) + band(p.y, repeat.y / 4.0, pixel.y)));
+    }
+    float zigzag = p.y - 0.5 * (abs(p.x) - repeat.x / 4.0);
+    return vec2(1.5 * band(zigzag + 0.028, 0.01, blur), 0.7 * band(zigzag, 0.012, blur));
+  }
+
   vec3 fabricColour(vec3 face) {
     // Lengths are in shorter sides, so that a napkin and a sail carry the same design.
     bool isSheet = fabricSize.x > 0.0;
@@ -26,14 +47,12 @@ const PATTERN = /* glsl */ `
     vec3 colour = gl_FrontFacing ? face : lining;
     vec3 trim = gl_FrontFacing ? lining : face;
     if (isSheet) {
-      // A check shows stretch and shear; a border shows where the hem has got to.
-      vec2 checks = round(size * 6.0);
-      vec2 toLine = (fract(vChart * checks) - 0.5) * size / checks;
+      // A print shows stretch and shear; a border shows where the hem has got to.
+      vec2 repeats = round(size * 6.0);
+      vec2 inked = printAt((fract(vChart * repeats) - 0.5) * size / repeats, size / repeats, pixel);
       vec2 toHem = min(place, size - place);
-      float broad = band(toLine.x, 0.03, pixel.x) + band(toLine.y, 0.03, pixel.y);
-      float fine = max(band(toLine.x, 0.002, pixel.x), band(toLine.y, 0.002, pixel.y));
       float border = max(band(toHem.x, 0.012, pixel.x), band(toHem.y, 0.012, pixel.y));
-      colour = mix(colour * (1.0 - (gl_FrontFacing ? 0.2 : 0.07) * broad), trim, max(0.4 * fine, 0.9 * border));
+      colour = mix(colour * (1.0 - (gl_FrontFacing ? 0.2 : 0.07) * inked.x), trim, max(inked.y, 0.9 * border));
     } else {
       colour = mix(colour, trim, 0.9 * (band(place.x - 0.022, 0.008, pixel.x) + band(place.x - 0.039, 0.002, pixel.x)));
     }
@@ -54,7 +73,7 @@ const TWO_SIDED_SHADOWS = ShaderChunk.shadowmap_vertex.replace(
 );
 
 /** Woven cloth with a lining. The geometry needs the `chart` attribute that `chartFabric` fills. */
-export function fabricMaterial({ face, lining }: Dye, size: Vector2): MeshPhysicalMaterial {
+export function fabricMaterial({ face, lining, print }: Dye, size: Vector2): MeshPhysicalMaterial {
   const material = new MeshPhysicalMaterial({
     color: face,
     side: DoubleSide,
@@ -66,6 +85,7 @@ export function fabricMaterial({ face, lining }: Dye, size: Vector2): MeshPhysic
   });
   material.onBeforeCompile = (shader) => {
     shader.uniforms.lining = { value: lining };
+    shader.uniforms.design = { value: PRINTS.indexOf(print) };
     shader.uniforms.fabricSize = { value: size };
     shader.vertexShader = shader.vertexShader
       .replace("void main() {", "attribute vec2 chart;\nvarying vec2 vChart;\nvoid main() {\nvChart = chart;")

@@ -7,7 +7,7 @@ import { decodeState } from "../../src/lab/link.ts";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
 import { pleat, ROOT, SAMPLES, scratchFolder } from "../support/cli.ts";
 import { dracoSheet, glb, meshoptSheet } from "../support/compressed.ts";
-import { frameNumber, playsOn, press, seriousFaults, status, visit } from "../support/visit.ts";
+import { frameNumber, playsOn, press, rewind, seriousFaults, status, visit } from "../support/visit.ts";
 
 const [browser, host] = await Promise.all([launchChromium(), isolatedHost()]);
 afterAll(() => Promise.all([browser.close(), host.close()]));
@@ -19,6 +19,8 @@ async function openSample(name) {
   await expect.poll(async () => (await status(page)).view).toBe(name);
   return page;
 }
+
+const chosenFile = (name, buffer) => ({ name, mimeType: "application/octet-stream", buffer });
 
 async function saved(page, button) {
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
@@ -48,6 +50,41 @@ test("a mesh is turned, pinned by a click and saved as a scene that the CLI runs
     pins: [{ vertices: [expect.any(Number)] }],
   });
   expect(JSON.parse(pleat(".", "run", path, "--set", "duration=0.1"))).toMatchObject({ frames: 6, vertices: 18 });
+});
+
+test("an obstacle takes no pins, and can become a body again", async () => {
+  const page = await openSample("binary.stl");
+  const useAs = async (use) => {
+    await page.getByLabel("Use it as").selectOption(use);
+    await expect.poll(() => page.getByLabel("Use it as").inputValue()).toBe(use);
+  };
+  await press(page, "Place pins");
+  await useAs("obstacle");
+  await rewind(page);
+  const { x, y, width, height } = await page.locator(".picture").boundingBox();
+  for (const down of [0.2, 0.3, 0.4]) await page.mouse.click(x + width / 2, y + down * height);
+  await useAs("rigid");
+  expect(JSON.parse(readFileSync(await saved(page, "Save scene"), "utf8")).bodies[0].pins).toBeUndefined();
+});
+
+test.each([
+  [320, 560],
+  [740, 360],
+  [1000, 600],
+])("at %d × %d the tools are on the screen, and clear of the mesh and of a message", async (width, height) => {
+  const page = await openSample("binary.stl");
+  await press(page, "Pause");
+  await page.setViewportSize({ width, height });
+  await page.getByLabel("Open a mesh").setInputFiles(chosenFile("bad.obj", Buffer.from("v 1")));
+  await page.getByText("a vertex needs three numbers").waitFor();
+  const boxOf = (element) => element.getBoundingClientRect().toJSON();
+  const others = await Promise.all([".picture", ".alerts > div"].map((name) => page.locator(name).evaluate(boxOf)));
+  for (const tool of await page.locator(".mesh-tools :is(button, select), .controls button, .tools > *").all()) {
+    const { left, right, top, bottom } = await tool.evaluate(boxOf);
+    const overlaps = (box) => left < box.right && box.left < right && top < box.bottom && box.top < bottom;
+    const fits = left >= 0 && right <= width && bottom <= height;
+    expect([fits, ...others.map(overlaps)], await tool.innerText()).toEqual([true, false, false]);
+  }
 });
 
 test("a mesh and its pins outlast Back, Forward, the lab and the lessons", async () => {
@@ -91,6 +128,7 @@ test("the page saves a picture, a video and the frames", async () => {
   await press(page, "Reset");
   await playsOn(page, 90);
   const video = (await bytes("End video")).toString("base64");
+  expect(atob(video)).toContain("V_VP9"); // Whose frames carry their colour space.
   const width = await page.evaluate(async (base64) => {
     const element = Object.assign(document.createElement("video"), { src: `data:video/webm;base64,${base64}` });
     await new Promise((resolve, reject) => Object.assign(element, { onloadeddata: resolve, onerror: reject }));
@@ -98,8 +136,6 @@ test("the page saves a picture, a video and the frames", async () => {
   }, video);
   expect(width).toBe(png.readUInt32BE(16));
 });
-
-const chosenFile = (name, buffer) => ({ name, mimeType: "application/octet-stream", buffer });
 
 test("meshopt and Draco files open, and each decoder is downloaded only when it is needed", async () => {
   const page = await visit(browser, `${host.url}#/scene/mat`);

@@ -26,7 +26,9 @@ test("every thumbnail has its scene", () => {
   expect(sceneIds()).toEqual(expect.arrayContaining(pictured));
 });
 
-test.each(sceneGroups()[0].ids)("%s runs for a second with no warning and no crossing", async (id) => {
+const showcase = sceneGroups().flatMap(({ isShowcase, ids }) => (isShowcase ? ids : []));
+
+test.each(showcase)("%s runs for a second with no warning and no crossing", async (id) => {
   const engine = await Engine.load(shippedSource(id));
   expect(engine.warnings()).toEqual([]);
   expect(run(engine, 60).positions.every(Number.isFinite)).toBe(true);

@@ -1,0 +1,52 @@
+import { unzipSync } from "fflate";
+import { afterAll, expect, test } from "vitest";
+import { launchChromium } from "../../tools/browser.ts";
+import { plainHost } from "../support/hosts.ts";
+import { PIERCED_OBJ } from "../support/scenes.ts";
+import { playsOn, press, seriousFaults, visit } from "../support/visit.ts";
+
+const [browser, host] = await Promise.all([launchChromium(), plainHost()]);
+afterAll(() => Promise.all([browser.close(), host.close()]));
+
+test("on a phone, the names of the experiments are shown whole", async () => {
+  const page = await visit(browser, `${host.url}#/scene/mat`);
+  await playsOn(page, 1);
+  await press(page, "Pause");
+  await page.getByRole("button", { name: /^Huh/ }).click();
+  const names = page.locator(".gallery .experiment:visible span");
+  expect(await names.count()).toBeGreaterThan(3);
+  const cut = (spans) => spans.filter((span) => span.scrollWidth > span.clientWidth).map((span) => span.textContent);
+  expect(await names.evaluateAll(cut)).toEqual([]);
+});
+
+test("a scene that crosses on purpose says why beside its count, and what to watch for", async () => {
+  const page = await visit(browser, `${host.url}#/scene/thin-slab`, { viewport: { width: 800, height: 480 } });
+  await expect.poll(() => page.locator(".crossed").innerText()).toMatch(/crossings \(meant to fail\)/);
+  await press(page, "Pause");
+  expect(await page.locator(".gallery [aria-current] small").innerText()).toMatch(/stuck/);
+  expect(await seriousFaults(page)).toEqual([]);
+
+  const scene = { version: 1, solver: { response: "none" }, bodies: [{ type: "cloth", mesh: "a.obj" }] };
+  const files = Object.entries({ "a.json": JSON.stringify(scene), "a.obj": PIERCED_OBJ });
+  await page
+    .getByLabel("Open a mesh")
+    .setInputFiles(files.map(([name, text]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) })));
+  await expect.poll(() => page.locator(".crossed").innerText()).toBe("2 crossings (collisions are off)");
+});
+
+test("the links to the docs, the source and the package work from a sub-folder, as does the preview", async () => {
+  const page = await visit(browser, `${host.url}#/scene/mat`);
+  const linked = (name) => page.getByRole("link", { name, exact: true }).evaluate(({ href }) => href);
+  const [docs, source, packages] = await Promise.all(["Docs", "Source", "Package"].map(linked));
+  expect(await (await fetch(packages)).text()).toContain("npm pack");
+  if (!process.env.PLEAT_SOURCE_URL) {
+    expect(Object.keys(unzipSync(await (await fetch(source)).bytes()))).toContain("pleat/core/CMakeLists.txt");
+  }
+  const preview = await page.locator('meta[property="og:image"]').getAttribute("content");
+  expect((await fetch(new URL(preview, host.url))).headers.get("Content-Type")).toBe("image/jpeg");
+
+  await page.goto(docs);
+  await page.getByRole("link", { name: "Meshes and results" }).click();
+  await page.getByRole("heading", { name: "Repairs" }).waitFor();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+});
