@@ -20,6 +20,7 @@
 #include "layout.hpp"
 #include "overlay.hpp"
 #include "probes.hpp"
+#include "script_methods.hpp"
 #include "shots.hpp"
 
 namespace pleat {
@@ -251,6 +252,15 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_next_export_part(Player* player) {
 EMSCRIPTEN_KEEPALIVE const char* pleat_set_threads(Player* player, int threads) {
   player->threads = threads;
   return answerFromRunner(*player, [&](Runner& runner) { return json(runner.setThreads(threads)); });
+}
+
+/// Before the first step. See `makeScriptedPipeline`.
+EMSCRIPTEN_KEEPALIVE const char* pleat_use_script(Player* player, const char* functions, std::size_t size) {
+  return answerFromRunner(*player, [&](Runner& runner) -> Result<json> {
+    if (isRealtime(runner.model().solver)) return Error{R"("realtime" has no parts that code can replace)"};
+    runner.useSolver(makeScriptedPipeline(runner.model(), {functions, size}));
+    return json();
+  });
 }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_reset(Player* player) {

@@ -1,6 +1,7 @@
 import { defineConfig, type Plugin, type PreviewServer, type UserConfig, type ViteDevServer } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
 import { docsPlugins } from "./tools/docs-plugin.ts";
+import { readExercises } from "./tools/exercises.ts";
 import { readLessons } from "./tools/lessons.ts";
 import { mathFont } from "./tools/math-font.ts";
 import { scenesPlugins } from "./tools/scenes-plugin.ts";
@@ -43,6 +44,7 @@ export default defineConfig(({ mode }): UserConfig => {
       virtualModule("sources", readSources),
       virtualModule("schema", () => ({ schema: JSON.parse(readSchemaText()) })),
       virtualModule("lessons", (watch) => ({ lessons: readLessons(watch) })),
+      virtualModule("exercises", (watch) => ({ exercises: readExercises(watch) })),
       offline && [viteSingleFile(), offlineName],
     ],
     // A page without an origin can start only a classic worker from a blob.

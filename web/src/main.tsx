@@ -8,8 +8,10 @@ import { missingFeature } from "./parts/support.ts";
 type Page = ComponentType<PageProps>;
 
 /** Each is downloaded when first needed, so a lesson does without Three.js. */
-function download(path: string): Promise<{ Page: Page }> {
+function download({ path, query }: PageProps["route"]): Promise<{ Page: Page }> {
   if (path === "/lab") return import("./lab/lab.tsx");
+  if (path === "/lesson" && (query.has("src") || query.has("file"))) return import("./lessons/own-page.tsx");
+  if (/^\/exercises?(\/|$)/.test(path)) return import("./exercises/exercises.tsx");
   if (/^\/lessons?(\/|$)/.test(path)) return import("./lessons/lessons.tsx");
   return import("./ui/app.tsx");
 }
@@ -20,7 +22,7 @@ let latest: PageProps["route"];
 async function follow(): Promise<void> {
   const route = currentRoute();
   latest = route;
-  const { Page } = await download(route.path).catch(() => ({ Page: Unreachable }));
+  const { Page } = await download(route).catch(() => ({ Page: Unreachable }));
   if (route !== latest) return;
   followModes(route);
   shown.value = { Page, route };

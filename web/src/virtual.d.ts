@@ -26,6 +26,14 @@ declare module "virtual:sources" {
 /** The font of the formulas. */
 declare module "virtual:math-font.css" {}
 
+/** More of that font, for formulas that come in a lecturer's own file. */
+declare module "virtual:wide-math-font.css" {}
+
+/** From the files in `exercises/`, in order. */
+declare module "virtual:exercises" {
+  export const exercises: import("./exercises/exercise.ts").Exercise[];
+}
+
 /** From the files in `lessons/`, in order. */
 declare module "virtual:lessons" {
   export const lessons: import("./lessons/lesson.ts").Lesson[];

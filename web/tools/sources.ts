@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
-import { sectionsOf, toHtml } from "./markdown.ts";
+import { sectionsOf, toHtml } from "../src/lessons/markdown.ts";
 
 const CORE = join(import.meta.dirname, "../../core/src");
 /** The real-time solver's entry in the list of methods says nothing of how it works. */

@@ -24,6 +24,9 @@ class Runner {
   FrameReport step();
   std::optional<Error> apply(const Command& command);
 
+  /// Before the first step, puts in a solver of `model()` that no scene can name, such as a student's.
+  void useSolver(std::unique_ptr<Solver> solver) { solver_ = std::move(solver); }
+
   /// See Simulation::setThreads.
   int setThreads(int threads);
   [[nodiscard]] int threads() const { return team_.size(); }

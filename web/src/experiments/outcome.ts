@@ -1,6 +1,7 @@
 // What an experiment takes and gives. It runs in a worker, and every result comes from the core.
 import type { Chart, XY } from "../parts/chart.ts";
 import type { Engine } from "../sim/engine.ts";
+import type { Layout } from "../sim/protocol.ts";
 
 /** A lesson's `given`, with its knobs as they stand. */
 export type Settings = Record<string, number | string | boolean>;
@@ -26,6 +27,14 @@ export interface Scene2D {
   at?: number;
 }
 
+/** One run of a scene, for the 3D view. */
+export interface Film {
+  name: string;
+  layout: Layout;
+  /** Each is a picture's data. */
+  frames: Float32Array[];
+}
+
 export interface Findings {
   /** For the lesson's `{{placeholders}}` and its tests. */
   values: Record<string, number | string>;
@@ -35,6 +44,8 @@ export interface Findings {
   still: Mark[];
   /** The first is seen before the prediction, so it must not give the answer away. */
   frames: Scene2D[];
+  /** Shown in place of the marks, at the time that is a frame's `at`. */
+  films?: Film[];
   chart: Chart;
 }
 

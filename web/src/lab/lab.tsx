@@ -65,7 +65,14 @@ function useAddress(session: Session): void {
   useSignalEffect(() => {
     const { playing, arrived, frame, drags, layers, screens } = session.transport;
     // While it plays, only what the user does is worth writing down.
-    void [session.setup.value, session.draft.value, drags.list.value, layers.value, screens.moves.value];
+    void [
+      session.setup.value,
+      session.draft.value,
+      session.code.value,
+      drags.list.value,
+      layers.value,
+      screens.moves.value,
+    ];
     void [projector.value, playing.value || [session.state, arrived.value, frame.value]];
     const from = location.hash;
     let wanted = true;
@@ -157,22 +164,27 @@ function ScenePicker({ session }: Props): JSX.Element {
   );
 }
 
-const TOOLS = ["Methods", "Overlays", "Plots", "Source", "Edit"] as const;
+const TOOLS = ["Methods", "Overlays", "Plots", "Source", "Edit", "Code"] as const;
+const WITH_EDITOR = ["Source", "Edit", "Code"];
 
 function Tools({ session }: Props): JSX.Element {
   const tool = useSignal<(typeof TOOLS)[number]>("Methods");
   const texts = useSignal<typeof import("./texts.tsx") | null>(null);
   const hasFailed = useSignal(false);
-  const needsEditor = tool.value === "Source" || tool.value === "Edit";
+  const needsEditor = WITH_EDITOR.includes(tool.value);
   const choose = async (name: (typeof TOOLS)[number]): Promise<void> => {
     tool.value = name;
     hasFailed.value = false;
     try {
-      if (name === "Source" || name === "Edit") texts.value ??= await import("./texts.tsx");
+      if (WITH_EDITOR.includes(name)) texts.value ??= await import("./texts.tsx");
     } catch {
       hasFailed.value = true;
     }
   };
+  // Someone who opens a link with code reads it first.
+  useLayoutEffect(() => {
+    if (session.code.value ?? session.setup.value?.solvers.some((solver) => solver?.code)) void choose("Code");
+  }, [session.visit.value]);
   const Texts = texts.value;
   return (
     <aside class={`tools-of-lab ${tool.value.toLowerCase()}`} aria-label="Tools">
@@ -198,6 +210,7 @@ function Tools({ session }: Props): JSX.Element {
           )}
           {tool.value === "Source" && Texts && <Texts.Sources session={session} />}
           {tool.value === "Edit" && Texts && <Texts.SceneEditor session={session} />}
+          {tool.value === "Code" && Texts && <Texts.Code session={session} />}
         </section>
       )}
     </aside>

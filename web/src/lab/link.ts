@@ -9,6 +9,8 @@ const MOST_BYTES = 128 * 2 ** 20;
 const whole = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(1e6));
 const metres = v.pipe(v.number(), v.minValue(-1e6), v.maxValue(1e6));
 
+const SolverWithCode = v.nullable(v.looseObject({ code: v.optional(v.string()) }));
+
 const State = v.object({
   /** The id of a scene of the site, or the name of the user's file. */
   scene: v.string(),
@@ -20,10 +22,12 @@ const State = v.object({
   binaries: v.optional(v.record(v.string(), v.pipe(v.string(), v.base64()))),
   /** What the editor holds, if the core has refused it. */
   draft: v.optional(v.string()),
+  /** What the Code tab holds. The code that runs is in a pane's solver. */
+  code: v.optional(v.string()),
   /** One for each pane; null is the scene's own. The core checks them. */
   solvers: v.optional(
     v.pipe(
-      v.array(v.custom<Partial<Solver> | null>((value) => typeof value === "object")),
+      v.array(v.custom<Partial<Solver> | null>((value) => v.is(SolverWithCode, value))),
       v.minLength(1),
       v.maxLength(MOST_PANES),
     ),
@@ -71,15 +75,22 @@ export async function encodeState(state: object): Promise<string> {
   return toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-/** Throws a message for the user. Deflate's checksum catches a link that was cut or changed. */
+/** Throws a message for the user. */
 export async function decodeState(query: URLSearchParams): Promise<LabState> {
   const version = query.get("v");
   if (version !== VERSION && /^\d{1,3}$/.test(version ?? "")) {
     throw new Error(`This link is of version ${version}, and this copy of Pleat reads version ${VERSION}.`);
   }
+  return unpack((version === VERSION && query.get("state")) || "", State);
+}
+
+/** Undoes `encodeState`, or throws a message for the user. Deflate's checksum catches a link that was cut or changed. */
+export async function unpack<Schema extends v.GenericSchema>(
+  packed: string,
+  schema: Schema,
+): Promise<v.InferOutput<Schema>> {
   try {
-    if (version !== VERSION) throw new Error("no version");
-    const base64 = (query.get("state") ?? "").replaceAll("-", "+").replaceAll("_", "/");
+    const base64 = packed.replaceAll("-", "+").replaceAll("_", "/");
     let size = 0;
     const bounded = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, output) {
@@ -92,7 +103,7 @@ export async function decodeState(query: URLSearchParams): Promise<LabState> {
       .stream()
       .pipeThrough(new DecompressionStream("deflate"))
       .pipeThrough(bounded);
-    return v.parse(State, await new Response(json).json());
+    return v.parse(schema, await new Response(json).json());
   } catch {
     throw new Error(
       "This link is damaged: part of it is missing or has changed. Ask for it again, and copy all of it.",

@@ -42,7 +42,7 @@ export function Methods({ session }: Props): JSX.Element {
   const add = async (): Promise<void> => {
     const { layout, catalogue } = panes[index].opened;
     const running = panes.flatMap(({ opened }) => opened.layout.running);
-    const contrasts = contrastsTo(layout.solver, running, catalogue);
+    const contrasts = contrastsTo({ ...layout.solver, code: undefined }, running, catalogue);
     const added = contrasts[await session.firstAccepted(contrasts)] ?? solvers[index];
     if (panes !== session.transport.panes.value) return;
     const refusal = await session.useSolvers([...solvers, added], panes);
@@ -104,8 +104,12 @@ function SolverForm({ session, index }: Props & { index: number }): JSX.Element 
       <Refused refusal={draft.refusal} remedy={draft.remedy} use={(next) => use(next, control)} />
     );
 
+  const { ownFunctions } = opened.layout;
   return (
     <>
+      {ownFunctions && (
+        <p class="notice">This pane runs your {ownFunctions.join(", ")}, and these methods for the rest.</p>
+      )}
       {ROLES.map((role) => (
         <div key={role}>
           <RoleFields role={role} solver={solver} opened={opened} use={(next) => use(next, role)} />

@@ -1,7 +1,8 @@
+import { FUNCTIONS } from "../script/roles.ts";
 import type { Layout, OptionValue, Role } from "../sim/protocol.ts";
 import type { Opened } from "../sim/services.ts";
 
-type Running = { opened: Pick<Opened, "catalogue"> & { layout: Pick<Layout, "running" | "solver"> } };
+type Running = { opened: Pick<Opened, "catalogue"> & { layout: Pick<Layout, "running" | "solver" | "ownFunctions"> } };
 
 export function letterOf(index: number): string {
   return "ABCD"[index];
@@ -21,17 +22,18 @@ function parametersOf({ opened: { catalogue, layout } }: Running): Map<string, O
   );
 }
 
-/** A pane's response, and the methods, parameters and substeps that set it apart from the others on show. */
+/** A pane's own code and response, and the methods, parameters and substeps that set it apart from the others on show. */
 export function nameOf(pane: Running, panes: Running[]): string {
-  const { running, solver } = pane.opened.layout;
+  const { running, solver, ownFunctions } = pane.opened.layout;
   const { catalogue } = pane.opened;
   const roleOf = (id: string): Role | undefined => catalogue.find((method) => method.id === id)?.role;
   const all = panes.flatMap(({ opened }) => opened.layout.running);
+  const replaced = panes.flatMap(({ opened }) => opened.layout.ownFunctions ?? []).map((name) => FUNCTIONS[name]);
   // A pane that has no detection does not make another's worth naming, but one without an untangler does.
   const methods = running.filter((id) =>
     roleOf(id) === "untangle"
       ? panes.some(({ opened }) => !opened.layout.running.includes(id))
-      : all.some((other) => other !== id && roleOf(other) === roleOf(id)),
+      : [...all.filter((other) => other !== id).map(roleOf), ...replaced].includes(roleOf(id)),
   );
   const others = panes.map(parametersOf);
   const parameters = [...parametersOf(pane)]
@@ -39,5 +41,7 @@ export function nameOf(pane: Running, panes: Running[]): string {
     .map(([key, value]) => `${key.split(".")[1]} ${value}`);
   const differsInSteps = panes.some(({ opened }) => opened.layout.solver.substeps !== solver.substeps);
   const substeps = differsInSteps && solver.substeps ? [`substeps ${solver.substeps}`] : [];
-  return [...new Set([...solver.response, ...methods, ...parameters, ...substeps])].join(", ");
+  const own = ownFunctions?.map((name) => `your ${name}()`) ?? (solver.code === undefined ? [] : ["without its code"]);
+  const response = ownFunctions?.includes("correct") ? [] : solver.response;
+  return [...new Set([...own, ...response, ...methods, ...parameters, ...substeps])].join(", ");
 }

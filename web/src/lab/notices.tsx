@@ -34,7 +34,8 @@ function Notice({ kind = "notice", about, remedy, children }: NoticeProps): JSX.
 }
 
 /** `retry` opens the address again. */
-export function Notices({ session: { transport, notice }, retry }: Props & { retry(): void }): JSX.Element {
+export function Notices({ session, retry }: Props & { retry(): void }): JSX.Element {
+  const { transport, notice } = session;
   const { fault, pulledAtRest, drags } = transport;
   return (
     <div class="notices">
@@ -44,6 +45,14 @@ export function Notices({ session: { transport, notice }, retry }: Props & { ret
         </Notice>
       </div>
       <div role="status">
+        {!fault.value && transport.panes.value.some(({ holdsCode }) => holdsCode) && (
+          <p class="notice">
+            This came with code, which has not been run. It cannot reach the network, this page or your files.{" "}
+            <button type="button" class="remedy" onClick={() => session.runHeldCode()}>
+              Run the code
+            </button>
+          </p>
+        )}
         <Notice about={notice}>{notice.value}</Notice>
         <Notice about={pulledAtRest} remedy={{ label: "Play on", run: () => transport.play(true) }}>
           It is paused, and a pull needs time to act.

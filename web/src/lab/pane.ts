@@ -1,4 +1,6 @@
 import { batch, signal } from "@preact/signals";
+import { withDeadline } from "../script/deadline.ts";
+import { isTrusted } from "../script/trust.ts";
 import { type Connection, connect } from "../sim/connect.ts";
 import type { Command, Source } from "../sim/protocol.ts";
 import type { Opened } from "../sim/services.ts";
@@ -26,7 +28,9 @@ export class Pane {
     const connection = connect();
     signal.addEventListener("abort", connection.close);
     try {
-      return new Pane(connection, await connection.call((services) => services.open(source)));
+      const runsCode = source.solver?.code !== undefined && isTrusted(source.solver.code);
+      const opening = connection.call((services) => services.open(source, runsCode));
+      return new Pane(connection, await (runsCode ? withDeadline(connection, opening) : opening));
     } catch (error) {
       connection.close();
       throw error;
@@ -45,9 +49,16 @@ export class Pane {
     return this.samples[this.sight.value?.frame ?? 0];
   }
 
+  /** It has someone's code, which waits for a click. Until then it runs its built-in methods. */
+  get holdsCode(): boolean {
+    const { solver, ownFunctions } = this.opened.layout;
+    return solver.code !== undefined && !ownFunctions;
+  }
+
   visit(place: Place): Promise<Sight> {
     this.#lastValidFrame = Infinity;
-    return this.#connection.call((services) => services.visit(place));
+    const visiting = this.#connection.call((services) => services.visit(place));
+    return this.opened.layout.ownFunctions ? withDeadline(this.#connection, visiting) : visiting;
   }
 
   show(sight: Sight): void {

@@ -1,4 +1,5 @@
 import { batch, signal } from "@preact/signals";
+import { distrust, trust } from "../script/trust.ts";
 import { connect } from "../sim/connect.ts";
 import { messageOf, type NamedBytes, type Source } from "../sim/protocol.ts";
 import { readFiles, siteFile, withMeshes } from "../sim/source.ts";
@@ -28,6 +29,8 @@ export class Session {
   readonly visit = signal(0);
   /** What the editor holds, if the core has not accepted it. */
   readonly draft = signal<string | undefined>(undefined);
+  /** What the Code tab holds. */
+  readonly code = signal<string | undefined>(undefined);
   readonly loading = signal(false);
   /** What the lab has changed unasked, and why. */
   readonly notice = signal<string | null>(null);
@@ -46,11 +49,25 @@ export class Session {
       this.#shelved.clear();
       this.notice.value = null;
       this.draft.value = state.draft;
+      this.code.value = state.code ?? this.code.value;
       this.visit.value++;
     });
+    // Code that cannot start is opened without running, so that it can be mended.
+    if (refusal && codesOf(state).filter(distrust).length > 0 && (await this.restore(state))) {
+      transport.fault.value = refusal;
+      return true;
+    }
     if (refusal !== OVERTAKEN) transport.fault.value = refusal;
     if (refusal === null) void this.#compareWith(state);
     return refusal === null;
+  }
+
+  /** Starts the code that came in a link or a file, and goes back to the same frame. */
+  async runHeldCode(): Promise<void> {
+    const state = this.state;
+    if (!state) return;
+    for (const code of codesOf(state)) trust(code);
+    await this.restore(state);
   }
 
   /** For panes that come from another scene. One whose methods cannot run this scene takes the scene's own. */
@@ -121,6 +138,7 @@ export class Session {
     this.transport.play(false);
     this.transport.replace([], [], false);
     this.setup.value = null;
+    this.code.value = undefined;
   }
 
   /** All that a link needs. */
@@ -130,13 +148,16 @@ export class Session {
       this.setup.value && {
         ...this.setup.value,
         draft: this.draft.value,
+        code: this.code.value,
         drags: drags.list.value,
         frame: frame.value,
         shots: shots.value ?? undefined,
         layers: layers.value,
         camera: screens.camera.map(briefMetres),
         fitted: screens.fitted,
-        hashes: arrived.value ? panes.value.map(({ sample }) => sample?.hash ?? "") : undefined,
+        hashes: arrived.value
+          ? panes.value.map(({ sample, holdsCode }) => (!holdsCode && sample?.hash) || "")
+          : undefined,
       }
     );
   }
@@ -147,7 +168,7 @@ export class Session {
     await transport.settled();
     if (panes !== transport.panes.value || drags !== transport.drags.list.value || frame !== transport.frame.value)
       return;
-    if (panes.some(({ sample }, index) => hashes[index] && sample?.hash !== hashes[index])) {
+    if (panes.some(({ sample, holdsCode }, index) => hashes[index] && !holdsCode && sample?.hash !== hashes[index])) {
       transport.fault.value =
         "This link was made with another release of Pleat, which gave a different result at this frame.";
     }
@@ -190,6 +211,10 @@ export class Session {
     });
     return null;
   }
+}
+
+function codesOf({ solvers }: Setup): string[] {
+  return solvers.flatMap((solver) => solver?.code ?? []);
 }
 
 async function gather(setup: Setup, signal: AbortSignal): Promise<Source> {

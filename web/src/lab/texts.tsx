@@ -1,4 +1,4 @@
-// The two tools that need an editor, which is downloaded when one of them is first opened.
+// The tools that need an editor, which is downloaded when one of them is first opened.
 import "virtual:math-font.css";
 import { files, methods } from "virtual:sources";
 import { cpp } from "@codemirror/lang-cpp";
@@ -13,6 +13,8 @@ import { sceneCompletion } from "./completion.ts";
 import { placeFaults } from "./faults.ts";
 import type { Props } from "./lab.tsx";
 import { fileNameOf, OVERTAKEN } from "./session.ts";
+
+export { Code } from "./code.tsx";
 
 const TYPING_PAUSE_MS = 500;
 

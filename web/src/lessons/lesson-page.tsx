@@ -3,12 +3,16 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { type Action, Actions, playAction } from "../parts/actions.tsx";
 import { Bar } from "../parts/bar.tsx";
+import { useDroppedFile } from "../parts/file-input.tsx";
 import { formatNumber } from "../parts/format.ts";
 import { modeQuery } from "../parts/modes.ts";
 import { Plot } from "../parts/plot.tsx";
 import { currentRoute, hashOf, rewriteAddress } from "../parts/route.ts";
 import { Share } from "../parts/share.tsx";
-import { isIdle, type Knob, type Lesson } from "./lesson.ts";
+import { messageOf } from "../sim/protocol.ts";
+import { LaterFilms } from "./later-films.tsx";
+import { isIdle, type Knob, type Lesson, numberOf } from "./lesson.ts";
+import { openOwnFile } from "./own-address.ts";
 import { Sitting } from "./sitting.ts";
 import { Sketch } from "./sketch.tsx";
 import { Story } from "./story.tsx";
@@ -48,11 +52,17 @@ export function LessonPage({ lesson, previous, next, query }: PageProps): JSX.El
   const sitting = useMemo(() => new Sitting(lesson, query), [lesson, query]);
   useLayoutEffect(() => () => sitting.close(), [sitting]);
   useAddress(sitting);
-  const hash = (): string => hashOf(`/lesson/${lesson.id}`, sitting.query);
+  useDroppedFile((file) =>
+    openOwnFile(file).catch((error: unknown) => {
+      sitting.fault.value = messageOf(error);
+    }),
+  );
+  const { id, address } = lesson;
+  const hash = (): string => hashOf(address ? "/lesson" : `/lesson/${id}`, { ...address, ...sitting.query });
   return (
     <div class="lesson">
-      <Bar title={`${lesson.number}. ${lesson.title}`}>
-        <Share hash={hash} />
+      <Bar title={numberOf(lesson) + lesson.title}>
+        <Share hash={hash} needsOrigin={address?.src !== undefined} />
       </Bar>
       <main>
         <Figures sitting={sitting} />
@@ -85,7 +95,11 @@ function Figures({ sitting }: Props): JSX.Element {
       data-ms={outcome.ms.toFixed(2)}
       data-crossings={outcome.crossings}
     >
-      <Sketch view={outcome.view} marks={[...outcome.still, ...marks]} caption={caption} onDrag={drag} />
+      {outcome.films ? (
+        <LaterFilms films={outcome.films} seconds={at ?? 0} caption={caption} wireframe={sitting.lesson.wireframe} />
+      ) : (
+        <Sketch view={outcome.view} marks={[...outcome.still, ...marks]} caption={caption} onDrag={drag} />
+      )}
       <Plot chart={outcome.chart} cursor={at} concealed={!sitting.revealed.value} />
     </div>
   );

@@ -1,6 +1,7 @@
-// A lesson as `tools/lessons.ts` reads it from its file. Texts are HTML, with `{{placeholders}}` left in.
+// A lesson as `lesson-file.ts` reads it from its file. Texts are HTML, with `{{placeholders}}` left in.
 import type { Settings } from "../experiments/outcome.ts";
 import { formatNumber } from "../parts/format.ts";
+import type { Source } from "../sim/protocol.ts";
 
 export type Knob = {
   label: string;
@@ -21,12 +22,20 @@ export interface PreparedState {
 
 export interface Lesson {
   id: string;
-  number: number;
+  number?: number;
   lecture: string;
   title: string;
   source: string;
   experiment: string;
   given: Settings;
+  /** The scene that it runs, unless its own file holds that. */
+  sceneName?: string;
+  /** The 3D view draws the meshes' edges. */
+  wireframe?: boolean;
+  /** That scene with its meshes, if it lies beside a lecturer's own file. */
+  files?: Source;
+  /** Of a lecturer's own file: the query that opens it at `#/lesson`. */
+  address?: Record<string, string>;
   knobs: Record<string, Knob>;
   setting: string;
   question: string;
@@ -38,11 +47,20 @@ export interface Lesson {
   why: string;
   further: string;
   /** The larger scene, as the lab's state. */
-  lab: { scene: string; solvers?: (object | null)[]; layers?: string[] };
+  lab?: {
+    scene: string;
+    text?: string;
+    binaries?: Record<string, string>;
+    solvers?: (object | null)[];
+    layers?: string[];
+  };
 }
 
 /** `{{name}}`, or `{{name:3}}` for three decimals. */
 export const PLACEHOLDER = /\{\{([a-zA-Z]\w*)(?::(\d+))?\}\}/g;
+
+/** The name in any kind of tag. */
+export const NAMED = /\{\{[#^/]?([a-zA-Z]\w*)/g;
 
 /** `{{name particle}}` is "1 particle" or "2 particles". */
 const COUNT = /\{\{([a-zA-Z]\w*) ([a-z]+)\}\}/g;
@@ -56,6 +74,11 @@ function withSections(html: string, values: Settings): string {
     const holds = wanted === undefined ? Boolean(values[name]) : wanted.split("|").includes(String(values[name]));
     return holds === (sign === "#") ? withSections(inside, values) : "";
   });
+}
+
+/** As it stands before the title: "7. " or "0.2 ". */
+export function numberOf({ number }: Lesson): string {
+  return number === undefined ? "" : `${number}${Number.isInteger(number) ? "." : ""} `;
 }
 
 export function isIdle({ only = {} }: Knob, knobs: Settings): boolean {

@@ -3,7 +3,9 @@ import type { JSX } from "preact";
 import { Bar } from "../parts/bar.tsx";
 import { hashOf, type PageProps } from "../parts/route.ts";
 import { Share } from "../parts/share.tsx";
+import { numberOf } from "./lesson.ts";
 import { LessonPage } from "./lesson-page.tsx";
+import { OwnFileOffer } from "./own-offer.tsx";
 import "./lessons.css";
 
 export function Page({ route }: PageProps): JSX.Element {
@@ -23,7 +25,7 @@ export function Page({ route }: PageProps): JSX.Element {
           {wanted && <p class="fault">There is no lesson called {wanted}. These are all of them.</p>}
         </div>
         <p>
-          Four lectures on physics-based animation. Each lesson asks you to predict, and then runs the method itself,
+          Five lectures on physics-based animation. Each lesson asks you to predict, and then runs the method itself,
           here in your browser.
         </p>
         <div class="lectures">
@@ -33,15 +35,16 @@ export function Page({ route }: PageProps): JSX.Element {
               <ol>
                 {lessons
                   .filter((lesson) => lesson.lecture === lecture)
-                  .map(({ id, number, title }) => (
-                    <li key={id} value={number}>
-                      <a href={hashOf(`/lesson/${id}`)}>{title}</a>
+                  .map((lesson) => (
+                    <li key={lesson.id} style={{ listStyleType: `"${numberOf(lesson)}"` }}>
+                      <a href={hashOf(`/lesson/${lesson.id}`)}>{lesson.title}</a>
                     </li>
                   ))}
               </ol>
             </section>
           ))}
         </div>
+        <OwnFileOffer kind="lesson" />
       </main>
     </div>
   );

@@ -3,15 +3,21 @@ import type { Outcome, Settings } from "../experiments/outcome.ts";
 import { prefersStillness } from "../parts/modes.ts";
 import { Clock } from "../sim/clock.ts";
 import { type Connection, connect } from "../sim/connect.ts";
-import { isWorthRetrying, messageOf } from "../sim/protocol.ts";
+import { messageOf, type Source } from "../sim/protocol.ts";
+import { siteScene } from "../sim/source.ts";
 import { isAsPrepared, knobsFrom, type Lesson, type PreparedState } from "./lesson.ts";
 
 /** A picture plays in about this long, however many frames it has. */
 const SECONDS = 5;
 const SLOWEST_RATE = 2;
 
-/** It lasts as long as the page, so that the next lesson starts at once. */
-let connection: Connection | undefined;
+/** A worker with nothing to do. It lasts as long as the page, so that the next lesson starts at once. */
+let idle: Connection | undefined;
+
+function rest(connection: Connection): void {
+  idle?.close();
+  idle = connection;
+}
 
 /** One visit to a lesson. Its steps are the question, each prepared state, the explanation, and the larger scene. */
 export class Sitting {
@@ -27,13 +33,16 @@ export class Sitting {
   readonly revealed = computed(() => this.step.value > 0);
   readonly busy = computed(() => this.shown.value?.knobs !== this.knobs.value && !this.fault.value);
   readonly #clock = new Clock();
-  #running = false;
+  /** While the experiment is being run. */
+  #connection: Connection | undefined;
+  #files: Source | undefined;
   #ticking = false;
   /** Where to start when the outcome comes. */
   #wantedFrame = 0;
 
   constructor(lesson: Lesson, query: URLSearchParams) {
     this.lesson = lesson;
+    this.#files = lesson.files;
     const whole = (name: string): number => Math.max(0, Math.trunc(Number(query.get(name))) || 0);
     this.step.value = Math.min(whole("step"), this.lastStep);
     if (query.has("predicted") && whole("predicted") < lesson.answers.length)
@@ -115,7 +124,9 @@ export class Sitting {
     this.#play(starts);
   }
 
+  /** A long run must not hold up the next lesson. */
   close(): void {
+    this.#connection?.close();
     this.#play(false);
   }
 
@@ -134,30 +145,31 @@ export class Sitting {
 
   /** One at a time, and only for the knobs as they then stand. */
   async #run(): Promise<void> {
-    if (this.#running) return;
-    this.#running = true;
-    connection ??= connect();
-    const own = connection;
-    const { experiment, given } = this.lesson;
+    if (this.#connection) return;
+    const own = idle ?? connect();
+    this.#connection = own;
+    idle = undefined;
+    const { experiment, given, sceneName } = this.lesson;
     try {
+      this.#files ??= sceneName === undefined ? undefined : await siteScene(sceneName);
       while (this.shown.value?.knobs !== this.knobs.value) {
         const knobs = this.knobs.value;
-        const outcome = await own.call((services) => services.experiment(experiment, { ...given, ...knobs }));
+        const outcome = await own.call((services) =>
+          services.experiment(experiment, { ...given, ...knobs }, this.#files),
+        );
         batch(() => {
           this.shown.value = { outcome, knobs };
           this.frame.value = Math.min(this.#wantedFrame, this.lastFrame);
         });
       }
+      rest(own);
     } catch (error) {
       // A worker whose download has failed stays broken, so the next try gets a new one.
-      if (connection === own && isWorthRetrying(messageOf(error))) {
-        own.close();
-        connection = undefined;
-      }
+      own.close();
       this.fault.value = messageOf(error);
       this.#play(false);
     }
-    this.#running = false;
+    this.#connection = undefined;
   }
 
   #play(playing: boolean): void {

@@ -149,3 +149,19 @@ function draw(
       return null;
   }
 }
+
+/** How a mark looks, for a legend. */
+export function Swatch({ kind, tone }: Pick<Mark, "kind" | "tone">): JSX.Element {
+  const shapes: Partial<Record<Mark["kind"], number[]>> = {
+    dots: [12, 7],
+    rings: [12, 7],
+    area: [2, 13, 12, 1, 22, 13],
+  };
+  const numbers = shapes[kind] ?? [2, 7, 22, 7];
+  const points = numbers.flatMap((x, i): XY[] => (i % 2 === 0 ? [[x, numbers[i + 1]]] : []));
+  return (
+    <svg width="1.85em" height="1.1em" viewBox="0 0 24 14" aria-hidden="true">
+      {draw({ kind, tone, points }, points, 1, { width: 24, height: 14, em: 13, stroke: 1 })}
+    </svg>
+  );
+}

@@ -28,7 +28,7 @@ export function Story({
   const step = sitting.step.value;
   const [labLink, setLabLink] = useState("#/lab");
   useEffect(() => {
-    void encodeState(lesson.lab).then((state) => setLabLink(hashOf("/lab", { v: VERSION, state })));
+    if (lesson.lab) void encodeState(lesson.lab).then((state) => setLabLink(hashOf("/lab", { v: VERSION, state })));
   }, [lesson]);
 
   const onwards = next ? hashOf(`/lesson/${next.id}`) : "#/lessons";
@@ -83,7 +83,7 @@ export function Story({
         )}
         {step === lastStep && (
           <>
-            <h2>A larger scene</h2>
+            <h2>{lesson.further ? "A larger scene" : "In the lab"}</h2>
             <Text html={lesson.further} values={values} />
             <p>
               <a href={labLink}>Open it in the lab</a>

@@ -11,7 +11,7 @@ export function useTitle(title: string | undefined): void {
   }, [title]);
 }
 
-/** The top of the lab and of the lessons. */
+/** The top of the lab, the lessons and the exercises. */
 export function Bar({ title, children }: { title: string; children?: ComponentChildren }): JSX.Element {
   useTitle(title);
   useKeys({ P: toggleProjector });
@@ -23,6 +23,7 @@ export function Bar({ title, children }: { title: string; children?: ComponentCh
       <h1>{title}</h1>
       <nav aria-label="Site">
         <a href="#/lessons">Lessons</a>
+        <a href="#/exercises">Exercises</a>
         <a href="#/lab">Lab</a>
         {children}
         <button

@@ -9,11 +9,13 @@ const QR_BYTES = 2953;
 interface Props {
   /** The part of the address from `#` on. */
   hash(): string | Promise<string>;
+  /** In a frame, the page must keep its origin, to fetch a file from its host or to store work. */
+  needsOrigin?: boolean;
   /** More buttons. They get the hash that is on show, which stays while the page plays on. */
   children?(hash: string): ComponentChildren;
 }
 
-export function Share({ hash, children }: Props): JSX.Element {
+export function Share({ hash, needsOrigin, children }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const [fragment, setFragment] = useState("");
   const open = async (): Promise<void> => {
@@ -27,7 +29,12 @@ export function Share({ hash, children }: Props): JSX.Element {
         <span class="label">Share</span>
       </button>
       <dialog ref={dialog} class="share" aria-label="Share">
-        {fragment && (location.protocol === "file:" ? <FromDisk fragment={fragment} /> : <Links fragment={fragment} />)}
+        {fragment &&
+          (location.protocol === "file:" ? (
+            <FromDisk fragment={fragment} />
+          ) : (
+            <Links fragment={fragment} needsOrigin={needsOrigin} />
+          ))}
         <div class="row">
           {children?.(fragment)}
           <button type="button" onClick={() => dialog.current?.close()}>
@@ -39,11 +46,12 @@ export function Share({ hash, children }: Props): JSX.Element {
   );
 }
 
-function Links({ fragment }: { fragment: string }): JSX.Element {
+function Links({ fragment, needsOrigin }: { fragment: string } & Pick<Props, "needsOrigin">): JSX.Element {
   const link = new URL(fragment, location.href).href;
   // The one file needs nothing of its frame but scripts, and leave to save a plot.
   const framed = new URL(`pleat-offline.html${fragment}${fragment.includes("?") ? "&" : "?"}embed`, location.href);
-  const frame = `<iframe src="${framed.href}" sandbox="allow-scripts allow-downloads" width="960" height="600" title="Pleat"></iframe>`;
+  const allowed = `allow-scripts allow-downloads${needsOrigin ? " allow-same-origin" : ""}`;
+  const frame = `<iframe src="${framed.href}" sandbox="${allowed}" width="960" height="600" title="Pleat"></iframe>`;
   return (
     <>
       {link.length <= QR_BYTES ? (

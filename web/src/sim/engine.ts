@@ -35,6 +35,7 @@ export class Engine {
   readonly layout: Layout;
   readonly #wasm: Module;
   readonly #handle: number;
+  #aroundStep = (step: () => StepReport): StepReport => step();
 
   /** In a module of its own. */
   static async load(source: Source): Promise<Engine> {
@@ -49,7 +50,10 @@ export class Engine {
       for (const { name, bytes } of [source.file, ...(source.meshes ?? [])]) {
         this.#call(wasm._pleat_add_file, encode(name), bytes);
       }
-      if (source.solver) this.#call(wasm._pleat_set, encode(`solver=${JSON.stringify(source.solver)}`));
+      const solver = source.solver && { ...source.solver, code: undefined };
+      for (const [path, value] of [...(solver ? [["solver", solver]] : []), ...(source.assignments ?? [])]) {
+        this.#call(wasm._pleat_set, encode(`${path}=${JSON.stringify(value)}`));
+      }
       const name = encode(source.file.name);
       this.layout =
         source.kind === "scene"
@@ -71,12 +75,18 @@ export class Engine {
   }
 
   step(): StepReport {
-    return this.#call(this.#wasm._pleat_step);
+    return this.#aroundStep(() => this.#call(this.#wasm._pleat_step));
   }
 
   /** The same step, recorded. Without `detail`, the shots have only their residuals and numbers. */
   record(detail: boolean): StepReport {
-    return this.#ask(this.#wasm._pleat_record, detail);
+    return this.#aroundStep(() => this.#ask(this.#wasm._pleat_record, detail));
+  }
+
+  /** Before the first step. See `script/attach.ts`. */
+  useScript(functions: string[], aroundStep: (step: () => StepReport) => StepReport): void {
+    this.#call(this.#wasm._pleat_use_script, encode(functions.map((name) => `${name} `).join("")));
+    this.#aroundStep = aroundStep;
   }
 
   /** Of the last step that was recorded. */

@@ -1,11 +1,16 @@
 // What the page and the worker say to each other. Metres and seconds; y is up.
 
+import type { FunctionName } from "../script/roles.ts";
+
 export type Point = [x: number, y: number, z: number];
 
 export interface NamedBytes {
   name: string;
   bytes: Uint8Array;
 }
+
+/** As in `pleat run --set`. */
+export type Assignment = [path: string, value: unknown];
 
 /** Checked before a file is read into memory. */
 export const MAX_FILE_MEGABYTES = 64;
@@ -14,7 +19,7 @@ export const MAX_FILE_MEGABYTES = 64;
  * A scene with the meshes that it names, or a lone mesh to let fall. `solver` replaces the scene's own. `notice` says which
  * of the files that were chosen with it have no part in it.
  */
-export type Source = { file: NamedBytes; solver?: Partial<Solver>; notice?: string } & (
+export type Source = { file: NamedBytes; solver?: Partial<Solver>; assignments?: Assignment[]; notice?: string } & (
   | { kind: "scene"; meshes: NamedBytes[] }
   | { kind: "mesh"; meshes?: NamedBytes[]; drop?: Drop }
 );
@@ -59,6 +64,8 @@ export type OptionValue = boolean | number | string;
 export interface Solver extends Partial<Record<Exclude<Role, "response">, string>> {
   response: string[];
   substeps?: number;
+  /** JavaScript whose functions take the place of some of those methods. Only the lab's panes have it. */
+  code?: string;
   options: Record<string, Record<string, OptionValue | undefined> | undefined>;
 }
 
@@ -115,6 +122,8 @@ export interface Layout {
   solver: Solver;
   /** The ids of the methods that run, defaults included. */
   running: string[];
+  /** Those that the solver's `code` defines. */
+  ownFunctions?: FunctionName[];
   /** Of a lone mesh. */
   dropped?: { use: Drop["use"]; seemsZUp: boolean };
 }

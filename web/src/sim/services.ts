@@ -1,5 +1,7 @@
 // What the lab and the lessons ask of a worker.
 import { transfer } from "comlink";
+import type { Exercise } from "../exercises/exercise.ts";
+import type { Marks } from "../exercises/marking.ts";
 import type { Outcome, Settings } from "../experiments/outcome.ts";
 import { Engine, type Module } from "./engine.ts";
 import { pictureMaker } from "./picture.ts";
@@ -21,7 +23,11 @@ export interface Opened {
   sceneText: string;
 }
 
-/** One worker serves one timeline, one export, or any number of experiments. */
+function noSandbox(cause: unknown): never {
+  throw downloadError("The JavaScript engine could not be downloaded", cause);
+}
+
+/** One worker serves one timeline, one export, one check of a student's code, or any number of experiments. */
 export class Services {
   readonly #module: Promise<Module>;
   #timeline!: Timeline;
@@ -32,8 +38,16 @@ export class Services {
     this.#module = module;
   }
 
-  async open(source: Source): Promise<Opened> {
-    const engine = new Engine(await this.#module, source);
+  /** The solver's code is left out unless it `isTrusted`. */
+  async open(source: Source, isTrusted: boolean): Promise<Opened> {
+    const module = await this.#module;
+    const engine = new Engine(module, source);
+    const code = source.solver?.code;
+    engine.layout.solver.code = code;
+    if (code !== undefined && isTrusted) {
+      const { attachCode } = await import("../script/attach.ts").catch(noSandbox);
+      await attachCode(engine, module, code);
+    }
     this.#timeline = new Timeline(engine);
     const { layout } = engine;
     this.#pictureOf = pictureMaker(layout, engine.frame());
@@ -84,11 +98,16 @@ export class Services {
     return transfer(part, [part.buffer]);
   }
 
-  async experiment(name: string, settings: Settings): Promise<Outcome> {
+  async experiment(name: string, settings: Settings, files?: Source): Promise<Outcome> {
     // Only the lessons need these, so the other pages never download them.
     const { runExperiment } = await import("../experiments/index.ts").catch((cause: unknown) => {
       throw downloadError("The lessons' experiments could not be downloaded", cause);
     });
-    return runExperiment(await this.#module, name, settings);
+    return runExperiment(await this.#module, name, settings, files);
+  }
+
+  async mark(exercise: Exercise, code: string): Promise<Marks> {
+    const { mark } = await import("../exercises/marking.ts").catch(noSandbox);
+    return mark(exercise, code);
   }
 }

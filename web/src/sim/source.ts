@@ -24,6 +24,11 @@ export async function siteFile(name: string, signal: AbortSignal): Promise<Named
   return { name, bytes: new Uint8Array(await response.arrayBuffer().catch(() => fail(" whole"))) };
 }
 
+/** A scene of the site with its meshes, by its id. */
+export async function siteScene(id: string, signal = new AbortController().signal): Promise<Source> {
+  return withMeshes(await siteFile(`${id}.json`, signal), (path) => siteFile(path, signal));
+}
+
 export async function withMeshes(
   file: NamedBytes,
   find: (path: string) => NamedBytes | Promise<NamedBytes>,

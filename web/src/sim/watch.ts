@@ -4,6 +4,8 @@ export interface Watched<Services> {
   /** Rejects if the worker cannot start or is closed, where a bare call would wait for ever. */
   call<Value>(request: (services: Services) => Value | Promise<Value>): Promise<Value>;
   close(): void;
+  /** Closes it, with another message. */
+  end(message: string): void;
 }
 
 /** `services` are the worker's. After `close`, calls reject with `closedMessage`. */
@@ -11,7 +13,7 @@ export function watchWorker<Services>(worker: Worker, services: Services, closed
   const waiting = new Set<(cause: Error) => void>();
   let ended: Error | null = null;
   const end = (message: string): void => {
-    ended = new Error(message);
+    ended ??= new Error(message);
     worker.terminate();
     for (const reject of waiting) reject(ended);
   };
@@ -26,5 +28,6 @@ export function watchWorker<Services>(worker: Worker, services: Services, closed
           .finally(() => waiting.delete(reject));
       }),
     close: () => end(closedMessage),
+    end,
   };
 }

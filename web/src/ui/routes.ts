@@ -1,8 +1,9 @@
 import { gallery } from "virtual:gallery";
 import { fromShelf, shelve } from "../files/shelf.ts";
 import { currentRoute, hashOf } from "../parts/route.ts";
-import type { Source } from "../sim/protocol.ts";
-import { readFiles, siteFile, withMeshes } from "../sim/source.ts";
+import { isMarkdown } from "../parts/text-file.ts";
+import { downloadError, messageOf, type Source } from "../sim/protocol.ts";
+import { readFiles, siteScene } from "../sim/source.ts";
 import type { Player } from "./player.ts";
 
 const FIRST = gallery[0].scenes[0].id;
@@ -33,6 +34,7 @@ export async function openRoute(player: Player): Promise<void> {
 
 export async function openFiles(player: Player, files: File[]): Promise<void> {
   if (files.length === 0) return;
+  if (files.length === 1 && isMarkdown(files[0])) return openLesson(player, files[0]);
   const source = await player.open(files[0].name, () => readFiles(files), { own: true });
   if (!source) return;
   player.error.value = source.notice ?? null;
@@ -40,8 +42,17 @@ export async function openFiles(player: Player, files: File[]): Promise<void> {
   history.pushState(null, "", fileRoute(shelve(source)));
 }
 
+async function openLesson(player: Player, file: File): Promise<void> {
+  try {
+    const { openOwnFile } = await import("../lessons/own-address.ts").catch((cause: unknown) => {
+      throw downloadError("The lessons could not be downloaded", cause);
+    });
+    await openOwnFile(file);
+  } catch (error) {
+    player.error.value = messageOf(error);
+  }
+}
+
 function openScene(player: Player, id: string): Promise<Source | null> {
-  return player.open(id, async (signal) =>
-    withMeshes(await siteFile(`${id}.json`, signal), (path) => siteFile(path, signal)),
-  );
+  return player.open(id, (signal) => siteScene(id, signal));
 }

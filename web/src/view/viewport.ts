@@ -1,4 +1,4 @@
-import { MathUtils, NeutralToneMapping, type Object3D, Scene, Vector2, WebGLRenderer } from "three";
+import { MathUtils, NeutralToneMapping, type Object3D, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 import type { Picture } from "../sim/picture.ts";
 import type { Command, Layout } from "../sim/protocol.ts";
 import { OrbitCamera } from "./camera.ts";
@@ -83,6 +83,13 @@ export class Viewport {
     const others = beside.flatMap((other) => other.#stage ?? []);
     this.#stage?.update(frame, this.hand.tether !== null, others);
     this.#stale = true;
+  }
+
+  /** After `show`. Widens the view to hold a box, given as a picture's bounds are. */
+  keepInView(bounds: Float32Array): void {
+    const cornerOf = (bits: number): Vector3 =>
+      new Vector3(...[0, 1, 2].map((axis) => bounds[axis + 3 * ((bits >> axis) & 1)]));
+    this.#stage?.framing.include([0, 1, 2, 3, 4, 5, 6, 7].map(cornerOf));
   }
 
   /** Of the part of the world that is in view, in metres. */

@@ -6,6 +6,7 @@ import { readLessons } from "../../tools/lessons.ts";
 import { firefox, webkit } from "../support/engines.ts";
 import { DIST, editingHost, plainHost } from "../support/hosts.ts";
 import { draggedNapkin, HASHES } from "../support/links.ts";
+import { solutionOf } from "../support/solutions.ts";
 import { tourLessons } from "../support/tour.ts";
 
 const [isolated, plain] = await Promise.all([isolatedHost(), plainHost()]);
@@ -50,6 +51,25 @@ describe.each([
     for (const page of [plain.url, pathToFileURL(join(DIST, "pleat-offline.html")).href]) {
       await tab.open(page + hash);
       await expect.poll(() => tab.evaluate(HASHES)).toEqual(hashes);
+    }
+  });
+
+  test("checks an exercise, and stops endless recursion, from the one file on disk", async () => {
+    const tab = await launch();
+    await tab.open(`${pathToFileURL(join(DIST, "pleat-offline.html")).href}#/exercise/spring-force`);
+    const shown = (selector: string): Promise<string> =>
+      tab.evaluate(`document.querySelector("${selector}")?.innerText`);
+    await expect.poll(() => shown(".check")).toBe("Check");
+    for (const [code, outcome] of [
+      [solutionOf("spring-force"), "All 5 checks pass"],
+      ["function springForce() { return 1 + springForce(); }", "stack overflow"],
+    ]) {
+      // As when another tab has changed the work.
+      await tab.evaluate(
+        `(localStorage["pleat.code.spring-force"] = ${JSON.stringify(code)}, dispatchEvent(new Event("storage")))`,
+      );
+      await tab.evaluate(`document.querySelector(".check").click()`);
+      await expect.poll(() => shown(".outcome")).toContain(outcome);
     }
   });
 });

@@ -5,6 +5,18 @@ const near = (a, b, tolerance = 1e-6) => Math.abs(a - b) <= tolerance * Math.max
 const lastCaption = (frames) => frames.at(-1).caption;
 
 export const CLAIMS = {
+  // The free part is 60 cm long. It stands only if it has the springs that resist the way in which it would fall.
+  springs: ({ springs, held, drop }) => drop > 55 === !springs.includes(held === 0 ? "shear" : "bending"),
+  // The five upright threads alone would lengthen by 120 / k cm, and the diagonals take under a fifth of the load.
+  "position-based": ({ k, sag, sag_2 }) => sag > 0 && sag < sag_2 && sag_2 > 0.8 * (120 / k),
+  mesh: ({ mesh, model, sag, sag_2 }) =>
+    /Triangles/.test(model) || mesh === "16 × 16"
+      ? near(sag, sag_2, 0.1)
+      : mesh === "4 × 16"
+        ? sag > 3 * sag_2
+        : sag < sag_2 / 3,
+  stiff: ({ k, integrator, x, x_2 }) =>
+    near(x, integrator === "explicit-euler" ? (1 - k / 10) ** 10 : (1 + k / 10) ** -10) && near(x_2, Math.exp(-k)),
   energy({ integrator, dt, ratio, least, most, lower, upper, result }) {
     const h = 10 * dt;
     if (integrator === "symplectic-euler")

@@ -10,13 +10,14 @@ export async function tourLessons(mustFit) {
   const [ids, faults] = [new Set(), []];
   while (!find(".syllabus")) {
     while (!find('.figures[aria-busy="false"], .fault')) await refresh();
+    while (find(".sketch.waiting:empty")) await refresh();
     await refresh();
     const place = `${location.hash}, ${find(".story nav span").textContent}`;
     const [root, words] = [document.documentElement, find(".words")];
     const problems = {
       [find(".fault")?.textContent]: find(".fault"),
       "a number is missing": /\{\{|@|NaN|undefined|Infinity/.test(find("main").textContent),
-      "the picture is empty": !find(".sketch svg path"),
+      "the picture is empty": !find(".sketch svg path, .sketch canvas"),
       "the page is too wide": root.scrollWidth > root.clientWidth,
       "the words do not fit": mustFit && words.scrollHeight > words.clientHeight + 2,
     };

@@ -2,8 +2,9 @@ import { describe, expect, test } from "vitest";
 import { runExperiment } from "../../src/experiments/index.ts";
 import { freshState } from "../../src/lab/link.ts";
 import { filled, isIdle, knobsFrom, PLACEHOLDER } from "../../src/lessons/lesson.ts";
+import { parseLesson } from "../../src/lessons/lesson-file.ts";
 import { Engine, loadModule } from "../../src/sim/engine.ts";
-import { parseLesson, readLessons } from "../../tools/lessons.ts";
+import { readLessons } from "../../tools/lessons.ts";
 import { CLAIMS } from "../support/lesson-claims.ts";
 import { shippedSource } from "../support/scenes.ts";
 
@@ -188,7 +189,7 @@ F
 
   test.each([
     ["label: A", "label: A, only: { b: [1] }", /knobs\.a\.only: b is not the other knob/],
-    ["source: S", "sauce: S", /source/],
+    ["source: S", "sauce: S", /line 4: sauce: unknown key/],
     ["a: 1 }", "b: 1 }", /states\.0\.set: b is not a knob/],
     ["[x]", "[ ]", /exactly one answer/],
     ["## Why", "## How", /"## Why"/],

@@ -1,0 +1,7 @@
+import type { Exercise } from "../src/exercises/exercise.ts";
+import { parseExercise } from "../src/exercises/exercise-file.ts";
+import { readFolder } from "./markdown-folder.ts";
+
+export function readExercises(watch?: (path: string) => void): Exercise[] {
+  return readFolder("exercises", parseExercise, watch);
+}
