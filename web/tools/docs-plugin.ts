@@ -90,8 +90,9 @@ export function docsPlugins(emit: boolean): Plugin[] {
       if (!emit) return;
       for (const [fileName, source] of docsFiles()) this.emitFile({ type: "asset", fileName, source });
       if (!hasArchive) return;
-      // Only what is committed, so that nobody's own files are published.
-      const source = execFileSync("git", ["archive", "--format=zip", "--prefix=pleat/", "HEAD"], {
+      // Only what is committed, so that nobody's own files are published; and students get no solutions.
+      const wanted = ["HEAD", ".", ":!web/tests/solutions"];
+      const source = execFileSync("git", ["archive", "--format=zip", "--prefix=pleat/", ...wanted], {
         cwd: ROOT,
         maxBuffer: 2 ** 28,
       });

@@ -40,7 +40,9 @@ test("the links to the docs, the source and the package work from a sub-folder, 
   const [docs, source, packages] = await Promise.all(["Docs", "Source", "Package"].map(linked));
   expect(await (await fetch(packages)).text()).toContain("npm pack");
   if (!process.env.PLEAT_SOURCE_URL) {
-    expect(Object.keys(unzipSync(await (await fetch(source)).bytes()))).toContain("pleat/core/CMakeLists.txt");
+    const paths = Object.keys(unzipSync(await (await fetch(source)).bytes()));
+    expect(paths).toContain("pleat/core/CMakeLists.txt");
+    expect(paths.filter((path) => path.includes("/solutions/"))).toEqual([]);
   }
   const preview = await page.locator('meta[property="og:image"]').getAttribute("content");
   expect((await fetch(new URL(preview, host.url))).headers.get("Content-Type")).toBe("image/jpeg");
