@@ -33,13 +33,17 @@ if(EMSCRIPTEN)
   set(hot geometry/closest linalg/conjugate_gradients methods/broad_phases/closest_pairs methods/broad_phases/octree
           methods/narrow_phases/conservative methods/narrow_phases/cubic pipeline/backward_euler pipeline/detector
           pipeline/feature_pairs pipeline/forces pipeline/pair_tracker)
-  set(run_once realtime/particles realtime/collision/surface realtime/collision/tree_order realtime/dynamics/fabric
-               realtime/dynamics/network)
+  set(run_once realtime/particles realtime/collision/surface realtime/collision/tree_order realtime/subscene
+               realtime/partition realtime/realtime realtime/dynamics/error_estimate)
+  # These have no loop over four lanes.
+  set(scalar island schedule collision/rigid_contacts collision/subspace dynamics/substeps drivers/drive drivers/hand
+             drivers/obstacles drivers/pinch drivers/pins drivers/ties guard/fail_safe)
+  list(TRANSFORM scalar REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/src/realtime/\\0.cpp)
   list(TRANSFORM hot REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/src/\\0.cpp)
   list(TRANSFORM run_once REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/src/\\0.cpp)
-  target_sources(pleat-core PRIVATE ${hot} ${run_once})  # Fails if one of them has been renamed.
+  target_sources(pleat-core PRIVATE ${hot} ${scalar} ${run_once})  # Fails if one of them has been renamed.
   set(cool ${sources})
   list(REMOVE_ITEM cool ${kernels} ${readers} ${hot})
-  set_source_files_properties(${readers} PROPERTIES COMPILE_OPTIONS -Oz)
-  set_source_files_properties(${cool} ${run_once} PROPERTIES COMPILE_OPTIONS -Os)
+  set_source_files_properties(${readers} ${run_once} PROPERTIES COMPILE_OPTIONS -Oz)
+  set_source_files_properties(${cool} ${scalar} PROPERTIES COMPILE_OPTIONS -Os)
 endif()

@@ -4,6 +4,12 @@ add_library(pleat-bindings OBJECT ${sources})
 target_link_libraries(pleat-bindings PUBLIC pleat-core pleat-internals)
 target_compile_options(pleat-bindings PRIVATE -Oz)
 
+execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config BINARYEN_ROOT OUTPUT_VARIABLE binaryen
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+set(features simd threads bulk-memory exception-handling sign-ext mutable-globals nontrapping-float-to-int
+             reference-types multivalue)
+list(TRANSFORM features PREPEND --enable-)
+
 function(pleat_module name)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE pleat-bindings)
@@ -12,6 +18,9 @@ function(pleat_module name)
     ${name} PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sEXPORTED_FUNCTIONS=_malloc,_free
     -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString --emit-tsd=${name}.d.mts
     -Wl,--compress-relocations ${ARGN})
+  # Emscripten cannot drive this Binaryen above -O1, but by itself it takes 6% off the page's download.
+  set(binary $<TARGET_FILE_DIR:${name}>/${name}.wasm)
+  add_custom_command(TARGET ${name} POST_BUILD COMMAND ${binaryen}/bin/wasm-opt -Os ${features} ${binary} -o ${binary})
 endfunction()
 
 pleat_module(pleat-module -sENVIRONMENT=web,worker,node)

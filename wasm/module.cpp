@@ -297,7 +297,7 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_shots(Player* player, const char* whole, 
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_measure(Player* player) {
   return answerFromRunner(*player, [](Runner& runner) {
-    return json{{"energy", energyOf(runner.model(), runner.state())},
+    return json{{"energy", runner.energy()},
                 {"momentum", momentumOf(runner.model(), runner.state())},
                 {"hash", hashOf(runner.positions())}};
   });

@@ -5,8 +5,8 @@
 
 #include "geometry/bounds.hpp"
 #include "geometry/closest.hpp"
-#include "geometry/topology.hpp"
 #include "json.hpp"
+#include "model/rest_shape.hpp"
 #include "pipeline/materials.hpp"
 
 namespace pleat {
@@ -100,9 +100,11 @@ Items strainsOf(const Model& model, const Vectors& x) {
   };
   for (const Body& body : model.bodies) {
     for (const Spring& spring : body.springs) add(spring.ends, spring.length);
-    if (body.kind != BodyKind::Cloth && body.kind != BodyKind::Cable) continue;
-    for (const Edge& ends : body.kind == BodyKind::Cloth ? distinctEdges(body.triangles) : body.looseEdges) {
-      add(ends, norm(model.positions[ends[1]] - model.positions[ends[0]]));
+    if (body.kind == BodyKind::Cloth) {
+      for (const auto& [ends, length] : restEdgesOfTriangles(model, body)) add(ends, length);
+    } else if (body.kind == BodyKind::Cable) {
+      for (const Edge& ends : body.looseEdges)
+        add(ends, norm(model.positions[ends[1]] - model.positions[ends[0]]));
     }
   }
   return edges;

@@ -69,6 +69,7 @@ std::string rounded(double value) {
 bool compareOne(Runner& runner, const std::string& label, int width, const Console& console) {
   const Model& model = runner.model();
   const State start = runner.state();
+  const double startEnergy = runner.energy();
   Audit audit;
   GapGauge gauge(model);
   std::optional<double> gap;
@@ -85,7 +86,7 @@ bool compareOne(Runner& runner, const std::string& label, int width, const Conso
   printRow(console.out, width, label, playback.meanMs(), perFrame("integratorIterations"),
            perFrame("responseIterations"), audit.crossings, gap ? rounded(100 * *gap) : "-",
            100 * audit.stretch, rounded(norm(momentumOf(model, runner.state()) - momentumOf(model, start))),
-           rounded(energyOf(model, runner.state()) - energyOf(model, start)), playback.unresolvedFrames,
+           rounded(runner.energy() - startEnergy), playback.unresolvedFrames,
            playback.diverged ? "diverged" : "done");
   return !playback.diverged;
 }

@@ -20,8 +20,8 @@ std::string statsRow(const Runner& runner, double ms, const FrameReport& report)
   std::ostringstream row;
   row << frame << ',' << std::setprecision(10) << frame / model.fps << ',' << std::setprecision(6) << ms
       << ',' << report.substeps << ',' << report.contacts << ',' << report.work << ',' << report.unresolved
-      << ',' << std::setprecision(10) << energyOf(model, runner.state()) << ','
-      << norm(momentumOf(model, runner.state())) << ',' << runner.countCrossings() << '\n';
+      << ',' << std::setprecision(10) << runner.energy() << ',' << norm(momentumOf(model, runner.state()))
+      << ',' << runner.countCrossings() << '\n';
   return row.str();
 }
 

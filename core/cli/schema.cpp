@@ -84,6 +84,8 @@ Json solver() {
   return object(
       {{"response", either({named("Response"), listOf(named("Response"))}), "One, or several in order"},
        {"substeps", integer(1, limits::kSubsteps), "Steps per frame; chosen by the solver if absent"},
+       {"tolerance", number(kToleranceRange),
+        "The real-time solver's error in position, as a fraction of a body's size"},
        {"integrator", methodOf("integrator"), "How a textbook response steps through time"},
        {"broadPhase", methodOf("broadPhase"), "How it finds the pairs that may collide"},
        {"narrowPhase", methodOf("narrowPhase"), "How it tests each of those pairs"},
@@ -151,8 +153,12 @@ Json cloth() {
                            {"size", "vertices"});
   return body("cloth", {{"grid", grid, "A flat sheet, in place of a mesh"},
                         {"mesh", named("MeshSource")},
+                        {"rest", named("MeshSource"), "The rest shape, with the same vertices"},
                         material("kg/m²", {{"stretch", number(kStiffness), "N/m"},
                                            {"bend", number(kNotNegative), "N·m"},
+                                           {"poisson", number(kClothPoissonRange), "Poisson's ratio"},
+                                           {"weft", number(kStiffness), "N/m across the grain"},
+                                           {"shear", number(kStiffness), "N/m"},
                                            {"preset", oneOf(fabricNames())}})});
 }
 
@@ -190,10 +196,12 @@ Json bodies() {
                    {"mesh", named("MeshSource")}};
   return either(
       {cloth(), cable(), springs(),
-       body("soft", solid + Keys{{"cell", number(kLength), "The edge of the tetrahedra, m"},
-                                 material("kg/m³", {{"young", number(kStiffness), "Pa"}}),
-                                 {"struts", number(kStiffness), "N/m, between opposite nodes"},
-                                 {"anchors", number(kStiffness), "N/m, from each outer node to its start"}}),
+       body("soft",
+            solid + Keys{{"cell", number(kLength), "The edge of the tetrahedra, m"},
+                         material("kg/m³", {{"young", number(kStiffness), "Pa"},
+                                            {"poisson", number(kSoftPoissonRange), "Poisson's ratio"}}),
+                         {"struts", number(kStiffness), "N/m, between opposite nodes"},
+                         {"anchors", number(kStiffness), "N/m, from each outer node to its start"}}),
        body("rigid", solid + Keys{{"mass", number({1e-12, 1e12}), "kg"},
                                   {"spin", vector(), "Degrees a second, at the start"}})});
 }

@@ -74,7 +74,8 @@ TEST_CASE("skin keeps the input's vertices, and follows affine motion exactly") 
 TEST_CASE("the springs of a soft body store a solid's energy under stretch and shear") {
   const auto [shape, volume] =
       GENERATE(table<std::string, double>({{kBox, 0.048}, {kBall, std::numbers::pi / 6}}));
-  const Model model = bodyOf("soft", shape + R"(, "cell": 0.05, "material": {"young": 3000})");
+  const Model model =
+      bodyOf("soft", shape + R"(, "cell": 0.05, "material": {"young": 3000, "poisson": 0.25})");
   const auto energyPerVolume = [&, volume = volume](const auto& strainOf) {
     double sum = 0;
     for (const auto& [ends, stiffness, damping, length] : model.bodies[0].springs) {
@@ -93,7 +94,8 @@ TEST_CASE("the springs of a soft body store a solid's energy under stretch and s
 /// How far vertex 0, at the bottom, comes to rest below its start.
 double sagOf(const std::string& fields) {
   Runner runner = test::start(sceneOf("soft", R"("box": [0.1, 0.4, 0.1], "cell": 0.05,
-      "material": {"young": 1e5, "drag": 60}, )" + fields));
+      "material": {"young": 1e5, "poisson": 0.25, "drag": 60}, )" +
+                                                  fields));
   test::advance(runner, 40);
   return -0.2 - runner.positions()[1];
 }

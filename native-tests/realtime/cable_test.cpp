@@ -2,8 +2,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "realtime/realtime.hpp"
-#include "realtime/scene_text.hpp"
+#include "support/scene_text.hpp"
 
 namespace pleat::test {
 namespace {
@@ -12,35 +11,6 @@ constexpr double kG = 9.81;
 constexpr double kPi = std::numbers::pi;
 
 Json weightOn(int vertex, double mass) { return {{"vertices", {vertex}}, {"mass", mass}}; }
-
-TEST_CASE("a cable hangs in a catenary, at any damping") {
-  const double damping = GENERATE(0.0, 0.005, 0.05);
-  CAPTURE(damping);
-  const Json path = {{-0.5, 0, 0}, {0, -std::sqrt(0.6 * 0.6 - 0.25), 0}, {0.5, 0, 0}};
-  const Json material = {{"bend", 0}, {"damping", damping}, {"drag", 4}};
-  Trial trial(modelOf({cable(path, 41, {{"material", material}, pinning({0, 40})})}, {}));
-  trial.runUntil(4);
-  CHECK(-trial.lowest() == Approx(0.29234).epsilon(0.01));
-}
-
-TEST_CASE("a pendulum on a light cord keeps its period and its swing") {
-  const Json path = {{0, 0, 0}, {0.5, -std::sqrt(0.75), 0}};
-  const Json material = {{"density", 0.001}, {"stretch", 1e5}, {"bend", 0}};
-  Trial trial(
-      modelOf({cable(path, 11, {{"material", material}, {"points", {weightOn(10, 1)}}, pinning({0})})}, {}));
-  std::vector<double> passes;
-  double last = 0.5;
-  double lateSwing = 0;
-  trial.runUntil(5, [&] {
-    const double now = trial.x().back().x;
-    if (last > 0 && now <= 0) passes.push_back(trial.time() - now / (now - last) / 60);
-    if (trial.time() > 3.5) lateSwing = std::max(lateSwing, now);
-    last = now;
-  });
-  REQUIRE(passes.size() == 3);
-  CHECK((passes[2] - passes[0]) / 2 == Approx(2.04099).epsilon(0.002));
-  CHECK(lateSwing == Approx(0.5).epsilon(0.01));
-}
 
 TEST_CASE("a cable stretches by its load over its stretch") {
   const int vertices = GENERATE(5, 100);
@@ -51,55 +21,6 @@ TEST_CASE("a cable stretches by its load over its stretch") {
               {}));
   trial.runUntil(1);
   CHECK(-trial.lowest() - 1 == Approx(kG / 500).epsilon(0.02));
-}
-
-TEST_CASE("a clamped cable droops as the elastica does") {
-  const int cells = GENERATE(10, 20);
-  const double cell = 0.3 / cells;
-  const double total = 0.3 + cell / 2;  // The clamp acts half a cell behind its last vertex.
-  const Json material = {{"bend", 0.05 * kG * std::pow(total, 3) / 3}, {"drag", 15}};
-  Model model = modelOf(
-      {cable({{-cell, 0, 0}, {0.3, 0, 0}}, cells + 2, {{"material", material}, pinning({0, 1})})}, {});
-  model.substeps = substepsForMaterial(model);
-  Trial trial(model);
-  trial.runUntil(2);
-  CHECK(-trial.x().back().y / total == Approx(0.3396).epsilon(0.07));
-}
-
-TEST_CASE("a rope on a drum holds and slips as the capstan law says") {
-  const std::string drum = GENERATE("cylinder", "capsule");
-  CAPTURE(drum);
-  const double radius = 0.05 + 0.002;
-  Json path = {{-radius, -0.4, 0}};
-  for (int k = 0; k <= 64; ++k)
-    path.push_back({-radius * std::cos(kPi * k / 64), radius * std::sin(kPi * k / 64), 0});
-  path.push_back({radius, -0.1, 0});
-  const int vertices = static_cast<int>((0.5 + kPi * radius) / 0.005) + 1;
-  const auto start = [&](double heavy) {
-    const Json rope = cable(path, vertices,
-                            {{"radius", 0.002},
-                             {"material", {{"density", 0.01}, {"stretch", 1e5}, {"bend", 0}}},
-                             {"points", {weightOn(0, 1), weightOn(vertices - 1, heavy)}}});
-    return Trial(modelOf({rope},
-                         {{{"type", drum}, {"radius", 0.05}, {"length", 0.3}, {"rotation", {90, 0, 0}}}},
-                         {"contact.friction=0.3"}));
-  };
-
-  Trial holding = start(2.3);
-  holding.runUntil(0.5);
-  const double settled = holding.x().back().y;
-  holding.runUntil(2.5);
-  CHECK(std::abs(holding.x().back().y - settled) < 1e-3);
-  CHECK(settled > -0.105);
-
-  Trial slipping = start(2.9);
-  std::array<double, 3> heights{};
-  for (int k = 0; k < 3; ++k) {
-    slipping.runUntil(0.3 * (k + 1));
-    heights[k] = slipping.x().back().y;
-  }
-  CHECK((2 * heights[1] - heights[0] - heights[2]) / 0.09 == Approx(0.60).epsilon(0.2));
-  CHECK((holding.clean() && slipping.clean()));
 }
 
 TEST_CASE("a light cable catches a thousand times its mass within its strain limit") {
@@ -131,6 +52,16 @@ TEST_CASE("a light cable catches a thousand times its mass within its strain lim
   CHECK(lowest < -0.95);
   CHECK(highest < start);
   CHECK(trial.warnings.empty());
+}
+
+TEST_CASE("a stiff wire with corners gains no energy, in flight or when it lands") {
+  const Json wire =
+      cable({{0, 0.3, 0}, {0.3, 0.3, 0}, {0.15, 0.45, 0}, {0.15, 0.5, 0.05}}, 110,
+            {{"radius", 0.001}, {"material", {{"bend", 0.05}, {"density", 0.02}, {"stretch", 1e5}}}});
+  Trial trial(modelOf({wire}, {floorPlane()}));
+  const double start = trial.totalEnergy();
+  trial.runUntil(1, [&] { CHECK(trial.totalEnergy() < 1.01 * start); });
+  CHECK(trial.totalEnergy() < start / 2);
 }
 
 TEST_CASE("thin cables that cross between their vertices never pass") {

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "realtime/scene_text.hpp"
+#include "support/scene_text.hpp"
 
 namespace pleat::test {
 namespace {

@@ -1,8 +1,11 @@
 #include <catch2/catch.hpp>
 #include <cmath>
+#include <numbers>
 
+#include "app/registry.hpp"
 #include "realtime/realtime.hpp"
-#include "realtime/scene_text.hpp"
+#include "support/files.hpp"
+#include "support/scene_text.hpp"
 
 namespace pleat::test {
 namespace {
@@ -29,33 +32,44 @@ double shownStiffness(Model model) {
   return 0.2 * kG / 2 / extension;
 }
 
-TEST_CASE("a hanging strip shows the stretch that it asks for") {
-  const double cell = GENERATE(0.1, 0.04, 0.02, 0.01);
+TEST_CASE("fixed substeps show the asked stretch from substepsForMaterial on, and trade it for speed below") {
+  const double cell = GENERATE(0.04, 0.02);
   CAPTURE(cell);
   Model model = modelOf({hangingStrip(cell, {{"stretch", 2000}, {"drag", 10}})}, {}, {kAlongTheStrip});
-  if (cell > 0.03) CHECK(shownStiffness(model) == Approx(2000).epsilon(0.15));
   model.substeps = substepsForMaterial(model);
-  CHECK(shownStiffness(model) == Approx(2000).epsilon(0.15));
+  CHECK(shownStiffness(model) == Approx(2000).epsilon(0.05));
   *model.substeps /= 2;
-  CHECK(shownStiffness(model) < 0.85 * 2000);
+  CHECK(shownStiffness(model) < 0.5 * 2000);
 }
 
-TEST_CASE("a clamped strip droops as the elastica does") {
-  // With weight × length³ / bend = 3, the tip drops 0.3396 of the length.
-  const double cell = GENERATE(0.01, 0.005);
-  const double length = 0.1;
-  const double total = length + cell / 2;  // The clamp acts half a cell behind its last row.
-  const int rows = verticesFor(length, cell) + 1;
-  const double start = -(length + cell) / 2;
-  const Json clamp = {{"box", {{-1, -1, start - 1e-4}, {1, 1, start + cell + 1e-4}}}};
-  const Json material = {{"bend", 0.2 * kG * std::pow(total, 3) / 3}, {"drag", 20}};
-  Model model =
-      modelOf({sheet(4 * cell, length + cell, 5, rows, 0, {{"material", material}, {"pins", {clamp}}})}, {},
-              {"contact.thickness=0.001"});
-  model.substeps = substepsForMaterial(model);
-  Trial trial(model);
-  trial.runUntil(1.5);
-  CHECK(-trial.x().back().y / total == Approx(0.3396).epsilon(0.07));
+TEST_CASE("cloth takes on a rest shape that is not its start") {
+  const Json start = {{"positions", {0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 1}}, {"triangles", {0, 2, 1, 1, 2, 3}}};
+  Json rest = start;
+  rest["positions"] = {0,  0, 0, 0.8, 0, 0, 0, 0, 0.8, 0.4, 0.4 * std::numbers::sqrt2,
+                       0.4};  // Smaller, and folded.
+  const Json body = {
+      {"type", "cloth"}, {"mesh", start}, {"rest", rest}, {"material", {{"bend", 1}, {"drag", 10}}}};
+  const std::string response = GENERATE("realtime", "none");
+  const Model model = modelOf({body}, {}, {"gravity=[0,0,0]", "solver.response=" + response});
+  CHECK(model.masses[0] == Approx(0.2 * 0.32 / 3));
+  const std::unique_ptr<Solver> solver = makeSolver(model);
+  for (int frame = 0; frame < 120; ++frame) solver->step({});
+  const std::vector<Vec3d>& x = solver->state().positions;
+  CHECK(norm(x[1] - x[0]) == Approx(0.8).epsilon(0.035));  // It may be slack.
+  CHECK(norm(x[3] - x[0]) == Approx(0.8).epsilon(0.05));
+  CHECK(dot(x[3] - x[0], cross(x[2] - x[0], x[1] - x[0])) > 0);
+
+  rest["positions"].insert(rest["positions"].end(), {0, 0, 2});
+  CHECK_THROWS_WITH(modelOf({with(body, {{"rest", rest}})}, {}),
+                    Catch::Contains("bodies.0.rest: has 5 vertices, but the cloth has 4"));
+  CHECK_THROWS_WITH(modelOf({with(body, {{"material", {{"weft", 100}}}})}, {}),
+                    Catch::Contains("need a grain"));
+}
+
+TEST_CASE("a grid's grain is its z") {
+  const Json woven = {{"stretch", 60}, {"weft", 20}, {"drag", 20}};
+  CHECK(shownStiffness(modelOf({hangingStrip(0.1, woven)}, {}, {kAlongTheStrip})) ==
+        Approx(60).epsilon(0.05));
 }
 
 TEST_CASE("a curved rest shape of irregular triangles springs back") {
@@ -141,33 +155,34 @@ TEST_CASE("a cape does not stretch when its wearer falls and stops") {
 }
 
 TEST_CASE("a sheet on two pins gains no energy, however fine or light") {
-  const int side = GENERATE(11, 51, 101);
+  const int side = GENERATE(from_range(isFull() ? std::vector{11, 51, 101} : std::vector{11, 41}));
   const double mass = GENERATE(1.0, 0.01);
   CAPTURE(side, mass);
   const Json more = {{"material", {{"density", mass}}}, {"pins", {{{"vertices", {0, side - 1}}}}}};
   Trial trial(modelOf({sheet(1, 1, side, side, 0, more)}, {}, {"contact.thickness=0.001"}));
   double most = -1;
-  trial.runUntil(5, [&] { most = std::max(most, trial.energy()); });
+  trial.runUntil(3, [&] { most = std::max(most, trial.totalEnergy()); });
   CHECK(trial.clean());
   CHECK(most < 0.01 * mass * kG);
-  CHECK(trial.energy() < -0.05 * mass * kG);
+  CHECK(trial.energy() < -0.02 * mass * kG);
 }
 
-TEST_CASE("a fine sheet takes more steps only for a landing that strains it") {
+TEST_CASE("a sheet takes more steps only while something strains it") {
   const bool onBall = GENERATE(false, true);
   CAPTURE(onBall);
-  const Json round = {{"type", "sphere"}, {"radius", 0.2}, {"position", {0, -0.2, 0}}};
-  Trial trial(modelOf({sheet(0.8, 0.8, 100, 100, 0.2)}, {onBall ? round : floorPlane()}));
-  const int atFirst = trial.step().substeps;
-  int most = atFirst;
-  int last = 0;
-  while (trial.time() < 1) {
+  const Json round = {{"type", "sphere"}, {"radius", 0.1}, {"position", {0, -0.1, 0}}};
+  Trial trial(modelOf({sheet(0.4, 0.4, 41, 41, 0.2)}, {onBall ? round : floorPlane()}));
+  const double atFirst = trial.step().substeps;
+  double most = atFirst;
+  double last = 0;
+  while (trial.time() < 1.5) {
     last = trial.step().substeps;
     most = std::max(most, last);
   }
   CHECK(trial.clean());
-  CHECK((most > 1.4 * atFirst) == onBall);
-  CHECK(last < atFirst);
+  CHECK(atFirst == 40);
+  CHECK((most > 2 * atFirst) == onBall);
+  CHECK(last <= std::max(most / 2, atFirst));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "realtime/guard/advancement.hpp"
 #include "realtime/guard/candidates.hpp"
 #include "realtime/guard/margins.hpp"
-#include "realtime/scene_text.hpp"
+#include "support/scene_text.hpp"
 
 namespace pleat::realtime {
 namespace {

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "base/trig.hpp"
-#include "realtime/scene_text.hpp"
+#include "support/scene_text.hpp"
 
 namespace pleat::test {
 namespace {
@@ -25,19 +25,6 @@ TEST_CASE("drag gives a terminal speed of gravity over drag") {
   Trial trial(modelOf({sheet(1, 1, 5, 5, 0, {{"material", {{"drag", 5}}}})}, {}));
   trial.runUntil(2);
   CHECK(trial.topSpeed() == Approx(kG / 5).epsilon(0.01));
-}
-
-TEST_CASE("a patch slides down a slope as Coulomb's law says") {
-  const auto [friction, degrees] =
-      GENERATE(table<double, double>({{0.5, 30}, {0.5, 28}, {0.2, 30}, {0, 30}}));
-  const Json ground =
-      GENERATE(floorPlane(), Json{{"type", "box"}, {"size", {8, 1, 8}}, {"position", {0, -0.5, 0}}});
-  CAPTURE(friction, degrees, ground);
-  Trial trial(modelOf({sheet(0.2, 0.2, 6, 6, 0.002)}, {ground},
-                      {slope(degrees), setting("contact.friction", friction)}));
-  trial.runUntil(1);
-  const auto [sin, cos] = sinCosDegrees(degrees);
-  CHECK(trial.centreOfMass().x == Approx(kG * (sin - friction * cos) / 2).epsilon(0.05));
 }
 
 TEST_CASE("an obstacle's own friction replaces the scene's") {

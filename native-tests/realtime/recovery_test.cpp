@@ -1,12 +1,11 @@
 #include <catch2/catch.hpp>
 
-#include "realtime/scene_text.hpp"
+#include "support/files.hpp"
 #include "support/rough_ride.hpp"
+#include "support/scene_text.hpp"
 
 namespace pleat::test {
 namespace {
-
-constexpr long long kFrameBudget = 40'000'000;
 
 void hold(Trial& trial, int particle, const Vec3d& target, int frames) {
   for (; frames > 0; --frames) trial.step(Grab{particle, target});
@@ -43,7 +42,6 @@ TEST_CASE("cloth that is yanked through itself and into the floor recovers") {
     CHECK(trial.clean());
     CHECK(trial.lowest() > 0);
     CHECK(trial.stretch(1) < 0.25);
-    CHECK(trial.mostWork <= kFrameBudget);
     CHECK_FALSE(trial.step().unresolved);
   }
 }
@@ -54,7 +52,7 @@ TEST_CASE("cloth that was pulled into a tight knot firms up once it is let go") 
   CHECK(run.finalStretch < 0.25);
 }
 
-TEST_CASE("a towel that is kept wrung stays soft, so that its contacts can bear it") {
+TEST_CASE("pins that would wring a towel beyond what its contacts can bear give way") {
   const auto end = [](double z) {
     const Json turn = {{{"time", 0}}, {{"time", 2}, {"rotation", {0, 0, z > 0 ? 1080 : -1080}}}};
     return Json{{"box", {{-1, -1, z - 0.001}, {1, 1, z + 0.001}}}, {"keyframes", turn}};
@@ -63,7 +61,21 @@ TEST_CASE("a towel that is kept wrung stays soft, so that its contacts can bear 
   trial.runUntil(3.5);
   CHECK(trial.clean());
   CHECK(trial.unresolvedFrames == 0);
+  CHECK(trial.warnedOf("its keyframes pull harder than the body can bear"));
+  CHECK(trial.stretch() < 0.25);
+}
+
+TEST_CASE("a sheet whose pins jump ends hanging from them") {
+  const double jump = GENERATE(0.3, 7.0);
+  CAPTURE(jump);
+  const Json pin = {{"vertices", {0, 11}},
+                    {"keyframes", {{{"time", 0.5}}, {{"time", 0.501}, {"translation", {jump, 0, 0}}}}}};
+  Trial trial(modelOf({sheet(1, 1, 12, 12, 2, {{"pins", {pin}}})}, {}));
+  trial.runUntil(3);
+  CHECK(trial.clean());
   CHECK(trial.pinError() < 1e-6);
+  CHECK(trial.stretch(1) < 0.1);
+  CHECK(trial.centreOfMass().x == Approx(jump).margin(0.5));
 }
 
 TEST_CASE("a blocked pin slides along the floor, and returns to its keyframes") {
@@ -106,15 +118,14 @@ TEST_CASE("a press stops on the cloth at any speed, and catches up once it is fr
   CHECK(trial.state().obstaclePoses[1] == Pose{});
 }
 
-TEST_CASE("when a frame's budget runs out, only the cloth that spent it waits") {
+TEST_CASE("a costly frame takes longer, and holds up no other cloth") {
   const Json bystander = sheet(0.3, 0.3, 5, 5, 0, {{"position", {5, 10, 0}}});
   const Json wad = sheet(0.05, 0.05, 34, 34, 0.04, {{"rotation", {80, 0, 10}}, {"velocity", {0, -60, 0}}});
   Trial trial(modelOf({bystander, wad}, {floorPlane()}, {"fps=24", "contact.thickness=0.0005"}));
-  trial.runUntil(1);
-  REQUIRE(trial.unresolvedFrames > 0);
+  trial.runUntil(0.25);
+  REQUIRE(trial.mostWork > 100'000'000);
   CHECK(trial.clean());
-  CHECK(trial.mostWork <= kFrameBudget);
-  CHECK(10 - trial.centreOfMass(0).y == Approx(9.81 / 2).epsilon(0.002));
+  CHECK(10 - trial.centreOfMass(0).y == Approx(9.81 / 32).epsilon(0.005));
   CHECK_FALSE(trial.step().unresolved);
 }
 
@@ -127,28 +138,22 @@ TEST_CASE("with far too few steps, cloth is rubbery but neither crosses nor free
   CHECK(trial.step().substeps == 1);
 }
 
-TEST_CASE("random scenes never cross, stay within the budget, and recover") {
-  int undrivenFrames = 0;
-  int undrivenUnresolved = 0;
-  for (std::uint32_t seed = 1; seed <= 24; ++seed) {
+void checkRides(std::uint32_t from, std::uint32_t to, Cast cast) {
+  for (std::uint32_t seed = from; seed <= to; ++seed) {
     CAPTURE(seed);
-    const RoughRide run = ride(seed);
+    const RoughRide run = ride(seed, cast);
     CHECK(run.faultyFrames == 0);
-    CHECK(run.mostWork <= kFrameBudget);
     CHECK(run.finalStretch < 0.25);
-    undrivenFrames += run.driven ? 0 : run.frames;
-    undrivenUnresolved += run.driven ? 0 : run.unresolvedFrames;
+    if (!run.driven) CHECK(run.unresolvedFrames < 0.02 * run.frames);
   }
-  CHECK(undrivenUnresolved < 0.02 * undrivenFrames);
 }
 
-TEST_CASE("nothing crosses in random scenes with every kind of body") {
-  for (std::uint32_t seed = 1; seed <= 12; ++seed) {
-    CAPTURE(seed);
-    const RoughRide run = ride(seed, Cast::EveryKind);
-    CHECK(run.faultyFrames == 0);
-    CHECK(run.finalStretch < 0.25);
-  }
+TEST_CASE("random scenes of cloth never cross, and recover") {
+  checkRides(isFull() ? 1 : 13, 24, Cast::Cloth);
+}
+
+TEST_CASE("random scenes of every kind of body never cross, and recover") {
+  checkRides(isFull() ? 1 : 11, 24, Cast::EveryKind);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "realtime/scene_text.hpp"
+#include "support/scene_text.hpp"
 
 namespace pleat::test {
 namespace {
@@ -126,6 +126,33 @@ TEST_CASE("a tower of boxes stands still") {
   trial.runUntil(5);
   CHECK(settled.y == Approx(0.002 + 4 * 0.104 + 0.05).margin(0.002));
   CHECK(norm(trial.centreOfMass(4) - settled) < 1e-4);
+}
+
+TEST_CASE("a body that is dropped flat rebounds to the square of the restitution") {
+  const double restitution = GENERATE(0.5, 0.8, 1.0);
+  const Json body =
+      GENERATE(crate({0.2, 0.2, 0.2}, 4, {0.13, 1.102, 0.31}), ball(0.1, 1, {0.13, 1.102, 0.31}));
+  const Json ground =
+      GENERATE(floorPlane(), Json{{"type", "box"}, {"size", {3, 1, 3}}, {"position", {0, -0.5, 0}}});
+  CAPTURE(restitution, body, ground);
+  Trial trial(modelOf({body}, {ground}, {setting("contact.restitution", restitution)}));
+  trial.runUntil(0.5);
+  double highest = 0;
+  trial.runUntil(1.1, [&] { highest = std::max(highest, trial.centreOfMass().y - 0.102); });
+  CHECK(highest == Approx(restitution * restitution).epsilon(0.05));
+}
+
+TEST_CASE("a heavy box stands still on a light one") {
+  const double mass = GENERATE(60, 1000);
+  CAPTURE(mass);
+  Trial trial(modelOf({crate({0.3, 0.3, 0.3}, 1, {0, 0.152, 0}),
+                       crate({0.3, 0.3, 0.3}, mass, {0.02, 0.461, 0.01}, {{"rotation", {0, 20, 0}}})},
+                      {floorPlane()}));
+  trial.runUntil(1);
+  const Vec3d settled = trial.centreOfMass(1);
+  trial.runUntil(3);
+  CHECK(norm(settled - Vec3d{0.02, 0.456, 0.01}) < 1e-3);
+  CHECK(norm(trial.centreOfMass(1) - settled) < 1e-4);
 }
 
 TEST_CASE("a heavy body that lands on a cloth on the floor comes to rest on it") {

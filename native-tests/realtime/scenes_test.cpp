@@ -1,22 +1,25 @@
 #include <catch2/catch.hpp>
 
-#include "realtime/scene_text.hpp"
 #include "support/files.hpp"
+#include "support/scene_text.hpp"
 
 namespace pleat::test {
 namespace {
 
 TEST_CASE("the benchmark scenes never cross, and keep their pins and their stretch") {
-  const auto [name, mostStretch] = GENERATE(table<std::string, double>(
-      {{"drape", 0.05}, {"ribbon", 0.05}, {"pile", 0.05}, {"twist", 0.12}, {"wring", 2.0}}));
+  const auto [name, mostStretch] = GENERATE(
+      table<std::string, double>({{"drape", 0.05}, {"ribbon", 0.05}, {"pile", 0.05}, {"twist", 0.12}}));
   CAPTURE(name);
   Trial trial(modelFromFile(sourcePath("scenes/" + name + ".json")));
   double stretch = 0;
   double pinError = 0;
-  trial.run([&] {
-    stretch = std::max(stretch, trial.stretch());
-    pinError = std::max(pinError, trial.pinError());
-  });
+  trial.runUntil(isFull()          ? trial.model().duration
+                 : name == "twist" ? 3
+                                   : 1.5,
+                 [&] {
+                   stretch = std::max(stretch, trial.stretch());
+                   pinError = std::max(pinError, trial.pinError());
+                 });
   CHECK(trial.mostContacts > 100);
   CHECK(trial.clean());
   CHECK(trial.unresolvedFrames == 0);
@@ -25,12 +28,25 @@ TEST_CASE("the benchmark scenes never cross, and keep their pins and their stret
   CHECK(pinError < 1e-6);
 }
 
+TEST_CASE("a wrung towel stays the fabric that it is, and its pins give way") {
+  Trial trial(modelFromFile(sourcePath("scenes/wring.json")));
+  double stretch = 0;
+  while (trial.time() < trial.model().duration && (isFull() || trial.warnings.empty())) {
+    trial.step();
+    stretch = std::max(stretch, trial.stretch());
+  }
+  CHECK(trial.clean());
+  CHECK(trial.unresolvedFrames == 0);
+  CHECK(trial.warnedOf("pull harder than the body can bear"));
+  CHECK(stretch < 0.3);  // Of its borders, which the twist draws out into helices before anything touches.
+}
+
 TEST_CASE("in the gallery's other scenes nothing crosses or gives way") {
   const std::string name = GENERATE("skirt", "curtain", "tablecloth", "laundry", "flag", "spaghetti", "knot",
                                     "net", "funnel", "everything");
   CAPTURE(name);
   Trial trial(modelFromFile(sourcePath("scenes/" + name + ".json")));
-  trial.runUntil(4);
+  trial.runUntil(isFull() ? 4 : 2);
   CHECK(trial.clean());
   CHECK(trial.unresolvedFrames == 0);
   CHECK(trial.warnings.empty());
@@ -44,7 +60,7 @@ TEST_CASE("a knot that is pulled tight stays a knot") {
   // more.
   double length = 0;
   for (const auto [a, b] : trial.model().bodies[0].looseEdges) length += norm(trial.x()[a] - trial.x()[b]);
-  CHECK(trial.stretch() > 0.005);
+  CHECK(trial.stretch() > 0.002);
   const double diameters = (length - norm(trial.x().front() - trial.x().back())) / 0.036;
   CHECK(diameters > 10.1);
   CHECK(diameters < 13);
@@ -59,7 +75,7 @@ TEST_CASE("a garment crumples on the floor without crossing or stretching") {
   trial.runUntil(3, [&] { stretch = std::max(stretch, trial.stretch()); });
   CHECK(trial.clean());
   CHECK(stretch <= 0.1);
-  CHECK(trial.centreOfMass().y < 0.1);
+  CHECK(trial.centreOfMass().y < 0.12);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
-#include "realtime/scene_text.hpp"
 #include "support/files.hpp"
+#include "support/scene_text.hpp"
 
 namespace pleat::test {
 namespace {
@@ -46,7 +46,7 @@ TEST_CASE("a soft body keeps its volume, and recovers from being squashed flat")
       modelOf({with(shape, {{"position", {0, 0.103, 0}}})}, {floorPlane(), press}, {"contact.friction=0.1"}));
   const double volume = trial.volume(0);
   trial.runUntil(0.5);
-  CHECK(trial.volume(0) == Approx(volume).epsilon(0.05));
+  CHECK(trial.volume(0) == Approx(volume).epsilon(0.06));  // At two thirds of its height.
   trial.runUntil(1.2);
   CHECK(trial.centreOfMass().y < 0.015);
   trial.runUntil(3);
@@ -54,6 +54,14 @@ TEST_CASE("a soft body keeps its volume, and recovers from being squashed flat")
   CHECK(trial.stretch(1) < 0.05);
   CHECK(trial.stretch(0) > -0.05);
   CHECK(trial.clean());
+}
+
+TEST_CASE("a soft body hangs from a part of it that is pinned throughout") {
+  const Json pins = {{{"box", {{-1, -0.001, -1}, {1, 1, 1}}}}};
+  Trial trial(modelOf({softBody({{"box", {0.1, 0.2, 0.1}}, {"cell", 0.05}, {"pins", pins}})}, {}));
+  trial.runUntil(0.2);
+  CHECK(trial.clean());
+  CHECK(trial.lowest() == Approx(-0.1).margin(0.001));
 }
 
 TEST_CASE("an embedded surface is what collides") {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "realtime/scene_text.hpp"
+#include "support/scene_text.hpp"
 
 namespace pleat::test {
 namespace {

@@ -1,5 +1,4 @@
 // What each of the papers' scenes is there to show. Those that take minutes need PLEAT_FULL.
-#include <cstdlib>
 
 #include "pipeline/drivers.hpp"
 #include "responses/runs.hpp"
@@ -7,8 +6,6 @@
 
 namespace pleat::test {
 namespace {
-
-bool isFull() { return std::getenv("PLEAT_FULL") != nullptr; }
 
 double top(const Runner& runner) { return std::ranges::max(runner.state().positions, {}, &Vec3d::y).y; }
 
@@ -19,11 +16,11 @@ TEST_CASE("the ball tunnels through the sheet, unless the test is continuous") {
   CHECK((meanHeight(runner, 1) < 0.2) == (narrow == "discrete"));
 }
 
-TEST_CASE("the dress crosses itself at the long step, and converges at a quarter of it") {
+TEST_CASE("the dress crosses itself with two rounds, and not with the default of fifty") {
   Runner longStep = gallery("dress");
   CHECK(Audit(longStep, 40).crossings > 0);
-  Runner shortStep = gallery("dress", {"solver.substeps=4"});
-  const Audit audit(shortStep, 40);
+  Runner patient = gallery("dress", {"solver.options.geometric-impulse.maxRounds=50"});
+  const Audit audit(patient, 40);
   CHECK(audit.crossings + audit.unresolved == 0);
 }
 

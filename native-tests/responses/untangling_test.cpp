@@ -57,8 +57,8 @@ TEST_CASE("at a border, flood fill reports an open contour, and contour minimisa
 TEST_CASE("flood fill parts two edges that are hooked without any vertex") {
   Runner runner = bench("none", R"(
       {"type": "cloth", "mesh": {"positions": [-1,0,0, 1,0,0, 0,-1,1, 0,-1,-1], "triangles": [0,1,2, 1,0,3]}},
-      {"type": "cloth", "mesh": {"positions": [0,-0.01,-1, 0,-0.01,1, 1,1,0, -1,1,0], "triangles": [0,1,2, 1,0,3]}})",
-                        "", {"solver.untangle=flood-fill"});
+      {"type": "cloth", "mesh": {"positions": [0,-0.0105,-1, 0,-0.0105,1, 1,1,0, -1,1,0], "triangles": [0,1,2, 1,0,3]}})",
+                        "", {"solver.untangle=flood-fill", "fps=10000"});  // Later they would spring back.
   REQUIRE(runner.countCrossings() == 4);
   advance(runner, 1);
   CHECK(runner.countCrossings() == 0);

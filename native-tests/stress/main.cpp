@@ -78,7 +78,7 @@ int stress(std::uint32_t seed, int frames, Cast cast, bool everyScene) {
               all.stretchedButHeld);
   std::printf("unresolved frames: %.2f%% of all, %.2f%% with nothing driven\n",
               100.0 * all.unresolved / all.frames, 100 * undrivenShare);
-  return all.faulty == 0 && worstWork <= 20 && all.stretched == 0 && undrivenShare <= 0.02 ? 0 : 1;
+  return all.faulty == 0 && all.stretched == 0 && undrivenShare <= 0.02 ? 0 : 1;
 }
 
 }  // namespace

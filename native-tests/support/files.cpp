@@ -1,5 +1,6 @@
 #include "support/files.hpp"
 
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <iterator>
@@ -17,6 +18,8 @@ std::optional<std::filesystem::path> sharedPath(const std::string& relative) {
   std::cout << "Skipped: " << path.generic_string() << " is absent\n";
   return std::nullopt;
 }
+
+bool isFull() { return std::getenv("PLEAT_FULL") != nullptr; }
 
 std::string readBytes(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);

@@ -26,7 +26,7 @@ FrameReport advance(Runner& runner, int frames) {
   return all;
 }
 
-double energy(const Runner& runner) { return energyOf(runner.model(), runner.state()); }
+double energy(const Runner& runner) { return runner.energy(); }
 
 Vec3d momentum(const Runner& runner) { return momentumOf(runner.model(), runner.state()); }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "geometry/topology.hpp"
+#include "app/measures.hpp"
 #include "realtime/realtime.hpp"
 
 namespace pleat::test {
@@ -12,12 +12,7 @@ namespace pleat::test {
 Trial::Trial(Model model)
     : model_(std::make_unique<const Model>(std::move(model))),
       solver_(makeRealtimeSolver(*model_)),
-      crossingTest_(*model_) {
-  for (const Body& body : model_->bodies) {
-    std::ranges::copy(distinctEdges(body.triangles), std::back_inserter(edges_));
-    std::ranges::copy(body.looseEdges, std::back_inserter(edges_));
-  }
-}
+      crossingTest_(*model_) {}
 
 FrameReport Trial::step(const std::optional<Grab>& grab) {
   const std::vector<Vec3d> before = x();
@@ -43,11 +38,7 @@ void Trial::runUntil(double time, const std::function<void()>& afterFrame) {
 }
 
 double Trial::stretch(double share) const {
-  std::vector<double> strains;
-  strains.reserve(edges_.size());
-  for (const auto& [a, b] : edges_) {
-    strains.push_back(norm(x()[a] - x()[b]) / norm(model_->positions[a] - model_->positions[b]) - 1);
-  }
+  std::vector<double> strains = stretchesOf(*model_, state());
   const auto rank = strains.begin() + std::lround(share * static_cast<double>(strains.size() - 1));
   std::ranges::nth_element(strains, rank);
   return *rank;
@@ -77,6 +68,14 @@ double Trial::energy() const {
     const Vec3d& v = state().velocities[i];
     sum += model_->masses[i] * (dot(v, v) / 2 - dot(model_->gravity, x()[i]));
   }
+  return sum;
+}
+
+double Trial::totalEnergy() const { return mechanicalEnergyOf(*model_, state()) + solver_->elasticEnergy(); }
+
+double Trial::potentialEnergy() const {
+  double sum = 0;
+  for (std::size_t i = 0; i < x().size(); ++i) sum -= model_->masses[i] * dot(model_->gravity, x()[i]);
   return sum;
 }
 

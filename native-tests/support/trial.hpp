@@ -36,6 +36,10 @@ class Trial {
   [[nodiscard]] Vec3d momentum() const;
   /// J: kinetic and gravitational.
   [[nodiscard]] double energy() const;
+  /// J: with what the solver stores, and the true spin of rigid bodies.
+  [[nodiscard]] double totalEnergy() const;
+  /// J: gravitational.
+  [[nodiscard]] double potentialEnergy() const;
   /// m/s: of the particle that went furthest in the last frame.
   [[nodiscard]] double topSpeed() const { return topSpeed_; }
   /// m: of the vertices of one body, or with -1 of all.
@@ -60,7 +64,6 @@ class Trial {
   std::unique_ptr<const Model> model_;
   std::unique_ptr<Solver> solver_;
   CrossingTest crossingTest_;
-  std::vector<Edge> edges_;
   double topSpeed_ = 0;
 };
 

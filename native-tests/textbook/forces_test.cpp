@@ -48,7 +48,8 @@ double innerProduct(const Vectors& a, const Vectors& b) {
 }
 
 TEST_CASE("every force and its Jacobians equal finite differences") {
-  const Model model = modelFrom(kEveryForce);
+  // A hinge's Jacobian is only a bound, so the hinges are left to the next test.
+  const Model model = modelFrom(kEveryForce, {"bodies.0.material.bend=0", "bodies.0.material.poisson=0.3"});
   const Forces windy = makeForces(model);
   Forces calm = windy;
   calm.air.reset();
@@ -74,6 +75,21 @@ TEST_CASE("every force and its Jacobians equal finite differences") {
         addScaled(windy.total(x, addScaled(v, unit, kH)), windy.total(x, addScaled(v, unit, -kH)), -1);
     CHECK(largest(addScaled(predictedChange(windy, x, v, Derivative::Exact, zero, unit), byVelocity,
                             -0.5 / kH)) < 1e-5);
+  }
+}
+
+TEST_CASE("the forces of hinges, weaves and volumes are the slopes of their energies") {
+  const Model model = modelFrom(R"({"version": 1, "solver": {"response": "none"}, "bodies": [
+    {"type": "cloth", "grid": {"size": [2, 3], "vertices": [3, 4]}, "material": {"stretch": 50, "weft": 20, "shear": 5, "poisson": 0.3, "bend": 2}},
+    {"type": "soft", "box": [1, 1, 1], "cell": 1, "position": [5, 0, 0], "material": {"young": 30, "density": 1}}]})");
+  const Forces forces = makeForces(model);
+  const Vectors zero(model.positions.size());
+  const Vectors x = jittered(model.positions, 0.15, GENERATE(1U, 2U, 3U));
+  for (unsigned seed = 10; seed < 20; ++seed) {
+    const Vectors dx = jittered(zero, 1, seed);
+    const double rise =
+        forces.potentialEnergy(addScaled(x, dx, 1e-6)) - forces.potentialEnergy(addScaled(x, dx, -1e-6));
+    CHECK(innerProduct(forces.total(x, zero), dx) == Approx(-rise / 2e-6).margin(1e-4));
   }
 }
 

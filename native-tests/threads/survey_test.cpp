@@ -11,12 +11,11 @@ struct Outcome {
   bool complete = false;
   std::vector<int> found;
   Work work = 0;
-  int crowdedPart = 0;
 
   friend bool operator==(const Outcome&, const Outcome&) = default;
 };
 
-/// Task k finds the number k `sizes[k]` times, for a unit of work each, and blames part k.
+/// Task k finds the number k `sizes[k]` times, for a unit of work each.
 Outcome surveyOf(const std::vector<int>& sizes, Work limit, int threads) {
   Team team(threads);
   const Team::Shift shift(team);
@@ -25,13 +24,11 @@ Outcome surveyOf(const std::vector<int>& sizes, Work limit, int threads) {
       found.push(k);
       tab.add(1);
     }
-    tab.blame(k);
   };
   Survey<int> survey;
   Outcome outcome;
   outcome.complete = survey.run(countOf(sizes), task, outcome.work, limit);
   outcome.found.assign(survey.found().begin(), survey.found().end());
-  if (!outcome.complete) outcome.crowdedPart = survey.crowdedPart();
   return outcome;
 }
 
@@ -40,9 +37,9 @@ TEST_CASE("a survey lists its findings task after task") {
   CHECK(outcome == Outcome{true, {0, 0, 2, 5, 5, 5, 6}, 7});
 }
 
-TEST_CASE("a survey stops just past its limit, finds nothing, and names the crowded part") {
+TEST_CASE("a survey stops just past its limit, and finds nothing") {
   const Outcome outcome = surveyOf({2, 0, 1, 1'000'000, 0, 3, 1}, 100, GENERATE(1, 2));
-  CHECK(outcome == Outcome{false, {}, 101, 3});
+  CHECK(outcome == Outcome{false, {}, 101});
 }
 
 TEST_CASE("a survey ends alike with any number of threads, wherever its limit falls") {

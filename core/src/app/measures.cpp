@@ -5,9 +5,8 @@
 #include <cinttypes>
 #include <cstdio>
 
-#include "geometry/topology.hpp"
+#include "model/rest_shape.hpp"
 #include "pipeline/drivers.hpp"
-#include "pipeline/materials.hpp"
 
 namespace pleat {
 namespace {
@@ -84,10 +83,8 @@ Vec3d momentumOf(const Model& model, const State& state) {
   return sum;
 }
 
-double energyOf(const Model& model, const State& state) {
-  Forces forces = makeForces(model);
-  std::ranges::fill(forces.weights, Vec3d{});
-  double sum = forces.potentialEnergy(state.positions);
+double mechanicalEnergyOf(const Model& model, const State& state) {
+  double sum = 0;
   const Vec3d gravity = conditionsAt(model, 0).gravity;
   visitMasses(model, state, [&](double mass, const Vec3d& x, const Vec3d& v, double spinEnergy) {
     sum += mass * (dot(v, v) / 2 - dot(gravity, x)) + spinEnergy;
@@ -98,12 +95,11 @@ double energyOf(const Model& model, const State& state) {
 std::vector<double> stretchesOf(const Model& model, const State& state) {
   std::vector<double> all;
   for (const Body& body : model.bodies) {
-    for (const std::vector<Edge>& edges : {distinctEdges(body.triangles), body.looseEdges}) {
-      for (const auto& [a, b] : edges)
-        all.push_back(norm(state.positions[a] - state.positions[b]) /
-                          norm(model.positions[a] - model.positions[b]) -
-                      1);
-    }
+    const auto add = [&](const Edge& ends, double rest) {
+      all.push_back(norm(state.positions[ends[0]] - state.positions[ends[1]]) / rest - 1);
+    };
+    for (const auto& [ends, length] : restEdgesOfTriangles(model, body)) add(ends, length);
+    for (const auto& [a, b] : body.looseEdges) add({a, b}, norm(model.positions[a] - model.positions[b]));
   }
   return all;
 }

@@ -16,8 +16,8 @@ std::string hashOf(std::span<const double> numbers);
 
 Vec3d momentumOf(const Model& model, const State& state);
 
-/// Kinetic, gravitational, and elastic by the textbook pipeline's forces, in joules.
-double energyOf(const Model& model, const State& state);
+/// Kinetic and gravitational, in joules.
+double mechanicalEnergyOf(const Model& model, const State& state);
 
 /// Of each edge of the bodies, as a share of its rest length.
 std::vector<double> stretchesOf(const Model& model, const State& state);

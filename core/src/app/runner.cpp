@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/limits.hpp"
+#include "app/measures.hpp"
 #include "app/registry.hpp"
 #include "app/scene.hpp"
 #include "app/steering.hpp"
@@ -101,6 +102,8 @@ std::optional<Error> Runner::takeHold(const GrabVertex& grab) {
   grab_ = Grab{particle, {grab.target[0], grab.target[1], grab.target[2]}};
   return std::nullopt;
 }
+
+double Runner::energy() const { return mechanicalEnergyOf(*model_, state()) + solver_->elasticEnergy(); }
 
 int Runner::countCrossings() const {
   if (!crossingTest_) crossingTest_.emplace(*model_);

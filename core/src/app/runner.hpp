@@ -35,6 +35,8 @@ class Runner {
   [[nodiscard]] const State& state() const { return solver_->state(); }
   [[nodiscard]] std::span<const double> positions() const { return positions_; }
   [[nodiscard]] int countCrossings() const;
+  /// J: kinetic, gravitational, and elastic as the solver stores it.
+  [[nodiscard]] double energy() const;
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] const std::vector<std::string>& hints() const { return hints_; }
   [[nodiscard]] const std::vector<UvMap>& uvMaps() const { return uvMaps_; }

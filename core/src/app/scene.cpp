@@ -11,9 +11,11 @@
 #include "app/registry.hpp"
 #include "app/scene_parts.hpp"
 #include "app/text.hpp"
+#include "app/touching_start.hpp"
 #include "app/validate.hpp"
 #include "geometry/bounds.hpp"
 #include "model/crossings.hpp"
+#include "model/rest_shape.hpp"
 
 namespace pleat {
 namespace {
@@ -76,14 +78,12 @@ void inspectBody(const Field& field, MeshBudget& budget) {
 }
 
 void checkResolution(const Field& thickness, const Model& model) {
-  Bounds cloth;
-  for (size_t p = 0; p < model.positions.size(); ++p) {
-    if (model.masses[p] > 0) cloth.add(model.positions[p]);
-  }
-  const double least = cloth.longestSide() * limits::kThicknessPerExtent;
+  double size = 0;
+  for (const Body& body : model.bodies) size = std::max(size, sizeOf(model, body));
+  const double least = size * limits::kThicknessPerExtent;
   if (model.thickness >= least * (1 - 1e-5)) return;  // The figure that the message prints must pass.
-  thickness.fail(brief(model.thickness) + " m is too thin for floats to resolve in a scene " +
-                 brief(cloth.longestSide()) + " m across; use at least " + brief(least) +
+  thickness.fail(brief(model.thickness) + " m is too thin for floats to resolve in a body " + brief(size) +
+                 " m across; use at least " + brief(least) +
                  R"(, or give a "scale" if a mesh is not in metres)");
 }
 
@@ -108,7 +108,8 @@ void warnOfUncleanStart(Scene& scene) {
   State start{.positions = model.positions};
   for (const Obstacle& obstacle : model.obstacles) start.obstaclePoses.push_back(obstacle.keyframes.at(0));
   const Crossings found = CrossingTest(model).count(start);
-  for (const auto& [body, other, otherIsObstacle, tally] : found.pairs) {
+  constexpr size_t kMostListed = 10;
+  for (const auto& [body, other, otherIsObstacle, tally] : found.pairs | std::views::take(kMostListed)) {
     const std::string whom = otherIsObstacle ? model.obstacles[other].name
                              : other == body ? "itself"
                                              : model.bodies[other].name;
@@ -122,6 +123,10 @@ void warnOfUncleanStart(Scene& scene) {
         "; crossings are ruled out only from a clean start" +
         (tally.elements.empty() || model.solver.untangle ? "" : ", but solver.untangle may remove them"));
   }
+  if (found.pairs.size() > kMostListed)
+    scene.warnings.push_back(counted(std::ssize(found.pairs) - static_cast<long long>(kMostListed),
+                                     "more pair starts", "more pairs start") +
+                             " touching or crossed");
 }
 
 Scene readScene(const Field& root, const LoadOptions& options, std::vector<std::string>* hints) {
@@ -159,7 +164,10 @@ Scene readScene(const Field& root, const LoadOptions& options, std::vector<std::
   for (const Field& join : root["joins"].items()) addJoins(join, model);
   readEvents(root["events"], model);
   std::ranges::move(validate(model), std::back_inserter(loading.scene.warnings));
-  if (isRealtime(model.solver)) checkResolution(root["contact"]["thickness"], model);
+  if (isRealtime(model.solver)) {
+    checkResolution(root["contact"]["thickness"], model);
+    partTouchingBodies(model);
+  }
   warnOfUncleanStart(loading.scene);
   finishUvMaps(loading);
   return std::move(loading.scene);

@@ -63,15 +63,24 @@ Material readMaterial(const Field& field, BodyKind kind) {
   const std::string stiffness = isSoft ? "young" : "stretch";
   Names keys{"density", stiffness, "damping", "drag", "preset", "strainLimit", "springStiffness"};
   if (!isSoft) keys.insert(keys.begin() + 2, "bend");
+  if (isSoft || kind == BodyKind::Cloth) keys.emplace_back("poisson");
+  if (kind == BodyKind::Cloth) keys.insert(keys.end(), {"weft", "shear"});
   field.allowOnly(keys);
   Material material = kind == BodyKind::Cable ? Material{0.05, 1e4, 1e-4} : Material{};
-  if (isSoft) material.density = kSolidDensity;
+  if (isSoft) material = {.density = kSolidDensity, .poisson = kSoftPoisson};
   if (const Field preset = field["preset"]) {
     if (kind != BodyKind::Cloth) preset.fail("presets are fabrics, for cloth only");
     material = presetMaterial(preset);
   }
-  if (field[stiffness] && field["springStiffness"])
-    field.fail("has both " + quote(stiffness) + R"( and "springStiffness"; keep one)");
+  for (const std::string& key :
+       {stiffness, std::string("weft"), std::string("shear"), std::string(isSoft ? "" : "poisson")}) {
+    if (field[key] && field["springStiffness"])
+      field.fail("has both " + quote(key) + R"( and "springStiffness"; keep one)");
+  }
+  material.poisson =
+      field["poisson"].numberOr(material.poisson, isSoft ? kSoftPoissonRange : kClothPoissonRange);
+  if (field["weft"]) material.weft = field["weft"].number(kStiffness);
+  if (field["shear"]) material.shear = field["shear"].number(kStiffness);
   material.density = field["density"].numberOr(material.density, {1e-6, 1e6});
   material.stretch = field["stretch"].numberOr(material.stretch, kStiffness);
   material.young = field["young"].numberOr(material.young, kStiffness);

@@ -119,8 +119,11 @@ Mesh gridMesh(const Grid& grid) {
 }
 
 MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Loading& loading) {
-  const Field field = owner["mesh"];
-  MeshBudget& budget = use == MeshUse::Body ? loading.bodyBudget : loading.obstacleBudget;
+  const Field field = owner[use == MeshUse::RestShape ? "rest" : "mesh"];
+  MeshBudget unshared;  // A rest shape adds no vertex to the scene.
+  MeshBudget& budget = use == MeshUse::Body       ? loading.bodyBudget
+                       : use == MeshUse::Obstacle ? loading.obstacleBudget
+                                                  : unshared;
   if (!field) field.fail("is missing; it must be the path of a mesh file, or positions and triangles");
   const auto keepingUvs = [&](MeshFile mesh) {
     if (use == MeshUse::Body && !mesh.uvMap.uvs.empty())
@@ -145,7 +148,7 @@ MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Load
   };
   const Bounds bounds = boundsOfFaces(*file);
   hintUnless(owner["scale"],
-             hintOnUnits(bounds, use == MeshUse::Body ? kLargestLikelyBody : kLargestLikelyObstacle));
+             hintOnUnits(bounds, use == MeshUse::Obstacle ? kLargestLikelyObstacle : kLargestLikelyBody));
   hintUnless(owner["rotation"], hintOnAxes(bounds));
   return keepingUvs(std::move(*file));
 }

@@ -50,9 +50,9 @@ struct Grid {
 Grid readGrid(const Field& field);
 Mesh gridMesh(const Grid& grid);
 
-enum class MeshUse : bool { Body, Obstacle };
+enum class MeshUse : std::uint8_t { Body, RestShape, Obstacle };
 
-/// The `mesh` of `owner`, from a file or inline. Its warnings and hints go under `name`.
+/// The `mesh` of `owner`, or its `rest`, from a file or inline. Its warnings and hints go under `name`.
 MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Loading& loading);
 
 /// Gives the scene its `uvMaps`, once it has all its bodies.
@@ -69,6 +69,13 @@ Welded placeAndWeld(const Mesh& mesh, const Vec3d& scale, const Transform& place
 // scene_bodies.cpp
 
 constexpr double kSolidDensity = 500;  // kg/m³, of soft and rigid bodies by default: about that of pine.
+
+constexpr double kSoftPoisson = 0.475;  // By default: nearly incompressible, as flesh and rubber are.
+
+// At a half a solid cannot change its volume, nor at one a sheet its area, and their stiffness is infinite.
+constexpr Range kSoftPoissonRange{0.25, 0.499};  // Springs alone give a quarter.
+constexpr Range kClothPoissonRange{0, 0.9};
+constexpr Range kToleranceRange{1e-6, 0.1};
 
 /// What `material.preset` may be.
 Names fabricNames();

@@ -1,7 +1,6 @@
 // Soft bodies: tetrahedra, their masses, and a spring on each edge (Zachmann 2013).
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "app/scene_parts.hpp"
 #include "app/text.hpp"
@@ -9,6 +8,7 @@
 #include "geometry/cage.hpp"
 #include "geometry/moments.hpp"
 #include "geometry/shapes.hpp"
+#include "model/soft_material.hpp"
 
 namespace pleat {
 namespace {
@@ -189,22 +189,6 @@ void addSpring(const Edge& ends, double stiffness, Body& body, const Model& mode
                           norm(model.positions[ends[1]] - model.positions[ends[0]])});
 }
 
-// Springs that are alike in all directions have a Poisson's ratio of 1/4, and resist swelling as the solid
-// does if Σ k l² = 6 E V. With one k for all six edges, a body-centred cubic lattice is exactly that.
-void addEdgeSprings(Body& body, const Model& model) {
-  const std::vector<Vec3d>& x = model.positions;
-  std::map<Edge, double> stiffnesses;
-  for (const auto& [corners, fill] : body.tetrahedra) {
-    double squares = 0;
-    for (const auto& [a, b] : edgesOf(corners)) squares += dot(x[b] - x[a], x[b] - x[a]);
-    const double stiffness = 6 * body.material.young * fill * volumeOf(corners, x) / squares;
-    for (const Edge& edge : edgesOf(corners)) stiffnesses[edge] += stiffness;
-  }
-  for (const auto& [edge, stiffness] : stiffnesses) {
-    addSpring(edge, body.material.springStiffness.value_or(stiffness), body, model);
-  }
-}
-
 /// Braces each outer node against the one that is most nearly opposite it.
 void addStruts(double stiffness, const std::vector<int>& outer, const Vec3d& centre, Body& body,
                const Model& model) {
@@ -254,7 +238,7 @@ void addSoft(const Field& field, Loading& loading) {
   addSurface(flesh.skin, body, loading.scene);
   const int firstNode = static_cast<int>(model.positions.size());
   addNodes(flesh, body, model);
-  addEdgeSprings(body, model);
+  body.springs = tetrahedronSpringsOf(model, body);
 
   const std::vector<Triangle> boundary = boundaryOf(flesh.cage.mesh.tetrahedra);
   std::vector<int> outer;

@@ -38,7 +38,8 @@ void readOptions(const Field& field, SolverChoice& choice) {
 }  // namespace
 
 void readSolver(const Field& field, Model& model) {
-  field.allowOnly({"response", "substeps", "integrator", "broadPhase", "narrowPhase", "untangle", "options"});
+  field.allowOnly({"response", "substeps", "tolerance", "integrator", "broadPhase", "narrowPhase", "untangle",
+                   "options"});
   SolverChoice& choice = model.solver;
   if (const Field response = field["response"]) {
     choice.responses.clear();
@@ -53,6 +54,7 @@ void readSolver(const Field& field, Model& model) {
   if (field["untangle"]) choice.untangle = readId(field["untangle"], "untangle");
   readOptions(field["options"], choice);
   if (field["substeps"]) model.substeps = field["substeps"].integer(1, limits::kSubsteps);
+  model.tolerance = field["tolerance"].numberOr(model.tolerance, kToleranceRange);
 }
 
 }  // namespace pleat

@@ -130,6 +130,9 @@ class UntangledRealtime final : public Solver {
   }
 
   [[nodiscard]] const State& state() const override { return solver_ ? solver_->state() : start_; }
+  [[nodiscard]] double elasticEnergy() const override {
+    return solver_ ? solver_->elasticEnergy() : makeRealtimeSolver(model_)->elasticEnergy();
+  }
 
  private:
   const Model& model_;

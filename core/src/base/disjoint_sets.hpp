@@ -9,9 +9,10 @@ namespace pleat {
 
 class DisjointSets {
  public:
-  explicit DisjointSets(std::size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
+  explicit DisjointSets(std::size_t count) : parents_(count) { reset(); }
+
+  /// Puts each item in a set of its own.
+  void reset() { std::iota(parents_.begin(), parents_.end(), 0); }
 
   /// The lowest member of the item's set.
   int find(int item) {

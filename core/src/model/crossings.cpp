@@ -92,6 +92,23 @@ long long CrossingTest::piecesInside(int body, const exact::Surface& closed, con
       pieces_[body], [&](int particle) { return closed.windingNumber(state.positions[particle]) > 0; });
 }
 
+exact::Tally CrossingTest::againstObstacle(int body, int obstacle, const State& state) {
+  const Obstacle& own = model_->obstacles[obstacle];
+  const Transform toWorld = own.keyframes.transform(state.obstaclePoses[obstacle]) * own.placement;
+  std::optional<MeshObstacle>& mesh = meshes_[obstacle];
+  if (!mesh) return againstSolid(bodies_[body], own, toWorld);
+  mesh->place(own.mesh, state.obstaclePoses[obstacle], toWorld);
+  return againstMesh(body, *mesh, state);
+}
+
+exact::Tally CrossingTest::between(int body, int other, const State& state) {
+  const auto bodyCount = static_cast<int>(bodies_.size());
+  bodies_[body].moveTo(state.positions);
+  if (other >= bodyCount) return againstObstacle(body, other - bodyCount, state);
+  bodies_[other].moveTo(state.positions);
+  return againstBody(body, other, state);
+}
+
 Crossings CrossingTest::count(const State& state) {
   Crossings found;
   const auto note = [&](const Crossings::Pair& pair) {
@@ -105,13 +122,7 @@ Crossings CrossingTest::count(const State& state) {
     }
   }
   for (int o = 0; o < static_cast<int>(meshes_.size()); ++o) {
-    const Obstacle& obstacle = model_->obstacles[o];
-    const Transform toWorld = obstacle.keyframes.transform(state.obstaclePoses[o]) * obstacle.placement;
-    std::optional<MeshObstacle>& mesh = meshes_[o];
-    if (mesh) mesh->place(obstacle.mesh, state.obstaclePoses[o], toWorld);
-    for (int a = 0; a < bodyCount; ++a) {
-      note({a, o, true, mesh ? againstMesh(a, *mesh, state) : againstSolid(bodies_[a], obstacle, toWorld)});
-    }
+    for (int a = 0; a < bodyCount; ++a) note({a, o, true, againstObstacle(a, o, state)});
   }
   return found;
 }

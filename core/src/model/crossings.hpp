@@ -35,6 +35,9 @@ class CrossingTest {
   /// With obstacles at the poses that they have reached. Positions must be finite.
   Crossings count(const State& state);
 
+  /// The same for one body and another part: a body, or an obstacle counted on from the last body.
+  exact::Tally between(int body, int other, const State& state);
+
  private:
   struct MeshObstacle {
     std::vector<Vec3d> positions;
@@ -45,6 +48,7 @@ class CrossingTest {
     void place(const Mesh& own, const Pose& reached, const Transform& toWorld);
   };
 
+  exact::Tally againstObstacle(int body, int obstacle, const State& state);
   [[nodiscard]] exact::Tally againstMesh(int body, const MeshObstacle& mesh, const State& state) const;
   [[nodiscard]] exact::Tally againstBody(int body, int other, const State& state) const;
   [[nodiscard]] long long piecesInside(int body, const exact::Surface& closed, const State& state) const;

@@ -28,6 +28,9 @@ struct Material {
   double drag = 0;                        // 1/s
   std::optional<double> strainLimit;      // The most that an edge may lengthen, as a share of it.
   std::optional<double> springStiffness;  // N/m of a spring on each edge, in place of `stretch`.
+  double poisson = 0;                     // Cloth and soft bodies only.
+  std::optional<double> weft;             // N/m across the grain; `stretch` if absent.
+  std::optional<double> shear;            // N/m; that of an isotropic sheet if absent.
 };
 
 enum class BodyKind : std::uint8_t { Cloth, Cable, Springs, Soft, Rigid };
@@ -61,6 +64,9 @@ struct RigidMass {
   std::optional<double> sphereRadius;  // If it is a ball, on which its particles lie.
 };
 
+/// The corners of a triangle, as points.
+using TriangleShape = std::array<Vec3d, 3>;
+
 struct Body {
   std::string name;
   BodyKind kind = BodyKind::Cloth;
@@ -70,9 +76,11 @@ struct Body {
   bool hasPoints = false;  // Some masses or start velocities are not those of the material.
   int firstParticle = 0;
   int particleCount = 0;
-  std::vector<Triangle> triangles;  // Of particles; none is repeated or without area.
-  std::vector<Edge> looseEdges;     // Of particles; in no triangle, but they collide. A cable's are in order.
-  std::vector<Spring> springs;      // A soft body has one on each edge of its tetrahedra, then its struts.
+  std::vector<Triangle> triangles;        // Of particles; none is repeated or without area.
+  std::vector<TriangleShape> restShapes;  // Per triangle; empty where the start shape is the rest shape.
+  std::vector<Vec3d> grain;  // Per triangle: along the warp, in its rest shape. Empty for isotropic cloth.
+  std::vector<Edge> looseEdges;  // Of particles; in no triangle, but they collide. A cable's are in order.
+  std::vector<Spring> springs;   // A soft body has one on each edge of its tetrahedra, then its struts.
   int strutCount = 0;
   std::vector<Tetrahedron> tetrahedra;
   std::vector<SkinPoint> skin;  // Empty where the surface's particles are corners of tetrahedra themselves.
@@ -119,6 +127,9 @@ struct Obstacle {
   Keyframes keyframes;
 };
 
+/// The error in position that the real-time solver allows itself, as a fraction of a body's size.
+constexpr double kDefaultTolerance = 0.003;
+
 struct Model {
   std::string name;
   std::string description;
@@ -129,11 +140,12 @@ struct Model {
   double friction = 0.4;
   double restitution = 0;
   std::optional<int> substeps;  // Per frame; the solver chooses when absent.
+  double tolerance = kDefaultTolerance;
   SolverChoice solver;
   std::optional<Wind> wind;
   std::vector<Event> events;  // In order of time.
 
-  // One item per particle. The start shape is the rest shape.
+  // One item per particle, at the start.
   std::vector<Vec3d> positions;
   std::vector<Vec3d> velocities;
   std::vector<double> masses;  // Zero for skin, and for a vertex that no element uses, which stays still.

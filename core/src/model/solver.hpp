@@ -54,6 +54,9 @@ class Solver {
   virtual FrameReport step(const std::optional<Grab>& grab) = 0;
 
   [[nodiscard]] virtual const State& state() const = 0;
+
+  /// J, in the materials and elastics as this solver has them in `state`.
+  [[nodiscard]] virtual double elasticEnergy() const = 0;
 };
 
 }  // namespace pleat

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "model/plate.hpp"
 #include "pipeline/dual.hpp"
 
 namespace pleat {
@@ -52,7 +52,8 @@ struct Turning {
   }
 
   /// Differentiates `gradient` exactly, one coordinate at a time.
-  void addDerivativeOf(Corners<Dual> (*gradient)(const Corners<Dual>&), const Points& p) const {
+  template <class Gradient>
+  void addDerivativeOf(const Gradient& gradient, const Points& p) const {
     for (int column = 0; column < 3 * count; ++column) {
       Corners<Dual> moved;
       for (int k = 0; k < 3 * count; ++k) moved[k / 3][k % 3] = {p[k / 3][k % 3], k == column ? tension : 0};
@@ -88,20 +89,44 @@ void addTurning(const Length& length, const Points& p, const Turning& turning) {
   turning.add([&](int i, int j) { return block * (length.weights[i] * length.weights[j]); });
 }
 
-// Shear
+// GreenStrain
 
-Strain strainOf(const Shear& shear, const Points& p, double rest) {
-  const Vec3d u = combine(shear.u, p);
-  const Vec3d v = combine(shear.v, p);
-  Strain strain{dot(u, v) - rest};
-  for (int i = 0; i < 3; ++i) strain.gradient[i] = v * shear.u[i] + u * shear.v[i];
+using Component = GreenStrain::Component;
+
+Strain strainOf(const GreenStrain& green, const Points& p, double /*rest*/) {
+  const auto& [alongU, alongV, law] = *green.threads;
+  const Vec3d u = combine(alongU, p);
+  const Vec3d v = combine(alongV, p);
+  // The stress's derivative by the strain is symmetric, so straining this component alone gives its row.
+  const auto is = [&](Component component) { return green.component == component ? 1.0 : 0.0; };
+  const auto [mean, skew, shear] = metricOf(u, v);
+  const Tensor2<Dual> stress = law.response(Tensor2<Dual>{{mean, is(Component::Warp) + is(Component::Weft)},
+                                                          {skew, is(Component::Warp) - is(Component::Weft)},
+                                                          {shear, is(Component::Shear)}})
+                                   .stress *
+                               Dual(1 / green.relativeStiffness());
+  const std::array parts{stress.mean + stress.skew, stress.mean - stress.skew, stress.shear};
+  Strain strain{parts[static_cast<int>(green.component)].value};
+  Points& ofExcess = strain.excessGradient.emplace();
+  for (int i = 0; i < 3; ++i) {
+    const std::array gradients{u * alongU[i], v * alongV[i], v * alongU[i] + u * alongV[i]};
+    strain.gradient[i] = gradients[static_cast<int>(green.component)];
+    for (int k = 0; k < 3; ++k) ofExcess[i] += gradients[k] * parts[k].slope;
+  }
   return strain;
 }
 
-// uvᵀ + vuᵀ = ½ (u + v)(u + v)ᵀ − ½ (u − v)(u − v)ᵀ: one diagonal is stretched and the other compressed.
-void addTurning(const Shear& shear, const Points& /*p*/, const Turning& turning) {
+// uvᵀ + vuᵀ = ½ (u + v)(u + v)ᵀ − ½ (u − v)(u − v)ᵀ: shear stretches one diagonal and compresses the other.
+void addTurning(const GreenStrain& green, const Points& /*p*/, const Turning& turning) {
+  const std::array<double, 3>& u = green.threads->u;
+  const std::array<double, 3>& v = green.threads->v;
+  if (green.component != Component::Shear) {
+    const std::array<double, 3>& thread = green.component == Component::Warp ? u : v;
+    return turning.add(
+        [&](int i, int j) { return Mat3::diagonal(turning.keptTension() * thread[i] * thread[j]); });
+  }
   const double sign = turning.tension < 0 ? -1 : 1;
-  const auto diagonal = [&](int i, double side) { return shear.u[i] + side * shear.v[i]; };
+  const auto diagonal = [&](int i, double side) { return u[i] + side * v[i]; };
   turning.add([&](int i, int j) {
     const double compressed = turning.exact() ? diagonal(i, -sign) * diagonal(j, -sign) : 0;
     return Mat3::diagonal(std::abs(turning.tension) / 2 *
@@ -109,33 +134,56 @@ void addTurning(const Shear& shear, const Points& /*p*/, const Turning& turning)
   });
 }
 
-// Dihedral (Grinspun et al. 2003)
+// HingeFold
 
 template <class T>
-Corners<T> dihedralGradient(const Corners<T>& p) {
-  const Vec3<T> edge = p[1] - p[0];
-  const Vec3<T> n2 = cross(edge, p[2] - p[0]);
-  const Vec3<T> n3 = cross(p[3] - p[0], edge);
-  // A wing turns the hinge by 1 / its height for each metre along its normal. The edge's ends take the
-  // reaction, shared by where the wing stands along the edge.
-  const Vec3<T> g2 = -n2 * (norm(edge) / dot(n2, n2));
-  const Vec3<T> g3 = -n3 * (norm(edge) / dot(n3, n3));
-  const Vec3<T> g1 = -(g2 * dot(p[2] - p[0], edge) + g3 * dot(p[3] - p[0], edge)) / dot(edge, edge);
-  return {-(g1 + g2 + g3), g1, g2, g3};
+struct FoldGradient {
+  T size;
+  Corners<T> gradient;
+
+  FoldGradient(const HingeFold& hinge, const Corners<T>& p) {
+    using std::sqrt;
+    const Vec3<T> edge = p[1] - p[0];
+    const Vec3<T> first = (p[2] - p[0]) * T(hinge.first);
+    const Vec3<T> second = (p[3] - p[0]) * T(hinge.second);
+    const Fold fold(edge, first, second);
+    size = fold.size;
+    // The bisector turns too, which matters only where the two triangles are strained unequally.
+    const Vec3<T> normal = cross(edge, first - second);
+    const Vec3<T> uneven = (first + second - fold.bisector * size) / sqrt(dot(normal, normal) + T(1e-36));
+    gradient[1] = cross(first - second, uneven);
+    gradient[2] = (fold.bisector + cross(uneven, edge)) * T(hinge.first);
+    gradient[3] = (fold.bisector - cross(uneven, edge)) * T(hinge.second);
+    gradient[0] = -(gradient[1] + gradient[2] + gradient[3]);
+  }
+};
+
+Strain strainOf(const HingeFold& hinge, const Points& p, double rest) {
+  const FoldGradient fold(hinge, p);
+  return {fold.size - rest, fold.gradient};
 }
 
-Strain strainOf(const Dihedral& /*hinge*/, const Points& p, double rest) {
-  const Vec3d edge = p[1] - p[0];
-  const Vec3d n2 = cross(edge, p[2] - p[0]);
-  const Vec3d n3 = cross(p[3] - p[0], edge);
-  if (dot(n2, n2) == 0 || dot(n3, n3) == 0) return {};  // A triangle squashed to a line has no angle.
-  const double angle = std::atan2(dot(cross(n2, n3), edge) / norm(edge), dot(n2, n3));
-  const double turns = std::round((angle - rest) / (2 * std::numbers::pi));
-  return {angle - rest - turns * 2 * std::numbers::pi, dihedralGradient(p)};
+void addTurning(const HingeFold& hinge, const Points& p, const Turning& turning) {
+  if (turning.exact())
+    turning.addDerivativeOf([&](const Corners<Dual>& moved) { return FoldGradient(hinge, moved).gradient; },
+                            p);
 }
 
-void addTurning(const Dihedral& /*hinge*/, const Points& p, const Turning& turning) {
-  if (turning.exact() && turning.tension != 0) turning.addDerivativeOf(dihedralGradient<Dual>, p);
+// Volume
+
+template <class T>
+Corners<T> volumeGradient(const Corners<T>& p) {
+  const auto facing = [&](int a, int b) { return cross(p[a] - p[0], p[b] - p[0]) / T(6); };
+  return {-(facing(2, 3) + facing(3, 1) + facing(1, 2)), facing(2, 3), facing(3, 1), facing(1, 2)};
+}
+
+Strain strainOf(const Volume& /*volume*/, const Points& p, double rest) {
+  const Points gradient = volumeGradient(p);
+  return {dot(gradient[1], p[1] - p[0]) - rest, gradient};
+}
+
+void addTurning(const Volume& /*volume*/, const Points& p, const Turning& turning) {
+  if (turning.exact()) turning.addDerivativeOf(volumeGradient<Dual>, p);
 }
 
 // Turn
@@ -208,9 +256,27 @@ Strain measure(const Element& element, const Vectors& x) {
                     element.quantity);
 }
 
+double GreenStrain::relativeStiffness() const {
+  const double poisson = threads->law.poisson;
+  const Weave<double> weave = threads->law.weave.value_or(Weave<double>());
+  if (component == Component::Shear) return (1 - poisson) / 2 + weave.shear;
+  return 1 + poisson + (component == Component::Warp ? weave.warp : weave.weft) + weave.coupling;
+}
+
+double energyOf(const Element& element, const Vectors& x) {
+  if (const auto* green = std::get_if<GreenStrain>(&element.quantity)) {
+    const auto& [u, v, law] = *green->threads;
+    const Points p = gather(element, x);
+    return law.modulus * law.area * law.response(metricOf(combine(u, p), combine(v, p))).energy / 3;
+  }
+  const double excess = measure(element, x).excess;
+  return 0.5 * element.stiffness * excess * excess;
+}
+
 double rate(const Element& element, const Strain& strain, const Vectors& v) {
+  const Points& gradient = strain.gradientOfExcess(Derivative::Exact);
   double sum = 0;
-  for (int i = 0; i < element.count; ++i) sum += dot(strain.gradient[i], v[element.particles[i]]);
+  for (int i = 0; i < element.count; ++i) sum += dot(gradient[i], v[element.particles[i]]);
   return sum;
 }
 
@@ -218,7 +284,8 @@ void addStiffness(const Element& element, const Strain& strain, const Vectors& x
                   Blocks& blocks) {
   for (int i = 0; i < element.count; ++i) {
     for (int j = 0; j < element.count; ++j) {
-      blocks[i][j] += Mat3::outer(strain.gradient[i] * element.stiffness, strain.gradient[j]);
+      blocks[i][j] +=
+          Mat3::outer(strain.gradient[i] * element.stiffness, strain.gradientOfExcess(derivative)[j]);
     }
   }
   const Points p = gather(element, x);

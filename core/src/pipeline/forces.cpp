@@ -25,23 +25,33 @@ Vectors Forces::external(const Vectors& x, const Vectors& v) const {
   return f;
 }
 
+void Forces::setHingeRests(const Vectors& x, const Vectors& v) {
+  for (const PlateHinges& plate : plates) plate.setRests(x, v, elements);
+}
+
 Vectors Forces::total(const Vectors& x, const Vectors& v) const {
+  std::vector<Element> revised;
+  if (!plates.empty()) revised = elements;
+  for (const PlateHinges& plate : plates) plate.setRests(x, v, revised);
   Vectors f = external(x, v);
-  for (const Element& element : elements) {
-    addForce(element, x, v, f);
-  }
+  for (const Element& element : plates.empty() ? elements : revised) addForce(element, x, v, f);
   return f;
 }
 
 double Forces::potentialEnergy(const Vectors& x) const {
-  double energy = 0;
+  double energy = elasticEnergy(x);
   for (std::size_t i = 0; i < x.size(); ++i) {
     energy -= dot(weights[i], x[i]);
   }
+  return energy;
+}
+
+double Forces::elasticEnergy(const Vectors& x) const {
+  double energy = 0;
   for (const Element& element : elements) {
-    const double excess = measure(element, x).excess;
-    energy += 0.5 * element.stiffness * excess * excess;
+    if (!std::holds_alternative<HingeFold>(element.quantity)) energy += energyOf(element, x);
   }
+  for (const PlateHinges& plate : plates) energy += plate.energy(x, elements);
   return energy;
 }
 

@@ -7,6 +7,7 @@
 #include "geometry/mesh.hpp"
 #include "pipeline/element.hpp"
 #include "pipeline/mobility.hpp"
+#include "pipeline/plate_hinges.hpp"
 
 namespace pleat {
 
@@ -16,11 +17,18 @@ struct Forces {
   std::vector<double> drag;     // N·s/m per particle.
   std::optional<Vec3d> air;     // m/s; absent in a vacuum.
   std::vector<Triangle> faces;  // That the air presses on.
+  std::vector<PlateHinges> plates;
+
+  /// Call before a step. `elements` then give the true forces at `x` and `v`, and close to those nearby.
+  void setHingeRests(const Vectors& x, const Vectors& v);
 
   /// What does not come from `elements`.
   [[nodiscard]] Vectors external(const Vectors& x, const Vectors& v) const;
+  /// The true forces, wherever the hinges' rests were last set.
   [[nodiscard]] Vectors total(const Vectors& x, const Vectors& v) const;
 
+  /// J
+  [[nodiscard]] double elasticEnergy(const Vectors& x) const;
   /// Elastic and gravitational, in joules.
   [[nodiscard]] double potentialEnergy(const Vectors& x) const;
 };

@@ -24,7 +24,7 @@ Vectors differentiate(const Forces& forces, const Vectors& x, const Vectors& v, 
     const Strain strain = measure(element, x);
     addForce(element, strain, v, f);
     const auto outer = [&](int i, int j, double factor) {
-      return Mat3::outer(strain.gradient[i] * -factor, strain.gradient[j]);
+      return Mat3::outer(strain.gradient[i] * -factor, strain.gradientOfExcess(derivative)[j]);
     };
     const bool continues = goesOn;
     goesOn = e + 1 < forces.elements.size() && forces.elements[e + 1].count == element.count &&

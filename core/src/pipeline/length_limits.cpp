@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "geometry/topology.hpp"
+#include "model/rest_shape.hpp"
 #include "pipeline/materials.hpp"
 
 namespace pleat {
@@ -13,11 +13,17 @@ constexpr double kJoinTolerance = 1e-6;  // m
 constexpr double kClosingSpeed = 1;      // m/s: a join that starts open closes smoothly.
 constexpr int kMaxIterations = 100;
 
-std::vector<Edge> limitedEdges(const Body& body) {
-  if (body.kind != BodyKind::Soft)
-    return body.triangles.empty() ? body.looseEdges : distinctEdges(body.triangles);
-  std::vector<Edge> edges;
-  for (const Spring& spring : body.springs) edges.push_back(spring.ends);
+std::vector<RestEdge> limitedEdges(const Model& model, const Body& body) {
+  if (body.kind == BodyKind::Cloth) return restEdgesOfTriangles(model, body);
+  std::vector<RestEdge> edges;
+  const auto add = [&](const Edge& ends) {
+    edges.push_back({ends, norm(model.positions[ends[1]] - model.positions[ends[0]])});
+  };
+  if (body.kind == BodyKind::Soft) {
+    for (const Spring& spring : body.springs) add(spring.ends);
+  } else {
+    std::ranges::for_each(body.looseEdges, add);
+  }
   return edges;
 }
 
@@ -43,12 +49,11 @@ double LengthLimits::cost(const Mobility& mobility, const std::vector<Limit>& li
 LengthLimits::LengthLimits(const Model& model) {
   for (const Body& body : model.bodies) {
     if (!body.material.strainLimit) continue;
-    for (const auto& [a, b] : limitedEdges(body)) {
-      const double rest = norm(model.positions[b] - model.positions[a]);
+    for (const auto& [ends, rest] : limitedEdges(model, body)) {
       // Aiming short by the tolerance leaves the edge within its limit.
       const double strain = *body.material.strainLimit;
       const double tolerance = std::min(kTolerance, strain / 2) * rest;
-      limits_.push_back({{Length{}, 2, {a, b}, rest * (1 + strain) - tolerance}, tolerance});
+      limits_.push_back({{Length{}, 2, {ends[0], ends[1]}, rest * (1 + strain) - tolerance}, tolerance});
     }
   }
   for (const Join& join : model.joins) {

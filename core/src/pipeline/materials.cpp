@@ -1,87 +1,72 @@
 #include "pipeline/materials.hpp"
 
 #include <algorithm>
-#include <map>
-#include <utility>
+#include <cmath>
 
-#include "geometry/topology.hpp"
+#include "model/rest_shape.hpp"
+#include "model/rod.hpp"
+#include "model/soft_material.hpp"
 
 namespace pleat {
 namespace {
 
-/// Adds the elements of one body. The start shape is the rest shape.
-struct BodyBuilder {
-  const Body& body;
-  const Vectors& x;
-  std::vector<Element>& elements;
-
-  void add(Element element, double stiffness) const {
-    element.rest = measure(element, x).excess;
-    element.stiffness = stiffness;
-    element.damping = stiffness * body.material.damping;
-    if (stiffness > 0) elements.push_back(element);
+/// The triangle with its axes turned so that u is along the warp.
+GreenStrain::Threads threadsOf(MembraneTriangle law) {
+  double cosine = 1;
+  double sine = 0;
+  if (law.weave) {
+    cosine = std::sqrt(std::max(1 + law.weave->cosine, 0.0) / 2);
+    sine = std::copysign(std::sqrt(std::max(1 - law.weave->cosine, 0.0) / 2), law.weave->sine);
+    law.weave->cosine = 1;
+    law.weave->sine = 0;
   }
-
-  [[nodiscard]] double length(int a, int b) const { return norm(x[b] - x[a]); }
-  [[nodiscard]] double area(int a, int b, int c) const { return norm(cross(x[b] - x[a], x[c] - x[a])) / 2; }
-
-  // The triangle maps a flat rest shape (u, v) into space, and its threads are the derivatives of that map
-  // (Baraff and Witkin 1998). With shear half as stiff as stretch, it is the same in every direction and has
-  // a Poisson's ratio of 0, whatever the mesh.
-  void addMembrane(const Triangle& triangle) const {
-    const auto [a, b, c] = triangle;
-    const double base = length(a, b);
-    const double height = 2 * area(a, b, c) / base;
-    const double foot = dot(x[c] - x[a], x[b] - x[a]) / (base * base);
-    const Shear threads{{-1 / base, 1 / base, 0}, {(foot - 1) / height, -foot / height, 1 / height}};
-    const double stiffness = body.material.stretch * area(a, b, c);
-    for (const auto& [wa, wb, wc] : {threads.u, threads.v})
-      add({Length{{wa, wb, wc}}, 3, {a, b, c}}, stiffness);
-    add({threads, 3, {a, b, c}}, stiffness / 2);
+  const std::array u{-law.p, law.p, 0.0};
+  const std::array v{-law.q - law.r, law.q, law.r};
+  GreenStrain::Threads threads{.law = law};
+  for (int i = 0; i < 3; ++i) {
+    threads.u[i] = cosine * u[i] + sine * v[i];
+    threads.v[i] = cosine * v[i] - sine * u[i];
   }
+  return threads;
+}
 
-  // A hinge stands for a band as wide as h = area / edge, which it curves by angle / h. That is exact for
-  // equilateral triangles, but a grid with alternating diagonals dimples and needs 1.2 times the stiffness.
-  void addHinges() const {
-    const double bend = 1.15 * body.material.bend;
-    std::map<Edge, int> lastWing;
-    for (const Triangle& triangle : body.triangles) {
-      for (int k = 0; k < 3; ++k) {
-        const auto [a, b] = std::minmax(triangle[k], triangle[(k + 1) % 3]);
-        const int wing = triangle[(k + 2) % 3];
-        const auto [place, isFirst] = lastWing.emplace(Edge{a, b}, wing);
-        if (isFirst) continue;
-        const int other = std::exchange(place->second, wing);
-        add({Dihedral{}, 4, {a, b, other, wing}},
-            bend * length(a, b) * length(a, b) / (area(a, b, other) + area(a, b, wing)));
-      }
+void addElements(const Model& model, const Body& body, Forces& forces) {
+  const Material& material = body.material;
+  const auto add = [&](Element element) {
+    element.damping = element.stiffness * material.damping;
+    forces.elements.push_back(std::move(element));
+  };
+  for (const MembraneTriangle& triangle : membraneOf(model, body)) {
+    const auto threads = std::make_shared<const GreenStrain::Threads>(threadsOf(triangle));
+    const auto [a, b, c] = triangle.particles;
+    using enum GreenStrain::Component;
+    for (const GreenStrain::Component component : {Warp, Weft, Shear}) {
+      const GreenStrain strain{threads, component};
+      add({strain, 3, {a, b, c}, 0, triangle.modulus * triangle.area * strain.relativeStiffness()});
     }
   }
-
-  void addCloth() const {
-    if (const std::optional<double>& stiffness = body.material.springStiffness) {
-      for (const auto& [a, b] : distinctEdges(body.triangles)) add({Length{}, 2, {a, b}}, *stiffness);
-    } else {
-      for (const Triangle& triangle : body.triangles) addMembrane(triangle);
-    }
-    addHinges();
+  if (body.kind == BodyKind::Cloth && material.springStiffness) {
+    for (const auto& [ends, length] : restEdgesOfTriangles(model, body))
+      add({Length{}, 2, {ends[0], ends[1]}, length, *material.springStiffness});
   }
+  if (Plate plate = plateOf(model, body); !plate.hinges.empty())
+    forces.plates.emplace_back(std::move(plate), material.damping, forces.elements);
 
-  void addCable() const {
-    const std::vector<Edge>& edges = body.looseEdges;
-    for (size_t i = 0; i < edges.size(); ++i) {
-      const auto [a, b] = edges[i];
-      add({Length{}, 2, {a, b}},
-          body.material.springStiffness.value_or(body.material.stretch / length(a, b)));
-      // The last edge of a ring leads on to the first.
-      const auto [next, c] = edges[(i + 1) % edges.size()];
-      if (next != b || c == a) continue;
-      add({Turn{}, 3, {a, b, c}}, body.material.bend / ((length(a, b) + length(b, c)) / 2));
-      // What is straight but for rounding must not rest on a cone of tiny angles.
-      if (body.material.bend > 0 && elements.back().rest < 1e-9) elements.back().rest = 0;
+  if (body.kind == BodyKind::Cable) {
+    for (const auto& [a, b] : body.looseEdges) {
+      const double length = norm(model.positions[b] - model.positions[a]);
+      add({Length{}, 2, {a, b}, length, segmentStiffness(material, length)});
     }
   }
-};
+  for (const auto& [corners, stiffness, restTurn] : rodJointsOf(model, body))
+    add({Turn{}, 3, {corners[0], corners[1], corners[2]}, restTurn, stiffness});
+
+  for (const auto& [ends, stiffness, damping, length] : body.springs)
+    forces.elements.push_back({Length{}, 2, {ends[0], ends[1]}, length, stiffness, damping});
+  if (material.springStiffness) return;
+  for (const auto& [corners, volume, stiffness] : volumeElementsOf(model, body))
+    add({Volume{}, 4, {corners[0], corners[1], corners[2], corners[3]}, volume, stiffness});
+}
 
 }  // namespace
 
@@ -105,12 +90,7 @@ Forces makeForces(const Model& model) {
   Forces forces;
   forces.drag.resize(model.positions.size());
   for (const Body& body : model.bodies) {
-    const BodyBuilder builder{body, model.positions, forces.elements};
-    if (body.kind == BodyKind::Cloth) builder.addCloth();
-    if (body.kind == BodyKind::Cable) builder.addCable();
-    for (const auto& [ends, stiffness, damping, length] : body.springs) {
-      forces.elements.push_back({Length{}, 2, {ends[0], ends[1]}, length, stiffness, damping});
-    }
+    addElements(model, body, forces);
     for (int i = body.firstParticle; i < body.firstParticle + body.particleCount; ++i) {
       forces.drag[i] = body.material.drag * model.masses[i];
     }

@@ -109,6 +109,7 @@ class Pipeline final : public Solver {
   }
 
   [[nodiscard]] const State& state() const override { return state_; }
+  [[nodiscard]] double elasticEnergy() const override { return mechanics_.forces.elasticEnergy(x_); }
 
  private:
   struct Attempt {
@@ -122,6 +123,7 @@ class Pipeline final : public Solver {
     if (detector_) detector_->beginStep(x_);
     mechanics_.frames.place(x_, mechanics_.mobility);
     if (untangler_ && previousChange_.empty()) untangle(report);
+    mechanics_.forces.setHingeRests(x_, v_);
 
     // Pins and obstacles that have had to wait catch up at twice their speed.
     double driven = std::min(end, driven_ + 2 * dt_);

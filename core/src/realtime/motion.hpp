@@ -16,7 +16,7 @@ inline Vec3d operator*(const Symmetric& m, const Vec3d& v) {
 }
 
 /// Constraints correct a rigid body as they do a particle: its pose at once, and its speed at the next
-/// `Rigids::absorb`. An impulse times the step is a "push", in kg·m.
+/// `Rigids::updateVelocities`. An impulse times the step is a "push", in kg·m.
 struct RigidMotion {
   Transform pose;         // From the start shape, with the centre of mass at zero.
   Vec3d velocity;         // m/s
@@ -25,7 +25,7 @@ struct RigidMotion {
   Symmetric inverseInertia{};  // In world space.
 
   Vec3d turned;  // rad; the sum of this span's small turns, so that a contact can follow its point linearly.
-  Vec3d pushes, twists;  // Since the last `absorb`.
+  Vec3d pushes, twists;  // Since its velocities were last updated.
 
   [[nodiscard]] Vec3d velocityAt(const Vec3d& arm) const {
     return velocity + cross(inverseInertia * angularMomentum, arm);
@@ -39,17 +39,33 @@ struct RigidMotion {
   }
 };
 
+/// A short step moves a particle by less than a float can add to its position. So a position is x + fine,
+/// where `fine` gathers what rounding has left out of x (Kahan 1965). Collisions see x alone.
 struct Motion {
-  Points x;
+  Points x, fine;
   Points v;
+  Points impulses;  // N·s, to be added to the velocities by the next step.
   std::vector<RigidMotion> rigids;
 
-  /// Corrects a particle by what may be less than a float can add to its position. The rest goes straight
-  /// into its velocity, or a heavy particle would not feel a weak spring.
+  [[nodiscard]] Vec3d position(int i) const { return toVec3d(x[i]) + toVec3d(fine[i]); }
+  void setPosition(int i, const Vec3d& position) {
+    x[i] = toPoint(position);
+    fine[i] = toPoint(position - toVec3d(x[i]));
+  }
+  /// From particle a to particle b.
+  [[nodiscard]] Point between(int a, int b) const { return (x[b] - x[a]) + (fine[b] - fine[a]); }
+
+  /// Corrects a particle's position, and its velocity by as much in 1 / `perSecond` seconds.
   void nudge(int i, Point shift, float perSecond) {
-    const Point moved = x[i] + shift;
-    v[i] += (shift - (moved - x[i])) * perSecond;
-    x[i] = moved;
+    v[i] += shift * perSecond;
+    addCompensated(x[i], fine[i], shift);
+  }
+
+  static void addCompensated(Point& sum, Point& remainder, Point term) {
+    const Point wanted = term + remainder;
+    const Point next = sum + wanted;
+    remainder = wanted - (next - sum);
+    sum = next;
   }
 };
 

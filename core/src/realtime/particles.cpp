@@ -2,26 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <numeric>
 #include <utility>
 
 #include "geometry/shapes.hpp"
+#include "realtime/subscene.hpp"
 
 namespace pleat::realtime {
 namespace {
 
-/// The middle of the bodies' bounding box, rounded so that round coordinates stay exact.
-Vec3d chooseOrigin(const Model& model) {
-  Vec3d origin;
-  if (model.positions.empty()) return origin;
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto [low, high] =
-        std::ranges::minmax(model.positions, {}, [&](const Vec3d& p) { return p[axis]; });
-    origin[axis] = std::trunc((low[axis] + high[axis]) / 2);
-  }
-  return origin;
-}
+constexpr double kWidestFace = 5000;  // Thicknesses.
 
 /// Enough for the prism's corners to stand out by a twentieth of the thickness, r π² / 2n².
 int cylinderSides(double radius, double thickness) {
@@ -35,12 +27,37 @@ float leewayShare(const Body& body) {
   return static_cast<float>(std::min(share, body.material.strainLimit.value_or(5) / 5));
 }
 
-Mesh collisionMesh(const Obstacle& obstacle, double thickness, const Vec3d& origin) {
-  switch (obstacle.shape) {
-    case Shape::Plane: {
-      const Vec3d nearby = obstacle.placement.applyInverse(origin);
-      return {{nearby - obstacle.normal * dot(nearby, obstacle.normal)}, {}};
+/// Floats cannot find the nearest point of a face that is a million gaps long. So faces are cut in four until
+/// they are no longer than `shortest`, or than their distance from `centre`.
+Mesh gradedAround(Mesh mesh, const Vec3d& centre, double shortest) {
+  std::map<Edge, int> midpoints;
+  const auto midpointOf = [&](int a, int b) {
+    const auto [place, isNew] =
+        midpoints.emplace(Edge{std::min(a, b), std::max(a, b)}, countOf(mesh.positions));
+    if (isNew) mesh.positions.push_back((mesh.positions[a] + mesh.positions[b]) / 2);
+    return place->second;
+  };
+  for (int t = 0; t < countOf(mesh.triangles);) {
+    const auto [a, b, c] = mesh.triangles[t];
+    const std::vector<Vec3d>& x = mesh.positions;
+    const double longest = std::max({norm(x[b] - x[a]), norm(x[c] - x[b]), norm(x[a] - x[c])});
+    const double width = norm(cross(x[b] - x[a], x[c] - x[a])) / (longest + kTiny);
+    // Cutting a long, narrow face would make a great many.
+    if (width <= shortest || longest <= norm((x[a] + x[b] + x[c]) / 3 - centre)) {
+      ++t;
+      continue;
     }
+    const auto [ab, bc, ca] = std::array{midpointOf(a, b), midpointOf(b, c), midpointOf(c, a)};
+    mesh.triangles[t] = {ab, bc, ca};
+    mesh.triangles.insert(mesh.triangles.end(), {{a, ab, ca}, {ab, b, bc}, {ca, bc, c}});
+  }
+  return mesh;
+}
+
+Mesh collisionMesh(const Obstacle& obstacle, double thickness) {
+  switch (obstacle.shape) {
+    case Shape::Plane:
+      return {{Vec3d{}}, {}};
     case Shape::Sphere:
       return {{Vec3d{}}, {{0, 0, 0}}};
     case Shape::Capsule:
@@ -65,10 +82,7 @@ double massOf(const Model& model, const Body& body) {
 std::vector<int> joinedGroups(const Model& model) {
   std::vector<int> groups(model.bodies.size());
   std::iota(groups.begin(), groups.end(), 0);
-  const auto groupOf = [&](const SurfacePoint& point) {
-    return groups[std::ranges::upper_bound(model.bodies, point.particles[0], {}, &Body::firstParticle) -
-                  model.bodies.begin() - 1];
-  };
+  const auto groupOf = [&](const SurfacePoint& point) { return groups[bodyOf(model, point.particles[0])]; };
   for (const Join& join : model.joins) {
     const int a = groupOf(join.ends[0]);
     const int b = groupOf(join.ends[1]);
@@ -78,20 +92,19 @@ std::vector<int> joinedGroups(const Model& model) {
 }
 
 Particles::Particles(const Model& model)
-    : origin(chooseOrigin(model)),
-      bodyCount(countOf(model.bodies)),
-      thickness(static_cast<float>(model.thickness)) {
+    : bodyCount(countOf(model.bodies)), thickness(static_cast<float>(model.thickness)) {
   const std::vector<int> groups = joinedGroups(model);
   for (int k = 0; k < bodyCount; ++k) addBody(model, model.bodies[k], groups[k]);
-  while (rest.size() % 4 != 0) add(origin, 0, 0, 0);
+  while (rest.size() % 4 != 0) add({}, 0, 0, 0);
   firstObstacle = countOf(rest);
-  for (const Obstacle& item : model.obstacles) addObstacle(item, item.friction.value_or(model.friction));
+  for (const Obstacle& item : model.obstacles)
+    addObstacle(item, item.friction.value_or(model.friction), model.positions.front());
   for (Part& part : parts) measureEdges(part);
   for (int k = 0; k < bodyCount; ++k) parts[k].leeway = parts[k].meanEdge * leewayShare(model.bodies[k]);
 
   // A metre apart, so that no contact among them ever closes.
   for (int k = 0; k < 4; ++k) {
-    Vec3d corner = origin;
+    Vec3d corner;
     if (k > 0) corner[k - 1] += 1;
     spare[k] = countOf(rest);
     add(corner, 0, 0, 0);
@@ -106,9 +119,10 @@ void Particles::addBody(const Model& model, const Body& body, int group) {
   part.hasPrisms = !body.rigid && !body.triangles.empty();
   totalMass += part.mass;
   const int end = part.first + part.count;
+  const Vec3d base = model.positions[model.bodies[group].firstParticle];
   // The guard needs some gap to defend.
   for (int i = part.first; i < end; ++i)
-    add(model.positions[i], model.masses[i], std::max(model.radii[i], model.thickness / 200), 0);
+    add(model.positions[i] - base, model.masses[i], std::max(model.radii[i], model.thickness / 200), 0);
   for (const auto [a, b] : body.looseEdges) part.elements.push_back({a, b, b});
   weighSkin(body);
 
@@ -128,7 +142,7 @@ void Particles::addBody(const Model& model, const Body& body, int group) {
   if (part.isBall) {
     part.count = 1;
     part.elements = {{part.first, part.first, part.first}};
-    rest[part.first] = fromWorld(body.rigid->centre);
+    rest[part.first] = toPoint(body.rigid->centre - base);
     core[part.first] = static_cast<float>(*body.rigid->sphereRadius);
     std::fill(mass.begin() + part.first + 1, mass.end(), 0.0F);
   }
@@ -162,8 +176,8 @@ void Particles::weighSkin(const Body& body) {
   }
 }
 
-void Particles::add(const Vec3d& position, double particleMass, double softRadius, double hardRadius) {
-  rest.push_back(fromWorld(position));
+void Particles::add(const Vec3d& restPosition, double particleMass, double softRadius, double hardRadius) {
+  rest.push_back(toPoint(restPosition));
   partOf.push_back(countOf(parts) - 1);
   collides.push_back(0);
   carried.push_back(0);
@@ -191,8 +205,10 @@ void Particles::measureEdges(Part& part) const {
       points ? core[part.first] + 2 * radius[part.first] : static_cast<float>(sum / std::max(count, 1));
 }
 
-void Particles::addObstacle(const Obstacle& obstacle, double friction) {
-  const Mesh mesh = collisionMesh(obstacle, thickness, origin);
+void Particles::addObstacle(const Obstacle& obstacle, double friction, const Vec3d& bodies) {
+  Mesh mesh = collisionMesh(obstacle, thickness);
+  if (obstacle.shape == Shape::Box || obstacle.shape == Shape::Mesh)
+    mesh = gradedAround(std::move(mesh), obstacle.placement.applyInverse(bodies), kWidestFace * thickness);
   Part& part = parts.emplace_back(
       Part{countOf(rest), countOf(mesh.positions), mesh.triangles, false, static_cast<float>(friction)});
   part.group = countOf(parts) - 1;
@@ -200,7 +216,10 @@ void Particles::addObstacle(const Obstacle& obstacle, double friction) {
     for (int& i : element) i += part.first;
   }
   const bool round = obstacle.shape == Shape::Sphere || obstacle.shape == Shape::Capsule;
-  for (const Vec3d& p : mesh.positions) add(obstacle.placement.apply(p), 0, 0, round ? obstacle.radius : 0);
+  for (const Vec3d& p : mesh.positions) {
+    add(obstacle.placement.turn(p), 0, 0, round ? obstacle.radius : 0);
+    obstacleVertices.push_back(obstacle.placement.apply(p));
+  }
 }
 
 }  // namespace pleat::realtime

@@ -2,6 +2,7 @@
 // last four spare ones on which empty lanes work.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "model/model.hpp"
@@ -24,7 +25,6 @@ struct Part {
   int rigid = -1;         // Its place in Motion::rigids, if it is rigid.
   bool isBall = false;    // A rigid body that collides as its first particle, with a core.
   bool hasPrisms = true;  // ContactSearch finds its contacts, and not PairSearch.
-  bool waiting = false;   // For the next frame, with its velocities, because this one's budget is spent.
 };
 
 double massOf(const Model& model, const Body& body);
@@ -46,7 +46,7 @@ struct Particles {
   }
   [[nodiscard]] Point fromWorld(const Vec3d& p) const { return toPoint(p - origin); }
 
-  Vec3d origin;           // Taken from every position, because floats are coarse far from zero.
+  Vec3d origin;  // Taken from every position, because floats are coarse far from zero. It follows the bodies.
   int firstObstacle = 0;  // A multiple of four; massless particles fill the gap before it.
   Quad spare{};
   int bodyCount = 0;
@@ -56,22 +56,28 @@ struct Particles {
   float thickness = 0;      // m
 
   // One item per particle.
-  Points rest;
+  Points rest;  // As it starts, from a point of its own group.
   std::vector<int> partOf;
   std::vector<char> collides;      // It is in an element.
   std::vector<char> carried;       // By a rigid body or by tetrahedra, so it is placed and not integrated.
   std::vector<float> mass;         // If it is carried, what it resists a push with.
-  std::vector<float> inverseMass;  // Zero while pinned or waiting.
+  std::vector<float> inverseMass;  // Zero while pinned.
   std::vector<float> grip;         // Times friction: 1, or 0 for a pin that has given way and must slide.
   std::vector<float> radius;       // Soft: contacts keep two surfaces the sum of their radii apart.
   std::vector<float> core;         // Hard: a sphere is a point with a core, and a capsule an edge with one.
 
+  std::vector<Vec3d> obstacleVertices;  // In world space, at the start pose.
+
+  // For the lab, which shows all islands at once.
+  std::span<const Vec3d> scenePositions;
+  std::vector<Edge> sceneRanges;  // Per body: its particles among those; from, to.
+
  private:
-  void add(const Vec3d& position, double particleMass, double softRadius, double hardRadius);
+  void add(const Vec3d& restPosition, double particleMass, double softRadius, double hardRadius);
   void addBody(const Model& model, const Body& body, int group);
   void weighSkin(const Body& body);
   void measureEdges(Part& part) const;
-  void addObstacle(const Obstacle& obstacle, double friction);
+  void addObstacle(const Obstacle& obstacle, double friction, const Vec3d& bodies);
 };
 
 }  // namespace pleat::realtime

@@ -31,6 +31,9 @@ inline float dot3(const Point& a, const Point& b) {
   const Float4 products = a * b;
   return products[0] + products[1] + products[2];
 }
+inline double sumOfLanes(const Float4& lanes) {
+  return (double{lanes[0]} + lanes[1]) + (double{lanes[2]} + lanes[3]);
+}
 inline float length(const Point& p) { return std::sqrt(dot3(p, p)); }
 
 inline Lanes toLanes(Point a, Point b, Point c, Point d) {
@@ -43,6 +46,10 @@ inline Lanes inEveryLane(const Point& p) { return {p[0], p[1], p[2]}; }
 inline Point inLane(const Lanes& v, int lane) { return {v.x[lane], v.y[lane], v.z[lane], 0}; }
 
 inline Lanes gather(const Point* x, const Quad& i) { return toLanes(x[i[0]], x[i[1]], x[i[2]], x[i[3]]); }
+
+inline Float4 gather(const std::vector<float>& values, const Quad& i) {
+  return {values[i[0]], values[i[1]], values[i[2]], values[i[3]]};
+}
 
 /// A particle's number times the size of a Point. In WebAssembly that multiplication is not free, so the
 /// hottest loops keep their particles in this form.

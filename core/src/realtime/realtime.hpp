@@ -11,7 +11,7 @@ namespace pleat {
 /// at rest; rigid bodies must be at rest in it.
 std::unique_ptr<Solver> makeRealtimeSolver(const Model& model, std::span<const Vec3d> start = {});
 
-/// The least `solver.substeps` at which every body shows the stiffness that it asks for.
+/// A `solver.substeps` from which on every body shows the stiffness that it asks for.
 int substepsForMaterial(const Model& model);
 
 }  // namespace pleat

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "realtime/accuracy.hpp"
+
 namespace pleat::realtime {
 namespace {
 
@@ -12,7 +14,7 @@ constexpr double kGentleTravel = 2;        // Edges per span.
 constexpr int kPatience = 6;               // Calm spans.
 constexpr int kLeastSteps = 8;             // Per span, while steps can be refined.
 
-/// The budget of a frame is this, or as much per so many particles.
+/// The budget of a frame for retries is this, or as much per so many particles.
 constexpr Work kBudget = 40'000'000;
 constexpr double kParticlesPerBudget = 1500;
 
@@ -20,6 +22,8 @@ constexpr double kParticlesPerBudget = 1500;
 
 Schedule::Schedule(const Model& model)
     : fps_(model.fps),
+      baseSteps_(model.substeps.value_or(
+          2 * static_cast<int>(std::ceil(leastStepRate(model) / model.fps / 2 - 1e-9)))),
       finestStep_(model.substeps ? kTicksPerStep : 1),
       shortestSpan_(model.substeps ? kTicksPerStep : 4),
       leastBudget_(static_cast<Work>(
@@ -27,12 +31,9 @@ Schedule::Schedule(const Model& model)
           std::max(1.0, static_cast<double>(model.positions.size()) / kParticlesPerBudget))),
       wanted_(kLongestSpan) {}
 
-void Schedule::beginFrame(int frame, int steps, Work stepCost) {
-  baseSteps_ = steps;
+void Schedule::beginFrame(int frame, Work stepCost) {
   frame_ = frame;
   done_ = 0;
-  exhausted_ = false;
-  plainStepWork_ = stepCost;
   stepWork_ = std::max(stepWork_, stepCost);
   // Steps that were asked for are never refused.
   budget_ = std::max(leastBudget_, 6 * baseSteps_ * stepCost);
@@ -61,16 +62,10 @@ bool Schedule::affords(int ticks, Work spent) const {
   return spent < budget_ / 3 || spent + workToFinish(ticks) < budget_ * 4 / 5;
 }
 
-bool Schedule::isExhausted(Work spent) {
-  const Work reserve = (frameTicks() - done_) / kTicksPerStep * plainStepWork_;
-  exhausted_ |= spent + reserve > budget_ * 7 / 10 && !affords(ticksIn(wanted_), spent);
-  return exhausted_;
-}
-
-Span Schedule::nextSpan(Work spent, const Pace& pace) {
+Span Schedule::nextSpan(Work spent, double pace) {
   const int left = frameTicks() - done_;
-  gentle_ = ticksIn(kGentleTravel / (pace.top + 1e-9));
-  int ticks = ticksIn(exhausted_ ? kLongestSpan : wanted_);
+  gentle_ = ticksIn(kGentleTravel / (pace + 1e-9));
+  int ticks = ticksIn(wanted_);
   while (2 * ticks <= gentle_ && !affords(ticks, spent)) ticks *= 2;
 
   // Contacts are solved every second step, so a span takes pairs of steps. It leaves no short span behind.
@@ -85,31 +80,19 @@ Span Schedule::nextSpan(Work spent, const Pace& pace) {
   currentSteps_ = current_ / step;
 
   const auto timeAt = [&](int tick) { return (frame_ + static_cast<double>(tick) / frameTicks()) / fps_; };
-  const StepSize size{static_cast<float>(1 / (fps_ * baseSteps_)),
-                      static_cast<float>(kTicksPerStep) / static_cast<float>(step)};
-  return {timeAt(done_), timeAt(done_ + current_), currentSteps_, size};
+  return {timeAt(done_), timeAt(done_ + current_), currentSteps_};
 }
 
 Work Schedule::trialLimit(Work spent) const {
-  return spent + std::clamp((budget_ - spent) / 3, Work{0}, trialWork_);
-}
-
-Work Schedule::finalLimit(Work spent) const {
-  return done_ + current_ == frameTicks() ? budget_ : spent + (budget_ - spent) / 2;
-}
-
-Work Schedule::contactAllowance(Work spent) const {
-  const int left = (frameTicks() - done_ + kTicksPerStep - 1) / kTicksPerStep;
-  return std::max(budget_ - spent, budget_ / 8) / (2 * std::max(left, currentSteps_));
+  return current_ > shortestSpan_ ? spent + trialWork_ : kNoLimit;
 }
 
 bool Schedule::shorten(Work spent, bool crowded) {
-  if (exhausted_) return false;
   const int shorter = std::max(current_ / (crowded ? 4 : 2), shortestSpan_);
   wanted_ = std::min(wanted_, shorter / (fps_ * frameTicks()));
   // If the span was an attempt at a longer one, the next attempt can wait.
   calmSpansNeeded_ = std::exchange(lengthened_, false) ? kPatience : std::max(calmSpansNeeded_, 2);
-  if (crowded) trialWork_ = std::min(trialWork_ * 3 / 2, budget_);
+  if (crowded) trialWork_ *= 2;
   return shorter < current_ && (crowded || current_ > gentle_ || affords(shorter, spent));
 }
 

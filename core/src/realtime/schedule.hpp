@@ -1,15 +1,13 @@
-// Cuts a frame into spans, each of which is searched, stepped and guarded once, and keeps the frame's budget.
+// Cuts a frame into spans, each of which is searched, stepped and guarded once.
 //
-// A span that the guard rejects is tried again, shorter; short spans also take finer steps. When the budget
-// runs low, the guard has to make do with the span that it is given. When it is exhausted, the bodies that
-// used it up wait for the next frame, and the others finish this one.
+// A span that the guard rejects is tried again, shorter; short spans also take finer steps. A jam would be
+// rejected at any length, so retries have a budget. Beyond it, the guard has to make do with the span that it
+// is given.
 #pragma once
 
 #include <cstdint>
 
 #include "model/model.hpp"
-#include "realtime/dynamics/elastic_law.hpp"
-#include "realtime/dynamics/integrator.hpp"
 #include "realtime/work.hpp"
 
 namespace pleat::realtime {
@@ -17,14 +15,9 @@ namespace pleat::realtime {
 struct Span {
   double start = 0;  // s
   double end = 0;
-  int steps = 0;
-  StepSize step;
+  int steps = 0;  // At least. The materials may ask for more, which the budget does not count.
 
   [[nodiscard]] double duration() const { return end - start; }
-  /// The time after `count` steps.
-  [[nodiscard]] double after(int count) const {
-    return count == steps ? end : start + duration() * count / steps;
-  }
 };
 
 class Schedule {
@@ -34,20 +27,15 @@ class Schedule {
 
   explicit Schedule(const Model& model);
 
-  /// `stepCost` is the work of one of the frame's `steps`, without contacts.
-  void beginFrame(int frame, int steps, Work stepCost);
+  /// `stepCost` is the work of one step, without contacts.
+  void beginFrame(int frame, Work stepCost);
   [[nodiscard]] bool frameIsDone() const { return done_ == frameTicks(); }
 
-  /// Ask before each span. Once true, it stays so for the frame.
-  bool isExhausted(Work spent);
-  Span nextSpan(Work spent, const Pace& pace);
+  /// `pace` is as Integrator gives it.
+  Span nextSpan(Work spent, double pace);
 
   /// The limit on the work done by the time that a search or a repair of this span ends.
   [[nodiscard]] Work trialLimit(Work spent) const;
-  /// The same when the guard has to insist.
-  [[nodiscard]] Work finalLimit(Work spent) const;
-  /// The work that this span's contacts may take, per step.
-  [[nodiscard]] Work contactAllowance(Work spent) const;
 
   /// After a rejection, which was `crowded` if it came from a limit. Returns whether to try again.
   bool shorten(Work spent, bool crowded);
@@ -65,13 +53,12 @@ class Schedule {
   [[nodiscard]] bool affords(int ticks, Work spent) const;
 
   double fps_;
+  int baseSteps_;
   int finestStep_, shortestSpan_;  // Ticks.
   Work leastBudget_;
 
   int frame_ = 0;
-  int baseSteps_ = 0;
   Work budget_ = 0;
-  bool exhausted_ = false;
   int done_ = 0;  // Ticks.
 
   double wanted_;            // s; the length of span that the guard has been coping with.
@@ -80,7 +67,7 @@ class Schedule {
   int current_ = 0;          // Ticks.
   int gentle_ = 0;           // Ticks; the longest span in which stopping a few particles tears nothing.
   int currentSteps_ = 0;
-  Work plainStepWork_ = 0, stepWork_ = 0, overheadWork_ = 0;  // The last two as in the last span.
+  Work stepWork_ = 0, overheadWork_ = 0;  // As in the last span.
   Work trialWork_ = 0;
 };
 

@@ -1,36 +1,50 @@
 #include "realtime/stepper.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "realtime/drivers/pinch.hpp"
+#include "realtime/drivers/tow.hpp"
 #include "realtime/tracing.hpp"
 
 namespace pleat::realtime {
 namespace {
 
+// These three are in steps at the least rate.
 constexpr int kStepsPerGust = 4;
-constexpr float kRecoveryRate = 10;  // Thicknesses per second.
 constexpr int kDriftSteps = 4;
+constexpr int kStepsPerErrorCheck = 10;
+
+constexpr int kMaxContactsPerParticle = 16;  // Beyond these a wad is left to the guard.
+
+constexpr float kRecoveryRate = 10;   // Thicknesses per second.
 constexpr float kLeastImpact = 0.2F;  // m/s
+
+// Of a contact's gap: under load it is solved often enough to lose no more than the first. If that cannot be
+// done, the pins that pull slow down, and stop at the second.
+constexpr double kAllowedPenetration = 0.25;
+constexpr double kUnbearablePenetration = 0.5;
+// Likewise for the root mean square strain of cloth that is wrung tight. Woven fabric tears at about the
+// second.
+constexpr double kBearableStrain = 0.04;
+constexpr double kUnbearableStrain = 0.06;
 
 }  // namespace
 
-Stepper::Stepper(const Model& model, Particles& particles, const Surface& surface, const Fabric& fabric,
-                 const Network& network, const ExemptPairs& exempt, Pins& pins, Obstacles& obstacles,
-                 Rigids& rigids, Periods periods)
-    : particles_(particles),
+Stepper::Stepper(const Model& model, Particles& particles, const Surface& surface, const ExemptPairs& exempt,
+                 Pins& pins, Obstacles& obstacles, Rigids& rigids)
+    : model_(model),
+      particles_(particles),
       pins_(pins),
       obstacles_(obstacles),
       rigids_(rigids),
-      stepsPerContact_(periods.contacts),
-      restitution_(static_cast<float>(model.restitution)),
       integrator_(model, particles),
       skin_(model, particles),
-      elasticity_(model, particles, fabric, network, periods.bending),
-      yielding_(fabric.springs, network.strands),
-      ballast_(model, particles, network.limits),
+      elasticity_(model, particles),
+      control_(model, elasticity_.trueRates(), elasticity_.leastBendingRate()),
       air_(model, particles),
-      ties_(model, particles),
+      ties_(model, particles, pins),
       search_(particles, surface),
       pairSearch_(particles, surface),
       vertexFace_(particles, exempt),
@@ -38,11 +52,8 @@ Stepper::Stepper(const Model& model, Particles& particles, const Surface& surfac
       rigidContacts_(particles, obstacles, exempt),
       solids_(model, particles, obstacles),
       hand_(model, particles, surface, solids_),
-      everything_(particles.rest.size(), 1) {
-  for (int i = 0; i < particles.firstObstacle; ++i) {
-    if (particles.carried[i] != 0 && particles.mass[i] > 0) carried_.push_back(i);
-  }
-}
+      uncorrected_(particles.firstObstacle),
+      present_(particles.firstObstacle) {}
 
 void Stepper::setConditions(const Conditions& conditions) {
   conditions_ = conditions;
@@ -59,14 +70,14 @@ Work Stepper::stepCost() const {
   return particles_.firstObstacle * cost::kParticleStep + elasticity_.stepCost() + ties_.sweepCost();
 }
 
-bool Stepper::prepare(const Span& span, const Snapshot& now, const Stillness& stillness, Work& work,
-                      Work limit, Work contactAllowance) {
+bool Stepper::prepare(const Span& span, Snapshot& now, const Stillness& stillness, Work& work, Work limit) {
   const Points& x = now.motion.x;
-  pins_.update(span.start, x);
+  pins_.plan(span.start, span.duration(), now.motion);
+  limitPins(now, work);
   obstacles_.plan(span.start, span.duration());
 
   integrator_.predict(x, now.drift, static_cast<float>(span.duration()), expected_);
-  pins_.predict(span.end, expected_);
+  pins_.predict(expected_);
   obstacles_.predict(expected_);
   solids_.findNearby(x, expected_, work);
   solids_.keepOut(expected_);
@@ -74,9 +85,7 @@ bool Stepper::prepare(const Span& span, const Snapshot& now, const Stillness& st
   markForSearch(span, now, stillness);
   const bool foundFaces = search_.find(x, expected_, work, limit);
   const bool foundPairs = pairSearch_.find(x, expected_, work, limit);
-  const auto most = static_cast<int>(
-      std::min(contactAllowance * stepsPerContact_ * 4 / (cost::kContactBatch + cost::kLinearisation),
-               Work{16} * particles_.firstObstacle + 1000));
+  const int most = kMaxContactsPerParticle * std::max(particles_.firstObstacle, 256);
   using Found = std::span<const Quad>;
   const Found faces = pairSearch_.found(PairKind::VertexFace);
   const Found edges = pairSearch_.found(PairKind::EdgeEdge);
@@ -93,12 +102,12 @@ bool Stepper::prepare(const Span& span, const Snapshot& now, const Stillness& st
 void Stepper::markForSearch(const Span& span, const Snapshot& now, const Stillness& stillness) {
   const auto duration = static_cast<float>(span.duration());
   for (int i = 0; i < particles_.firstObstacle; ++i) {
-    if (particles_.mass[i] == 0 || particles_.parts[particles_.partOf[i]].waiting) continue;
+    if (particles_.mass[i] == 0) continue;
     if (stillness.wasStirred(i) || !stillness.allows(i, now.motion.x[i] + now.drift[i] * duration))
       search_.markParticle(i);
   }
   for (int k = 0; k < particles_.obstacleCount(); ++k) {
-    if (obstacles_.hasEverMoved(k)) {
+    if (obstacles_.needsRefit(k)) {
       search_.outdatePart(particles_.bodyCount + k);
       pairSearch_.outdatePart(particles_.bodyCount + k);
     }
@@ -116,125 +125,204 @@ void Stepper::limitObstacles(const Snapshot& now, Work& work) {
   obstacles_.restrict(findPinches(touches_, now.squeeze, now.motion.x, particles_, obstacles_));
 }
 
-void Stepper::tune(StepSize step, Snapshot& now, Work& work) {
-  if (pins_.takeChange() || step != tunedFor_) {
-    tunedFor_ = step;
-    elasticity_.tune(step, work);
+// A pin pulls if its move would add elastic energy, faster than a loose pin's force could.
+void Stepper::limitPins(Snapshot& now, Work& work) {
+  const auto leftOf = [](double value, double from, double to) {
+    return std::clamp((to - value) / (to - from), 0.0, 1.0);
+  };
+  double fraction = 1;
+  if (control_.contactsAreAtLimit())
+    fraction = leftOf(now.penetration, kAllowedPenetration, kUnbearablePenetration);
+  if (control_.clothIsSqueezed())
+    fraction = std::min(fraction, leftOf(elasticity_.largestStrain(), kBearableStrain, kUnbearableStrain));
+  if (fraction == 1) return;
+  for (int pin = 0; pin < countOf(model_.pins); ++pin) {
+    if (!pins_.drive(pin).isMoving()) continue;
+    Motion& probed = before_;
+    probed.x = now.motion.x;
+    probed.fine = now.motion.fine;
+    const double distance = pins_.probe(pin, particles_.thickness / 40, probed);
+    if (distance == 0) continue;
+    const double ahead = elasticity_.energy(probed, now.memory);
+    pins_.probe(pin, -distance, probed);
+    const double force = (ahead - elasticity_.energy(probed, now.memory)) / (2 * distance);
+    work += 2 * elasticity_.stepCost();
+    const Part& part = particles_.parts[particles_.partOf[model_.pins[pin].particles.front()]];
+    if (force > kTowAcceleration * part.mass) pins_.holdBack(pin, fraction);
   }
-  if (step != now.step) elasticity_.forget(now.motion.x, everything_, now.memory, work);
-  now.step = step;
 }
 
-void Stepper::advance(const Span& span, Snapshot& now, Work& work, Stopwatch& stopwatch) {
-  tune(span.step, now, work);
+std::optional<int> Stepper::advance(const Span& span, Snapshot& now, Work& work, Stopwatch& stopwatch) {
+  const Substeps substeps = control_.plan(span.duration(), span.steps);
+  const int count = substeps.count;
+  const float seconds = substeps.step.seconds;
+  const auto timeAfter = [&](int steps) {
+    return steps == count ? span.end : span.start + span.duration() * steps / count;
+  };
+  const auto scaled = [&](int leastSteps) { return static_cast<int>(Work{leastSteps} * count / span.steps); };
+  const int perGust = scaled(kStepsPerGust);
+  const int perCheck = scaled(kStepsPerErrorCheck);
+  const int driftSteps = std::min(scaled(kDriftSteps), count);
+
   Motion& motion = now.motion;
-  const float seconds = span.step.seconds();
-  integrator_.begin(motion, seconds);
+  elasticity_.tune(substeps, pins_.takeChange(), motion, now.memory, work);
   rigids_.begin(motion, seconds);
   ties_.begin(span.start, motion);
   before_.x = motion.x;
-
-  int lastSteps = 1;  // For how many the latest corrections made up.
-  int driftSteps = 0;
-  for (int done = 0; done < span.steps;) {
-    const int steps = std::min(stepsPerContact_, span.steps - done);
-    if (done == 0 || span.steps - done == kDriftSteps) {
-      now.drift = motion.x;
-      driftSteps = span.steps - done;
+  for (int i = 0; i < particles_.firstObstacle; ++i) before_.x[i] += now.shortfall[i];
+  before_.fine = motion.fine;
+  before_.rigids = motion.rigids;
+  needed_ = {};
+  for (int done = 0; done < count;) {
+    const auto secondsFor = [&](int steps) {
+      return seconds * static_cast<float>(std::min(steps, count - done));
+    };
+    if (done == count - driftSteps) now.drift = motion.x;
+    if (conditions_.wind && done % perGust == 0)
+      air_.blow(conditions_.wind->at(timeAfter(done)), secondsFor(perGust), motion, work);
+    if (done % substeps.perBending == 0)
+      elasticity_.addBending(secondsFor(substeps.perBending), motion, now.memory, work);
+    elasticity_.addStretching(motion, now.memory, work);
+    if (substeps.perContacts > 1 && done % substeps.perContacts == 0) {
+      stopwatch.lap(Stage::Elasticity);
+      obstacles_.place(timeAfter(std::min(done + substeps.perContacts, count)), motion.x, before_.x, work);
+      anticipateContacts(secondsFor(substeps.perContacts), seconds, motion, work);
+      trace::iteration("steps and contacts", traced(particles_, motion.x));
+      stopwatch.lap(Stage::Contacts);
     }
-    if (conditions_.wind && done % kStepsPerGust == 0) {
-      const float blown = seconds * static_cast<float>(std::min(kStepsPerGust, span.steps - done));
-      air_.blow(conditions_.wind->at(span.after(done)), blown, motion, work);
+    takeStep(timeAfter(++done), seconds, now, work);
+    if (substeps.perContacts == 1) {
+      stopwatch.lap(Stage::Elasticity);
+      obstacles_.place(timeAfter(done), motion.x, before_.x, work);
+      solveContacts(seconds, motion, work);
+      trace::iteration("steps and contacts", traced(particles_, motion.x));
+      stopwatch.lap(Stage::Contacts);
     }
-    for (const int i : carried_) before_.x[i] = motion.x[i];
-    before_.rigids = motion.rigids;
-    for (int step = 0; step < steps; ++step)
-      takeStep(span.after(++done), seconds, step == 0 ? lastSteps : 1, step == 0, now, work);
-    integrator_.absorb(motion, 1);
-    rigids_.absorb(motion, 1);
-    stopwatch.lap(Stage::Elasticity);
-
-    obstacles_.place(span.after(done), motion.x, before_.x, work);
-    solveContacts(seconds * static_cast<float>(steps), motion, work);
-    lastSteps = steps;
-    trace::iteration("steps and contacts", traced(particles_, motion.x));
-    stopwatch.lap(Stage::Contacts);
+    if (done % perCheck == 0 || done == count) {
+      Membrane::recover(seconds * static_cast<float>((done - 1) % perCheck + 1), now.memory.membrane);
+      needed_ = max(needed_, elasticity_.neededRates(motion, now.memory, work));
+      if (control_.reject(needed_)) return std::nullopt;
+    }
   }
-  integrator_.absorb(motion, lastSteps);
-  rigids_.absorb(motion, lastSteps);
-  rigids_.place(motion, work);
+
   const float perDriftTime = 1 / (seconds * static_cast<float>(driftSteps));
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     now.drift[i] = particles_.inverseMass[i] > 0 ? (motion.x[i] - now.drift[i]) * perDriftTime : motion.v[i];
   }
-  work += span.steps * stepCost();
   finishContacts(now);
+  // A contact that is solved once a step bears a load in proportion to the rate squared.
+  needed_.contacts =
+      std::sqrt(now.penetration / kAllowedPenetration) / (seconds * static_cast<float>(substeps.perContacts));
   stopwatch.lap(Stage::Contacts);
+  return control_.reject(needed_) ? std::nullopt : std::optional(count);
 }
 
-void Stepper::takeStep(double time, float seconds, int lastSteps, bool afterContacts, Snapshot& now,
-                       Work& work) {
+void Stepper::takeStep(double time, float seconds, Snapshot& now, Work& work) {
   Motion& motion = now.motion;
-  ballast_.buoyUp(toPoint(conditions_.gravity * seconds), motion.v);
-  integrator_.coast(motion, lastSteps, afterContacts ? &before_.x : nullptr);
-  rigids_.coast(motion, lastSteps, conditions_.gravity);
-  pins_.place(time, seconds, integrator_, motion);
+  integrator_.advance(motion, seconds);
+  rigids_.advance(motion, conditions_.gravity);
+  pins_.place(time, seconds, motion);
   elasticity_.follow(motion);
   hand_.follow(motion);
   ties_.follow(time, motion);
 
   ties_.solve(seconds, motion);
-  elasticity_.solve(seconds, motion, now.memory, work);
-  pins_.towLoose(seconds, yielding_.firmness(), integrator_, motion);
-  hand_.tow(seconds, yielding_.firmness(), integrator_, motion);
+  elasticity_.solveConstraints(seconds, motion, now.memory, work);
+  pins_.towLoose(seconds, motion);
+  hand_.tow(seconds, motion);
+  rigids_.updateVelocities(motion);
+  work += particles_.firstObstacle * cost::kParticleStep + ties_.sweepCost();
 }
 
-void Stepper::solveContacts(float seconds, Motion& motion, Work& work) {
-  const ContactLaw law{kRecoveryRate * particles_.thickness * seconds, restitution_, kLeastImpact * seconds};
-  skin_.place(motion, work);
-  rigidContacts_.solve(motion, before_, law, seconds, work);
+ContactLaw Stepper::lawFor(float seconds) const {
+  return {kRecoveryRate * particles_.thickness * seconds, static_cast<float>(model_.restitution),
+          kLeastImpact * seconds};
+}
+
+void Stepper::sweepContacts(float seconds, Motion& motion, Work& work) {
+  const ContactLaw law = lawFor(seconds);
+  std::copy_n(motion.x.begin(), uncorrected_.size(), uncorrected_.begin());
   edgeEdge_.solve(motion.x, before_.x, law, work);
   vertexFace_.solve(motion.x, before_.x, law, work);
   solids_.solve(motion.x, before_.x, law, work);
   skin_.passOnPushes(motion.x);
-  ties_.tidy(seconds, motion);
+  integrator_.updateVelocities(motion, uncorrected_, seconds);
+}
+
+// Pushing particles by several steps' worth at once would strain stiff cloth, which is energy from nowhere.
+// So contacts that skip steps are solved where the velocities lead in `seconds`, and change only those.
+// Symplectic Euler's velocities lag by half a `step`, and stopping those in place of the present ones would
+// make a stuck particle ring ever louder.
+void Stepper::anticipateContacts(float seconds, float step, Motion& motion, Work& work) {
+  const Point fall = toPoint(conditions_.gravity) * step;
+  for (int i = 0; i < particles_.firstObstacle; ++i) {
+    const float inverseMass = particles_.inverseMass[i];
+    const Point lag = inverseMass > 0 ? (motion.impulses[i] * inverseMass + fall) * 0.5F : Point();
+    present_[i] = std::exchange(motion.x[i], motion.x[i] + (motion.v[i] + lag) * seconds);
+  }
+  sweepContacts(seconds, motion, work);
+  for (int i = 0; i < particles_.firstObstacle; ++i) before_.x[i] = std::exchange(motion.x[i], present_[i]);
+}
+
+void Stepper::solveContacts(float seconds, Motion& motion, Work& work) {
+  skin_.place(motion, work);
   rigids_.place(motion, work);
+  rigidContacts_.solve(motion, before_, lawFor(seconds), seconds, work);
+  sweepContacts(seconds, motion, work);
+  ties_.tidy(seconds, motion);
+  rigids_.updateVelocities(motion);
+  rigids_.place(motion, work);
+
+  std::copy_n(motion.x.begin(), particles_.firstObstacle, before_.x.begin());
+  if (particles_.rigidCount == 0) return;
+  std::copy_n(motion.fine.begin(), particles_.firstObstacle, before_.fine.begin());
+  before_.rigids = motion.rigids;
 }
 
 void Stepper::finishContacts(Snapshot& now) {
   const Points& x = now.motion.x;
   now.squeeze.assign(x.size(), 0);
-  vertexFace_.finish(x, now.vertexFace, now.squeeze);
-  edgeEdge_.finish(x, now.edgeEdge, now.squeeze);
-  rigidContacts_.finish(now.motion, now.vertexFace, now.edgeEdge, now.squeeze);
-  closedContacts_ = solids_.finish(x, now.squeeze) + countOf(now.vertexFace) + countOf(now.edgeEdge);
-}
-
-Handling Stepper::handling() const {
-  if (pins_.anyIsPulling() || ties_.anyIsPulling() || obstacles_.anyIsMoving() || hand_.isHolding())
-    return Handling::Pulled;
-  const bool held = pins_.anyIsHolding() || ties_.anyIsHolding() || obstacles_.anyHasEverMoved();
-  return held ? Handling::Held : Handling::Free;
+  const float faces = vertexFace_.finish(x, now.vertexFace, now.squeeze);
+  const float edges = edgeEdge_.finish(x, now.edgeEdge, now.squeeze);
+  const float rigid = rigidContacts_.finish(now.motion, now.vertexFace, now.edgeEdge, now.squeeze);
+  for (int i = 0; i < particles_.firstObstacle; ++i) now.shortfall[i] = before_.x[i] - x[i];
+  const auto [onSolids, solids] = solids_.finish(x, now.shortfall, now.squeeze);
+  now.penetration = std::max({faces, edges, rigid, solids});
+  closedContacts_ = onSolids + countOf(now.vertexFace) + countOf(now.edgeEdge);
 }
 
 void Stepper::settle(const Span& span, std::span<const char> moved, Snapshot& now, Work& work) {
-  if (std::ranges::find(moved, 1) != moved.end()) elasticity_.forget(now.motion.x, moved, now.memory, work);
+  if (std::ranges::find(moved, 1) != moved.end()) elasticity_.forget(now.motion, moved, now.memory, work);
   now.memory.dropResidue();
   for (int i = 0; i < particles_.firstObstacle; ++i) {
-    if (moved[i] != 0) now.drift[i] = now.motion.v[i];
+    if (moved[i] == 0) continue;
+    now.drift[i] = now.motion.v[i];
+    now.shortfall[i] = Point();
   }
   for (RigidMotion& rigid : now.motion.rigids) rigid.turned = {};
-  const auto seconds = static_cast<float>(span.duration());
-  yielding_.update(now.squeeze, seconds, handling());
   ties_.follow(span.end, now.motion);
-  elasticity_.soften(yielding_.firmness(), work);
-  beds_.clear();
-  rigidContacts_.listBeds(beds_);
-  if (ballast_.update(now.squeeze, beds_, seconds, now.motion)) {
-    ballast_.easeContacts(now.vertexFace);
-    ballast_.easeContacts(now.edgeEdge);
-    tunedFor_ = {};
+  control_.accept(needed_, span.duration());
+  pins_.commit();
+  obstacles_.commit();
+}
+
+double Stepper::energyOfMotion(const Motion& motion, bool withGravity) const {
+  const Vec3d gravity = withGravity ? conditions_.gravity : Vec3d{};
+  double sum = 0;
+  for (int i = 0; i < particles_.firstObstacle; ++i) {
+    if (particles_.carried[i] == 0)
+      sum += particles_.mass[i] * (dot3(motion.v[i], motion.v[i]) / 2 - dot(gravity, toVec3d(motion.x[i])));
   }
+  for (const RigidMotion& rigid : motion.rigids) {
+    sum +=
+        (dot(rigid.velocity, rigid.velocity) / 2 - dot(gravity, rigid.pose.translation)) / rigid.inverseMass +
+        dot(rigid.angularMomentum, rigid.inverseInertia * rigid.angularMomentum) / 2;
+  }
+  return sum;
+}
+
+double Stepper::elasticEnergy(const Snapshot& now) {
+  return elasticity_.energy(now.motion, now.memory) + ties_.energy(now.motion);
 }
 
 }  // namespace pleat::realtime

@@ -1,6 +1,7 @@
 // The motion of one span, before the guard has seen it: find contacts, then take the steps.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,12 +16,10 @@
 #include "realtime/drivers/pins.hpp"
 #include "realtime/drivers/ties.hpp"
 #include "realtime/dynamics/air.hpp"
-#include "realtime/dynamics/ballast.hpp"
 #include "realtime/dynamics/elasticity.hpp"
-#include "realtime/dynamics/yielding.hpp"
+#include "realtime/dynamics/integrator.hpp"
 #include "realtime/guard/stillness.hpp"
 #include "realtime/schedule.hpp"
-#include "realtime/step_count.hpp"
 #include "realtime/stopwatch.hpp"
 
 namespace pleat::realtime {
@@ -30,10 +29,13 @@ struct Snapshot {
   Motion motion;
   /// m/s, over the last few steps. Where tension fights contact, velocities swing from step to step.
   Points drift;
+  /// m: from each particle to where the last sweep of the contacts meant it to be. Friction holds it to
+  /// there.
+  Points shortfall;
   Elasticity::Memory memory;
   std::vector<KeptContact> vertexFace, edgeEdge;
   std::vector<float> squeeze;  // Per particle; see Contacts::finish.
-  StepSize step;               // For which the memory holds.
+  float penetration = 0;       // The most of it that is due to load.
 
   /// Adds pairs for the next span to take up as contacts.
   void learn(std::span<const Pair> pairs) {
@@ -45,55 +47,56 @@ struct Snapshot {
 
 class Stepper {
  public:
-  Stepper(const Model& model, Particles& particles, const Surface& surface, const Fabric& fabric,
-          const Network& network, const ExemptPairs& exempt, Pins& pins, Obstacles& obstacles, Rigids& rigids,
-          Periods periods);
+  Stepper(const Model& model, Particles& particles, const Surface& surface, const ExemptPairs& exempt,
+          Pins& pins, Obstacles& obstacles, Rigids& rigids);
 
   void setConditions(const Conditions& conditions);
   void setGrab(const std::optional<Grab>& grab, const Points& x) { hand_.update(grab, x); }
 
-  /// Plans the obstacles' moves and finds the span's contacts, no more than `contactAllowance` pays for per
-  /// step. Returns false if the search gave up at `limit`, and so only the kept contacts are there.
-  bool prepare(const Span& span, const Snapshot& now, const Stillness& stillness, Work& work, Work limit,
-               Work contactAllowance);
+  /// Plans the moves of pins and obstacles, and finds the span's contacts. Returns false if the search gave
+  /// up at `limit`, and so only the kept contacts are there.
+  bool prepare(const Span& span, Snapshot& now, const Stillness& stillness, Work& work, Work limit);
 
-  void advance(const Span& span, Snapshot& now, Work& work, Stopwatch& stopwatch);
+  /// Takes the span's steps, and returns how many. Returns nothing, leaving `now` unfit for use, if they turn
+  /// out too long for the tolerance; the next attempt then has shorter ones.
+  std::optional<int> advance(const Span& span, Snapshot& now, Work& work, Stopwatch& stopwatch);
 
   /// Once the guard has accepted the span, having `moved` some particles.
   void settle(const Span& span, std::span<const char> moved, Snapshot& now, Work& work);
 
   /// The work of one step without contacts.
   [[nodiscard]] Work stepCost() const;
-  [[nodiscard]] Pace pace(const Snapshot& now) const { return integrator_.pace(now.drift); }
-  [[nodiscard]] Landing landing(const Snapshot& now) const {
-    return {.strainedShare = elasticity_.stretch().shareBeyond(float{StepCount::kImpactStrain}, now.motion.x),
-            .contactsPerParticle = static_cast<double>(closedContacts_) / countOf(now.motion.x)};
-  }
+  [[nodiscard]] double pace(const Snapshot& now) const { return integrator_.pace(now.drift); }
+  /// J
+  double elasticEnergy(const Snapshot& now);
+  /// J: kinetic, and perhaps gravitational.
+  [[nodiscard]] double energyOfMotion(const Motion& motion, bool withGravity) const;
+  [[nodiscard]] SubstepControl& control() { return control_; }
   void warn(const Motion& motion, std::vector<std::string>& warnings) const { ties_.warn(motion, warnings); }
   [[nodiscard]] int closedContacts() const { return closedContacts_; }
 
  private:
-  void tune(StepSize step, Snapshot& now, Work& work);
   void markForSearch(const Span& span, const Snapshot& now, const Stillness& stillness);
   void limitObstacles(const Snapshot& now, Work& work);
-  void takeStep(double time, float seconds, int lastSteps, bool afterContacts, Snapshot& now, Work& work);
+  void limitPins(Snapshot& now, Work& work);
+  void takeStep(double time, float seconds, Snapshot& now, Work& work);
+  [[nodiscard]] ContactLaw lawFor(float seconds) const;
+  void sweepContacts(float seconds, Motion& motion, Work& work);
+  void anticipateContacts(float seconds, float step, Motion& motion, Work& work);
   void solveContacts(float seconds, Motion& motion, Work& work);
   void finishContacts(Snapshot& now);
-  [[nodiscard]] Handling handling() const;
 
+  const Model& model_;
   Particles& particles_;
   Pins& pins_;
   Obstacles& obstacles_;
   Rigids& rigids_;
-  int stepsPerContact_;
-  float restitution_;
   Conditions conditions_;
 
   Integrator integrator_;
   Skin skin_;
   Elasticity elasticity_;
-  Yielding yielding_;
-  Ballast ballast_;
+  SubstepControl control_;
   Air air_;
   Ties ties_;
   ContactSearch search_;
@@ -104,13 +107,12 @@ class Stepper {
   Solids solids_;
   Hand hand_;
 
-  StepSize tunedFor_;
-  Points expected_;  // At the end of the span.
-  Motion before_;    // After the last sweep of the contacts, without velocities.
-  std::vector<int> carried_;
-  std::vector<char> everything_;
+  Rates needed_;        // By the last steps that were taken.
+  Points expected_;     // At the end of the span.
+  Motion before_;       // After the last sweep of the contacts; only `x` and the rigid bodies.
+  Points uncorrected_;  // Before the sweep that is under way.
+  Points present_;      // While contacts are solved ahead.
   std::vector<Touch> touches_;
-  std::vector<Bed> beds_;
   int closedContacts_ = 0;
 };
 

@@ -20,23 +20,12 @@ class Tab {
   explicit Tab(Work allowance) : allowance_(allowance) {}
 
   void add(Work work) { spent_ += work; }
-  /// Books to `part` what has been added since the last call.
-  void blame(int part) {
-    if (spent_ - blamed_ > dearest_) {
-      dearest_ = spent_ - blamed_;
-      culprit_ = part;
-    }
-    blamed_ = spent_;
-  }
-
   [[nodiscard]] bool isOverdrawn() const { return spent_ > allowance_; }
   [[nodiscard]] Work spent() const { return spent_; }
-  [[nodiscard]] int culprit() const { return culprit_; }
 
  private:
   Work allowance_ = 0;
-  Work spent_ = 0, blamed_ = 0, dearest_ = 0;
-  int culprit_ = 0;
+  Work spent_ = 0;
 };
 
 template <class T>
@@ -56,18 +45,6 @@ class Survey {
   }
 
   [[nodiscard]] const Worklist<T>& found() const { return found_; }
-
-  /// After `run` has given up: the part that was blamed halfway through its work.
-  [[nodiscard]] int crowdedPart() const {
-    Work left = 0;
-    for (const Record& record : records_) left += record.tab.spent();
-    left /= 2;
-    for (const Record& record : records_) {
-      left -= record.tab.spent();
-      if (left < 0) return record.tab.culprit();
-    }
-    return 0;
-  }
 
  private:
   using Call = void (*)(const void* task, int k, Worklist<T>& findings, Tab& tab);
@@ -126,7 +103,6 @@ class Survey {
       }
       work += record.tab.spent();
       if (work > limit) {
-        records_.resize(k + 1);
         found_.clear();
         return false;
       }

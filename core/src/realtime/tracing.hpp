@@ -8,13 +8,16 @@
 
 namespace pleat::realtime {
 
-/// `x` in world space, if the recording wants it. All of a ball is at its centre.
+/// The whole scene with this island's particles at `x`, if the recording wants it. All of a ball is at its
+/// centre.
 inline std::vector<Vec3d> traced(const Particles& particles, const Points& x) {
-  std::vector<Vec3d> world;
-  if (!trace::keepsPositions()) return world;
-  for (int i = 0; i < particles.firstObstacle; ++i) {
-    const Part& part = particles.parts[particles.partOf[i]];
-    world.push_back(toVec3d(x[part.isBall ? part.first : i]) + particles.origin);
+  if (!trace::keepsPositions()) return {};
+  std::vector<Vec3d> world(particles.scenePositions.begin(), particles.scenePositions.end());
+  for (int k = 0; k < particles.bodyCount; ++k) {
+    const Part& part = particles.parts[k];
+    const auto [from, to] = particles.sceneRanges[k];
+    for (int i = from; i < to; ++i)
+      world[i] = toVec3d(x[part.first + (part.isBall ? 0 : i - from)]) + particles.origin;
   }
   return world;
 }

@@ -1,4 +1,4 @@
-// The solver's budgets count operations, never time, so that every machine takes the same decisions. The
+// The solver counts operations, never time, so that every machine takes the same decisions. The
 // weights make one unit about a nanosecond on a desktop processor.
 #pragma once
 
@@ -6,12 +6,15 @@ namespace pleat::realtime {
 
 using Work = long long;
 
+constexpr Work kNoLimit = Work{1} << 60;
+
 namespace cost {
 constexpr Work kParticleStep = 2;          // Integrating one particle.
-constexpr Work kEdgeBatch = 12;            // Solving four edges.
-constexpr Work kHingeBatch = 28;           // Solving four hinges.
+constexpr Work kTriangleBatch = 25;        // The forces of four triangles.
+constexpr Work kHingeBatch = 40;           // Those of four hinges, or of four joints of a cable.
+constexpr Work kMatrixEntry = 3;           // One entry of a Cholesky factor, in a solve.
 constexpr Work kLinkBatch = 20;            // Solving four exact springs.
-constexpr Work kCellBatch = 40;            // Solving four tetrahedra, or four elbows of a cable.
+constexpr Work kCellBatch = 40;            // Solving four tetrahedra.
 constexpr Work kCableSegment = 14;         // Solving one.
 constexpr Work kTie = 150;                 // Likewise.
 constexpr Work kAirFace = 6;               // Blowing on one.

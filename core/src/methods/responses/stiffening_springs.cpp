@@ -40,7 +40,9 @@ double materialStiffness(const Forces& forces, const Vectors& x) {
   double sum = 0;
   int count = 0;
   for (const Element& element : forces.elements) {
-    if (!std::holds_alternative<Length>(element.quantity)) continue;
+    const auto* green = std::get_if<GreenStrain>(&element.quantity);
+    if (!element.holdsLength() || (green != nullptr && green->component == GreenStrain::Component::Shear))
+      continue;
     for (const Vec3d& gradient : measure(element, x).gradient)
       sum += element.stiffness * dot(gradient, gradient) / 2;
     ++count;

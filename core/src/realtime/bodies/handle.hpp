@@ -34,7 +34,7 @@ class Handle {
       return rigid.pose.translation + arm_ + cross(rigid.turned - turned_, arm_);
     }
     Vec3d sum;
-    for (int k = 0; k < count_; ++k) sum += toVec3d(motion.x[particles_[k]]) * weights_[k];
+    for (int k = 0; k < count_; ++k) sum += motion.position(particles_[k]) * weights_[k];
     return sum;
   }
   [[nodiscard]] Vec3d velocity(const Motion& motion) const;

@@ -3,6 +3,9 @@
 namespace pleat::realtime {
 namespace {
 
+constexpr double kMaxTurn = 0.05;  // rad
+constexpr int kMidpointRounds = 6;
+
 Symmetric inverseOf(const Symmetric& m) {
   const double determinant = dot(m[0], cross(m[1], m[2]));
   return {cross(m[1], m[2]) / determinant, cross(m[2], m[0]) / determinant, cross(m[0], m[1]) / determinant};
@@ -31,53 +34,49 @@ Rigids::Rigids(const Model& model, const Particles& particles) : model_(model), 
   }
 }
 
-std::vector<RigidMotion> Rigids::atStart() const {
-  std::vector<RigidMotion> rigids;
-  for (const Item& item : items_) {
-    const RigidMass& start = *item.body->rigid;
-    rigids.push_back({.pose = {.translation = start.centre - particles_.origin},
-                      .velocity = start.velocity,
-                      .angularMomentum = start.inertia * start.spin,
-                      .inverseMass = 1 / start.mass,
-                      .inverseInertia = item.inverseInertia});
-  }
-  return rigids;
+RigidMotion Rigids::atStart(const RigidMass& mass) {
+  return {.pose = {.translation = mass.centre},
+          .velocity = mass.velocity,
+          .angularMomentum = mass.inertia * mass.spin,
+          .inverseMass = 1 / mass.mass,
+          .inverseInertia = inverseOf(mass.inertia)};
 }
 
 void Rigids::begin(Motion& motion, float seconds) {
   seconds_ = seconds;
   for (const Item& item : items_) {
     RigidMotion& rigid = motion.rigids[item.part->rigid];
-    rigid.inverseMass = item.part->waiting ? 0 : 1 / item.body->rigid->mass;
-    rigid.inverseInertia = item.part->waiting ? Symmetric{} : inWorld(item.inverseInertia, rigid.pose);
-  }
-}
-
-void Rigids::coast(Motion& motion, int lastSteps, const Vec3d& gravity) const {
-  absorb(motion, lastSteps);
-  for (const Item& item : items_) {
-    if (item.part->waiting) continue;
-    RigidMotion& rigid = motion.rigids[item.part->rigid];
-    rigid.velocity += gravity * seconds_;
-    rigid.pose.translation += rigid.velocity * seconds_;
-    // The spin halfway through the step, or a tumbling body would gain energy.
-    const Transform halfway =
-        turnedBy(rigid.pose, rigid.inverseInertia * rigid.angularMomentum * (seconds_ / 2));
-    const Vec3d angle =
-        halfway.turn(item.inverseInertia * halfway.turnBack(rigid.angularMomentum)) * seconds_;
-    rigid.pose = turnedBy(rigid.pose, angle);
-    rigid.turned += angle;
     rigid.inverseInertia = inWorld(item.inverseInertia, rigid.pose);
   }
 }
 
-void Rigids::absorb(Motion& motion, int lastSteps) const {
-  for (RigidMotion& rigid : motion.rigids) {
-    if (rigid.inverseMass > 0) {
-      rigid.pose = turnedBy(rigid.pose, rigid.inverseInertia * rigid.twists);
-      rigid.velocity += rigid.pushes * (rigid.inverseMass / (seconds_ * lastSteps));
-      rigid.angularMomentum += rigid.twists / (seconds_ * lastSteps);
+void Rigids::advance(Motion& motion, const Vec3d& gravity) const {
+  for (const Item& item : items_) {
+    RigidMotion& rigid = motion.rigids[item.part->rigid];
+    rigid.velocity += gravity * seconds_;
+    rigid.pose.translation += rigid.velocity * seconds_;
+    // The implicit midpoint rule, in the body's own axes, keeps the energy and the angular momentum of a free
+    // body exactly. It is solved by iteration, in parts short enough for that to converge.
+    const double turn = norm(rigid.inverseInertia * rigid.angularMomentum) * seconds_;
+    const int parts = 1 + static_cast<int>(std::min(turn / kMaxTurn, 1e4));
+    for (int part = 0; part < parts; ++part) {
+      const Vec3d before = rigid.pose.turnBack(rigid.angularMomentum);
+      Vec3d middle = before;
+      for (int round = 0; round < kMidpointRounds; ++round)
+        middle = before + cross(middle, item.inverseInertia * middle) * (seconds_ / (2 * parts));
+      const Vec3d angle = rigid.pose.turn(item.inverseInertia * middle) * (seconds_ / parts);
+      rigid.pose = turnedBy(rigid.pose, angle);
+      rigid.turned += angle;
     }
+    rigid.inverseInertia = inWorld(item.inverseInertia, rigid.pose);
+  }
+}
+
+void Rigids::updateVelocities(Motion& motion) const {
+  for (RigidMotion& rigid : motion.rigids) {
+    rigid.pose = turnedBy(rigid.pose, rigid.inverseInertia * rigid.twists);
+    rigid.velocity += rigid.pushes * (rigid.inverseMass / seconds_);
+    rigid.angularMomentum += rigid.twists / seconds_;
     rigid.pushes = rigid.twists = {};
   }
 }
@@ -85,32 +84,28 @@ void Rigids::absorb(Motion& motion, int lastSteps) const {
 void Rigids::place(Motion& motion, Work& work) const {
   for (const Item& item : items_) {
     const Part& part = *item.part;
-    if (part.waiting) continue;
     const RigidMotion& rigid = motion.rigids[part.rigid];
     const Transform pose = turnedBy(rigid.pose, rigid.inverseInertia * rigid.twists);
     const Vec3d spin = rigid.inverseInertia * rigid.angularMomentum;
     for (int i = part.first; i < part.first + part.count; ++i) {
       const Vec3d arm = part.isBall ? Vec3d{} : pose.turn(model_.positions[i] - item.body->rigid->centre);
-      motion.x[i] = toPoint(pose.translation + arm);
+      motion.setPosition(i, pose.translation + arm);
       motion.v[i] = toPoint(rigid.velocity + cross(spin, arm));
     }
     work += part.count * cost::kObstacleVertex;
   }
 }
 
-void Rigids::publishBalls(const Motion& motion, std::vector<Vec3d>& positions,
-                          std::vector<Vec3d>& velocities) const {
-  for (const Item& item : items_) {
-    if (!item.part->isBall) continue;
-    const Body& body = *item.body;
-    const RigidMotion& rigid = motion.rigids[item.part->rigid];
-    // About the centre that the guard has seen.
-    const Vec3d centre = toVec3d(motion.x[body.firstParticle]) + particles_.origin;
-    for (int i = body.firstParticle; i < body.firstParticle + body.particleCount; ++i) {
-      const Vec3d arm = rigid.pose.turn(model_.positions[i] - body.rigid->centre);
-      positions[i] = centre + arm;
-      velocities[i] = rigid.velocityAt(arm);
-    }
+void Rigids::publishBall(const Motion& motion, int ball, std::span<Vec3d> positions,
+                         std::span<Vec3d> velocities) const {
+  const Body& body = *items_[ball].body;
+  const RigidMotion& rigid = motion.rigids[ball];
+  // About the centre that the guard has seen.
+  const Vec3d centre = toVec3d(motion.x[body.firstParticle]) + particles_.origin;
+  for (int i = 0; i < body.particleCount; ++i) {
+    const Vec3d arm = rigid.pose.turn(model_.positions[body.firstParticle + i] - body.rigid->centre);
+    positions[i] = centre + arm;
+    velocities[i] = rigid.velocityAt(arm);
   }
 }
 

@@ -2,6 +2,7 @@
 // guard.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "realtime/particles.hpp"
@@ -13,19 +14,20 @@ class Rigids {
  public:
   Rigids(const Model& model, const Particles& particles);
 
-  [[nodiscard]] std::vector<RigidMotion> atStart() const;
+  /// In world space.
+  static RigidMotion atStart(const RigidMass& mass);
 
-  // These three do for rigid bodies what Integrator's do for particles.
+  // These three do for rigid bodies what Integrator does for particles.
   void begin(Motion& motion, float seconds);
-  void coast(Motion& motion, int lastSteps, const Vec3d& gravity) const;
-  void absorb(Motion& motion, int lastSteps) const;
+  void advance(Motion& motion, const Vec3d& gravity) const;
+  void updateVelocities(Motion& motion) const;
 
   /// Gives the particles their positions and velocities.
   void place(Motion& motion, Work& work) const;
 
-  /// Writes the world positions and velocities of the vertices of balls, which have no particles here.
-  void publishBalls(const Motion& motion, std::vector<Vec3d>& positions,
-                    std::vector<Vec3d>& velocities) const;
+  /// Writes the world positions and velocities of a ball's vertices, which have no particles here.
+  void publishBall(const Motion& motion, int ball, std::span<Vec3d> positions,
+                   std::span<Vec3d> velocities) const;
 
  private:
   struct Item {

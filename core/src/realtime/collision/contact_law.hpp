@@ -36,10 +36,4 @@ struct Touch {
   float gap = 0;     // m
 };
 
-/// A particle that a rigid body lies on, or is about to.
-struct Bed {
-  int rigid = 0;
-  int particle = 0;
-};
-
 }  // namespace pleat::realtime

@@ -110,14 +110,35 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
       batch.softGap = gaps.soft;
       batch.friction = gaps.friction;
       batch.normal = {};
-      linearise(batch, x.data(), toLanes(strain), Mask4());
+      linearise(batch, closestPoints<Kind>(gatherOffsets(x.data(), batch.particles.data())), toLanes(strain),
+                Mask4());
     }
   });
 }
 
 template <PairKind Kind>
-void Contacts<Kind>::linearise(Batch& batch, const Point* x, const Lanes& strain, Mask4 pressedFlat) const {
-  const Closest<Float4> closest = closestPoints<Kind>(gatherOffsets(x, batch.particles.data()));
+void Contacts<Kind>::relinearise(Batch& batch, const Point* x, const Point* before) const {
+  const Offsets<Float4> from = gatherOffsets(before, batch.particles.data());
+  const Lanes earlier = batch.separation(before);
+  Closest<Float4> closest = closestPoints<Kind>(from);
+  Lanes strain = batch.anchor - earlier;
+  // Edges that are all but parallel have no true interior.
+  const Mask4 onBorder =
+      select(closest.template interior<Kind>(), Kind == PairKind::EdgeEdge ? 1.0F : 0.0F, 1.0F) > 0.0F;
+  if (onBorder.any()) {
+    const Offsets<Float4> to = gatherOffsets(x, batch.particles.data());
+    const Closest<Float4> now = closestPoints<Kind>(to);
+    const Mask4 passing = onBorder & grazes(closest, to, now, batch.gap - batch.softGap * 0.5F);
+    closest.separation = select(passing, now.separation, closest.separation);
+    for (int k = 0; k < 4; ++k) closest.weights[k] = select(passing, now.weights[k], closest.weights[k]);
+    strain = select(passing, strain + closest.separationIn(from) - closest.separation, strain);
+  }
+  linearise(batch, closest, strain, dot(earlier, batch.normal) < batch.softGap * 0.5F);
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::linearise(Batch& batch, const Closest<Float4>& closest, const Lanes& strain,
+                               Mask4 pressedFlat) const {
   // A pair that has been pressed through itself remembers which side it came from.
   const Lanes direction = normalized(closest.separation);
   const Float4 squared = dot(closest.separation, closest.separation);
@@ -128,7 +149,7 @@ void Contacts<Kind>::linearise(Batch& batch, const Point* x, const Lanes& strain
   batch.linearisedAt = closest.separation;
   // Round a border the true surface curves away from the plane, which would act as a bump.
   const Float4 slide =
-      select(closest.template interior<Kind>(), flatSlide_, min(0.2F * batch.softGap, flatSlide_));
+      select(closest.template interior<Kind>(), flatSlide_, min(0.05F * batch.softGap, flatSlide_));
   batch.slideSquared = slide * slide;
   batch.anchor = closest.separation + strain;
 
@@ -162,8 +183,7 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
   const Lanes slid = separation - batch.linearisedAt;
   const bool stale = (closed & (dot(slid, slid) > batch.slideSquared)).any();
   if (stale) {
-    const Lanes earlier = batch.separation(before);
-    linearise(batch, before, batch.anchor - earlier, dot(earlier, batch.normal) < batch.softGap * 0.5F);
+    relinearise(batch, x, before);
     separation = batch.separation(x);
     distance = dot(separation, batch.normal);
   }
@@ -206,9 +226,10 @@ void Contacts<Kind>::solve(Points& x, const Points& before, const ContactLaw& la
 }
 
 template <PairKind Kind>
-void Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
-                            std::vector<float>& squeeze) const {
+float Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
+                             std::vector<float>& squeeze) const {
   kept.clear();
+  float most = 0;
   for (const Batch& batch : batches_) {
     const Lanes strain = batch.anchor - batch.separation(x.data());
     const Float4 held = dot(batch.anchor, batch.normal);
@@ -225,8 +246,10 @@ void Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
     forEachBit(closed.bits(), [&](int lane) { kept.push_back({batch.particles[lane], strains[lane]}); });
     forEachBit((closed & (lost > 0.1F)).bits(), [&](int lane) {
       for (const int i : batch.particles[lane]) squeeze[i] = std::max(squeeze[i], lost[lane]);
+      most = std::max(most, lost[lane]);
     });
   }
+  return most;
 }
 
 template <PairKind Kind>

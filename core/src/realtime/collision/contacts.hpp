@@ -34,8 +34,8 @@ class Contacts {
   void solve(Points& x, const Points& before, const ContactLaw& law, Work& work);
 
   /// Replaces `kept` with the contacts that are closed. Raises each particle's `squeeze` to the largest share
-  /// of a gap that one of its contacts has failed to hold.
-  void finish(const Points& x, std::vector<KeptContact>& kept, std::vector<float>& squeeze) const;
+  /// of a gap that one of its contacts has failed to hold, and returns the largest of all.
+  float finish(const Points& x, std::vector<KeptContact>& kept, std::vector<float>& squeeze) const;
 
   /// Appends the contacts that were closed at `rebuild`.
   void listTouches(std::vector<Touch>& touches) const;
@@ -65,7 +65,8 @@ class Contacts {
   };
 
   void collect(const Quad& q, const Point* strain);
-  void linearise(Batch& batch, const Point* x, const Lanes& strain, Mask4 pressedFlat) const;
+  void linearise(Batch& batch, const Closest<Float4>& closest, const Lanes& strain, Mask4 pressedFlat) const;
+  void relinearise(Batch& batch, const Point* x, const Point* before) const;
   bool solveBatch(Batch& batch, Lanes separation, Point* x, const Point* before, const ContactLaw& law) const;
 
   const Particles& particles_;

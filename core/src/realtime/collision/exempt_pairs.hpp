@@ -25,6 +25,8 @@ class ExemptPairs {
     std::erase_if(pairs_, predicate);
   }
 
+  [[nodiscard]] const std::vector<Pair>& touching() const { return pairs_; }
+
   [[nodiscard]] bool contains(const Pair& pair) const {
     return (!pairs_.empty() && std::binary_search(pairs_.begin(), pairs_.end(), pair)) ||
            (!joined_.empty() && isJoined(pair));

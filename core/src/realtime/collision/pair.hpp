@@ -34,6 +34,11 @@ struct Closest {
   Vec3<T> separation;        // From the second feature's closest point to the first's.
   std::array<T, 4> weights;  // The separation is the sum of weight × position.
 
+  /// That of the same two points, once the particles are at `p`.
+  [[nodiscard]] Vec3<T> separationIn(const Offsets<T>& p) const {
+    return p[0] * weights[1] + p[1] * weights[2] + p[2] * weights[3];
+  }
+
   /// Neither closest point is on a border, so the separation is the normal of both features.
   template <PairKind Kind>
   [[nodiscard]] auto interior() const {
@@ -103,6 +108,17 @@ Closest<T> closestPoints(const Offsets<T>& p) {
   } else {
     return closestOnFace(p);
   }
+}
+
+/// Whether a pair that was closest as `before`, and is now at `p` and closest as `now`, has passed by at more
+/// than `clearance` and stayed on one side. The plane that touched a border before then no longer stands for
+/// it: to a body that slides over the seam of a flat floor, that plane would be a ramp.
+template <class T>
+auto grazes(const Closest<T>& before, const Offsets<T>& p, const Closest<T>& now, const T& clearance) {
+  const Vec3<T> move = before.separationIn(p) - before.separation;
+  const Vec3<T> nearest =
+      before.separation + move * clampToUnit(-dot(before.separation, move) / (dot(move, move) + kTiny));
+  return (clearance * clearance < dot(nearest, nearest)) & (T(0) < dot(nearest, now.separation));
 }
 
 /// The width of the empty slab between the two features, across the unit vector `axis`. Whatever the axis,

@@ -1,5 +1,9 @@
 // The contacts in which a rigid body takes part. They follow the law of the others, but one at a time: all of
 // a body's contacts move the same six numbers, so no four are independent.
+//
+// One sweep cannot pass a heavy body's weight through a light one. So these contacts are solved to
+// convergence, from the pushes of the last step, by projected Gauss–Seidel and a Subspace. The contacts of
+// the cloth that lies under a rigid body are solved with them.
 #pragma once
 
 #include <span>
@@ -7,6 +11,7 @@
 
 #include "realtime/bodies/handle.hpp"
 #include "realtime/collision/contacts.hpp"
+#include "realtime/collision/subspace.hpp"
 #include "realtime/drivers/obstacles.hpp"
 
 namespace pleat::realtime {
@@ -25,17 +30,22 @@ class RigidContacts {
   void solve(Motion& motion, const Motion& before, const ContactLaw& law, float seconds, Work& work);
 
   /// As in Contacts, but it adds to the two lists.
-  void finish(const Motion& motion, std::vector<KeptContact>& vertexFace, std::vector<KeptContact>& edgeEdge,
-              std::vector<float>& squeeze) const;
+  float finish(const Motion& motion, std::vector<KeptContact>& vertexFace, std::vector<KeptContact>& edgeEdge,
+               std::vector<float>& squeeze) const;
   /// A rigid body appears as its first particle.
   void listTouches(std::vector<Touch>& touches) const;
-  void listBeds(std::vector<Bed>& beds) const;
 
  private:
   struct Entry {
     Pair pair;
     Point strain;
   };
+  /// kg·m
+  struct Push {
+    double pressing = 0;
+    Vec3d rubbing;
+  };
+
   struct Contact {
     Pair pair;
     Handle first, second;
@@ -43,15 +53,15 @@ class RigidContacts {
     Vec3d normal;
     Vec3d linearisedAt, anchor;  // As in Contacts.
     double gap = 0, softGap = 0, friction = 0;
-    bool isHard = false;  // Neither side can deform.
     bool onBorder = false;
+    bool isActive = false;  // In the current step.
     double slideSquared = 0;
 
-    // Of the current sweep.
+    // Of the current step.
     double target = 0;    // m
     double mobility = 0;  // 1/kg
-    double pressing = 0;  // kg·m
-    Vec3d rubbing;
+    Push push;
+    bool sticks = false;
 
     [[nodiscard]] Vec3d separation(const Motion& motion) const {
       return first.position(motion) - second.position(motion) + offset;
@@ -62,11 +72,22 @@ class RigidContacts {
     }
   };
 
+  void collectSupports();
   void collectPlanes(const Points& x, const Points& expected);
+  [[nodiscard]] Closest<double> closestOf(const Contact& contact, const Offsets<double>& p) const;
   void linearise(Contact& contact, const Motion& motion, const Vec3d& strain) const;
+  void relinearise(Contact& contact, const Motion& motion, const Motion& before) const;
+  [[nodiscard]] bool repeatsAnother(const Contact& contact, const Motion& motion) const;
+  void warmStart(double scale, float perSecond, Motion& motion);
+  void converge(double settled, bool withFriction, float perSecond, Motion& motion, Work& work);
+  void setPush(Contact& contact, const Push& push, float perSecond, Motion& motion) const;
+  [[nodiscard]] bool isOnPlane(const Contact& contact) const;
   bool aim(Contact& contact, const Motion& motion, const Motion& before, const ContactLaw& law,
            Work& work) const;
-  double press(Contact& contact, float perSecond, Motion& motion, Work& work) const;
+  bool press(Contact& contact, bool withFriction, float perSecond, Motion& motion) const;
+  void measure(const Motion& motion, bool everySlip, std::vector<double>& residuals) const;
+  void takeBackExcess(float perSecond, Motion& motion);
+  void leap(std::span<const double> step, float perSecond, Motion& motion);
   [[nodiscard]] Handle handleOn(const Contact& contact, const std::array<double, 4>& weights, bool first,
                                 const Motion& motion) const;
   [[nodiscard]] int standInFor(int particle) const;
@@ -76,7 +97,15 @@ class RigidContacts {
   const ExemptPairs& exempt_;
   std::vector<Entry> entries_;
   std::vector<Contact> contacts_;
-  std::vector<Contact*> order_, pressed_;
+  std::vector<std::pair<Pair, Push>> lastPushes_;  // Of the last span, in order.
+  float lastSeconds_ = 1;                          // The step that the pushes are for.
+  double maxPressing_ = 0;                         // kg·m, in this step.
+  Subspace subspace_;
+  std::vector<double> changes_, unpushed_, before_,
+      after_;  // Four for each active contact: along its normal, then x, y and z.
+  std::vector<Contact*> active_;
+  std::vector<Entry> others_;  // Closed contacts without a rigid body, some of which may bear one.
+  std::vector<char> loaded_;   // Per particle: how many contacts from a rigid body it is, or 0.
 };
 
 }  // namespace pleat::realtime

@@ -177,22 +177,28 @@ void Solids::keepOut(Points& x) const {
   }
 }
 
-int Solids::finish(const Points& x, std::vector<float>& squeeze) const {
+std::pair<int, float> Solids::finish(const Points& x, const Points& shortfall,
+                                     std::vector<float>& squeeze) const {
+  float most = 0;
   int count = 0;
   for (const Solid& solid : solids_) {
     const Field field = fieldOf(solid, x);
     for (const int first : solid.nearby) {
-      const Float4 share = field.at(loadGroup(x, first)).distance / (loadFour(gap_, first) + kTiny);
+      const auto [distance, normal] = field.at(loadGroup(x, first));
+      const Float4 perGap = 1.0F / (loadFour(gap_, first) + kTiny);
+      const Float4 share = distance * perGap;
+      const Float4 lost = min(dot(loadGroup(shortfall, first), normal) * perGap, 1.0F - share);
       forEachBit(((share < kClosed) & (loadFour(gap_, first) > 0.0F) &
                   (loadFour(particles_.inverseMass, first) > 0.0F))
                      .bits(),
                  [&](int lane) {
                    squeeze[first + lane] = std::max(squeeze[first + lane], 1 - share[lane]);
+                   most = std::max(most, lost[lane]);
                    ++count;
                  });
     }
   }
-  return count;
+  return {count, most};
 }
 
 void Solids::listTouches(const Points& x, std::vector<Touch>& touches) const {

@@ -28,8 +28,9 @@ class Solids {
   /// The same for every nearby particle of `x`.
   void keepOut(Points& x) const;
 
-  /// As in Contacts. Returns the number of closed contacts.
-  int finish(const Points& x, std::vector<float>& squeeze) const;
+  /// As in Contacts. Returns the number of closed contacts, and the largest share of a gap that a `shortfall`
+  /// is.
+  std::pair<int, float> finish(const Points& x, const Points& shortfall, std::vector<float>& squeeze) const;
   void listTouches(const Points& x, std::vector<Touch>& touches) const;
 
  private:

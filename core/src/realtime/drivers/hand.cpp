@@ -45,9 +45,9 @@ void Hand::towPoint(float seconds, Motion& motion) const {
   const Vec3d error = toVec3d(target_) - position;
   const double mobility = handle_.mobility(error / (norm(error) + kTiny), particles_, motion);
   const double share = std::min(kFrequency * kFrequency * seconds * seconds * bodyMass_ * mobility, 0.5);
-  const Tow tow{target_, {}, std::numeric_limits<float>::max()};
+  const Tow tow{{}, std::numeric_limits<float>::max()};
   const Vec3d wanted =
-      toVec3d(tow.shift(toPoint(position), toPoint(handle_.velocity(motion) * seconds), seconds)) +
+      toVec3d(tow.shift(toPoint(error), toPoint(handle_.velocity(motion) * seconds), seconds)) +
       error * share;
   const Vec3d direction = wanted / (norm(wanted) + kTiny);
   const double alongWanted = handle_.mobility(direction, particles_, motion);
@@ -56,27 +56,24 @@ void Hand::towPoint(float seconds, Motion& motion) const {
   handle_.push(direction * std::min(norm(wanted) / alongWanted, most), 1 / seconds, particles_, motion);
 }
 
-void Hand::tow(float seconds, std::span<const float> firmness, const Integrator& integrator,
-               Motion& motion) const {
+void Hand::tow(float seconds, Motion& motion) const {
   if (isHolding() && model_.bodies[particles_.partOf[patch_.front()]].kind != BodyKind::Cloth) {
     towPoint(seconds, motion);
     return;
   }
   float mass = 0;
-  float weakest = 1;
   Point momentum = 0;  // kg·m per step.
   for (const int i : patch_) {
     if (particles_.inverseMass[i] == 0) continue;
     mass += particles_.mass[i];
-    momentum += integrator.moveOf(i, motion) * particles_.mass[i];
-    if (!firmness.empty()) weakest = std::min(weakest, firmness[i]);
+    momentum += motion.v[i] * (seconds * particles_.mass[i]);
   }
   if (mass == 0) return;
 
-  const Tow tow{target_, {}, kTowAcceleration * bodyMass_ * weakest * seconds * seconds / mass};
-  const Point shift = tow.shift(motion.x[patch_.front()], momentum * (1 / mass), seconds);
+  const Tow tow{{}, kTowAcceleration * bodyMass_ * seconds * seconds / mass};
+  const Point shift = tow.shift(target_ - motion.x[patch_.front()], momentum * (1 / mass), seconds);
   for (const int i : patch_) {
-    if (particles_.inverseMass[i] > 0) motion.x[i] += shift;
+    if (particles_.inverseMass[i] > 0) motion.nudge(i, shift, 1 / seconds);
   }
 }
 

@@ -3,14 +3,12 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "model/solver.hpp"
 #include "realtime/bodies/handle.hpp"
 #include "realtime/collision/solids.hpp"
 #include "realtime/collision/surface.hpp"
-#include "realtime/dynamics/integrator.hpp"
 
 namespace pleat::realtime {
 
@@ -27,9 +25,8 @@ class Hand {
   /// Before each step's pushes; see Handle::follow.
   void follow(const Motion& motion) { handle_.follow(motion); }
 
-  /// After a step's other forces. The pull weakens with the fabric's `firmness`.
-  void tow(float seconds, std::span<const float> firmness, const Integrator& integrator,
-           Motion& motion) const;
+  /// After a step's other forces.
+  void tow(float seconds, Motion& motion) const;
 
  private:
   void takeHold(int particle);

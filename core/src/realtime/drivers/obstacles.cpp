@@ -5,69 +5,47 @@
 namespace pleat::realtime {
 namespace {
 
-constexpr double kCatchUpTime = 0.15;     // s; a lag shrinks by e in this time,
-constexpr double kLeastCatchUp = 0.25;    // m/s, but never more slowly than this,
-constexpr double kMostCatchUp = 5;        // m/s, and never faster than this.
-constexpr double kDegreesPerMetre = 180;  // The same limits, for turning.
 constexpr float kFirstAllowance = 0.05F;  // Of the thickness, once a stop is no longer felt.
 constexpr float kLastAllowance = 20;
 constexpr std::size_t kMostRemembered = 64;
 
-/// From `from` towards `to`, by no more than `ownMove` and what catching up allows.
-Vec3d approach(const Vec3d& from, const Vec3d& to, double ownMove, double duration, double unit) {
-  const double distance = norm(to - from);
-  const double reach =
-      ownMove + duration * std::clamp(distance / kCatchUpTime, kLeastCatchUp * unit, kMostCatchUp * unit);
-  return distance <= reach ? to : from + (to - from) * (reach / distance);
-}
-
-Pose between(const Pose& from, const Pose& to, double share) {
-  return {from.translation + (to.translation - from.translation) * share,
-          from.rotation + (to.rotation - from.rotation) * share};
-}
-
 }  // namespace
 
-Obstacles::Obstacles(const Model& model, const Particles& particles) : model_(model), particles_(particles) {
+Obstacles::Obstacles(const Model& model, const Particles& particles, std::span<const Pose> poses, double time)
+    : model_(model), particles_(particles) {
   for (const Obstacle& obstacle : model.obstacles) {
     if (obstacle.shape == Shape::Plane) planes_.push_back(countOf(items_));
-    Item& item = items_.emplace_back();
-    item.from = item.to = obstacle.keyframes.at(0);
-    item.atStart = item.placed = obstacle.keyframes.transform(item.from);
-    item.moving = item.from != Pose{};  // So that `predict` places it.
+    Item& item = items_.emplace_back(Item{{obstacle.keyframes, poses[items_.size()], time}});
+    item.atStart = item.placed = item.drive.transform(item.drive.from());
   }
 }
 
-bool Obstacles::anyIsMoving() const { return std::ranges::any_of(items_, &Item::moving); }
+void Obstacles::followOrigin(Point shift, Points& x) {
+  for (int k = 0; k < countOf(items_); ++k) {
+    Item& item = items_[k];
+    const Obstacle& obstacle = model_.obstacles[k];
+    const Vec3d origin = obstacle.placement.applyInverse(item.atStart.applyInverse(particles_.origin));
+    item.anchor = obstacle.placement.apply(origin - obstacle.normal * dot(origin, obstacle.normal));
+    placeVertices(k, item.atStart, x);
+    for (Stop& stop : item.remembered) stop.point -= shift;
+  }
+  originHasMoved_ = true;
+}
 
-bool Obstacles::anyHasEverMoved() const { return std::ranges::any_of(items_, &Item::everMoved); }
+bool Obstacles::anyIsMoving() const { return std::ranges::any_of(items_, &Item::moving); }
 
 Vec3d Obstacles::normalFor(int k, const Transform& transform) const {
   return transform.turn(model_.obstacles[k].placement.turn(model_.obstacles[k].normal));
 }
 
 void Obstacles::plan(double time, double duration) {
-  time_ = time;
   duration_ = duration;
-  for (int k = 0; k < countOf(items_); ++k) {
-    Item& item = items_[k];
-    const Keyframes& keyframes = model_.obstacles[k].keyframes;
-    item.diverted = item.lagging;
-    item.to = item.lagging ? catchUp(k) : keyframes.at(time + duration);
-    item.moving = item.to != item.from;
+  for (Item& item : items_) {
+    item.drive.plan(time, duration);
+    item.moving = item.drive.isMoving();
     item.everMoved |= item.moving;
     item.placed = item.atStart;
   }
-}
-
-Pose Obstacles::catchUp(int k) const {
-  const Pose asked = model_.obstacles[k].keyframes.at(time_);
-  const Pose next = model_.obstacles[k].keyframes.at(time_ + duration_);
-  const Pose& from = items_[k].from;
-  return {
-      approach(from.translation, next.translation, norm(next.translation - asked.translation), duration_, 1),
-      approach(from.rotation, next.rotation, norm(next.rotation - asked.rotation), duration_,
-               kDegreesPerMetre)};
 }
 
 void Obstacles::restrict(std::span<const Stop> stops) {
@@ -87,7 +65,8 @@ void Obstacles::restrict(std::span<const Stop> stops) {
 // The turn is cut short to what the stops allow. The shift loses its parts along them, and so slides.
 void Obstacles::restrictOne(int k, std::span<const Stop> stops) {
   Item& item = items_[k];
-  const Transform turned = model_.obstacles[k].keyframes.transform({item.from.translation, item.to.rotation});
+  const Pose from = item.drive.from();
+  const Transform turned = item.drive.transform({from.translation, item.drive.to().rotation});
   const auto turnAdvance = [&](const Stop& stop) {
     const Vec3d p = toVec3d(stop.point) + particles_.origin;
     return dot(turned.apply(item.atStart.applyInverse(p)) - p, toVec3d(stop.normal));
@@ -99,7 +78,7 @@ void Obstacles::restrictOne(int k, std::span<const Stop> stops) {
     if (advance > allowed) turnShare = std::min(turnShare, allowed / advance);
   }
 
-  const Vec3d wanted = item.to.translation - item.from.translation;
+  const Vec3d wanted = item.drive.to().translation - from.translation;
   Vec3d shift = wanted;
   for (int sweep = 0; sweep < 8; ++sweep) {
     for (const Stop& stop : stops) {
@@ -116,14 +95,16 @@ void Obstacles::restrictOne(int k, std::span<const Stop> stops) {
   }
 
   if (turnShare == 1 && shift == wanted) return;
-  item.diverted = true;
-  item.to = {item.from.translation + shift * shiftShare, between(item.from, item.to, turnShare).rotation};
+  item.drive.divert({from.translation + shift * shiftShare, item.drive.partWay(turnShare).rotation});
 }
 
 void Obstacles::placeVertices(int k, const Transform& transform, Points& x) const {
   const Part& part = particles_.obstacle(k);
+  const bool isPlane = model_.obstacles[k].shape == Shape::Plane;
   for (int i = part.first; i < part.first + part.count; ++i) {
-    x[i] = particles_.fromWorld(transform.apply(toVec3d(particles_.rest[i]) + particles_.origin));
+    const Vec3d& start =
+        isPlane ? items_[k].anchor : particles_.obstacleVertices[i - particles_.firstObstacle];
+    x[i] = particles_.fromWorld(transform.apply(start));
   }
 }
 
@@ -131,10 +112,8 @@ void Obstacles::place(double time, Points& x, Points& left, Work& work) {
   for (int k = 0; k < countOf(items_); ++k) {
     Item& item = items_[k];
     if (!item.moving) continue;
-    const Keyframes& keyframes = model_.obstacles[k].keyframes;
     const Transform last = item.placed;
-    item.placed = keyframes.transform(item.diverted ? between(item.from, item.to, (time - time_) / duration_)
-                                                    : keyframes.at(time));
+    item.placed = item.drive.transformAt(time);
     for (int axis = 0; axis < 3; ++axis) {
       Vec3d unit;
       unit[axis] = 1;
@@ -149,7 +128,7 @@ void Obstacles::place(double time, Points& x, Points& left, Work& work) {
 
 void Obstacles::predict(Points& x) const {
   for (int k = 0; k < countOf(items_); ++k) {
-    if (items_[k].moving) placeVertices(k, model_.obstacles[k].keyframes.transform(items_[k].to), x);
+    if (items_[k].moving) placeVertices(k, items_[k].drive.transform(items_[k].drive.to()), x);
   }
 }
 
@@ -164,8 +143,7 @@ void Obstacles::setVelocities(const Points& start, Motion& end) const {
 
 void Obstacles::holdBack(int k) {
   Item& item = items_[k];
-  item.diverted |= item.moving;
-  item.to = item.from;
+  item.drive.divert(item.drive.from());
   item.placed = item.atStart;
 }
 
@@ -177,21 +155,20 @@ void Obstacles::noteStop(int k, Point point, Point normal) {
 }
 
 void Obstacles::commit() {
-  for (int k = 0; k < countOf(items_); ++k) {
-    Item& item = items_[k];
-    item.lagging = item.diverted && item.to != model_.obstacles[k].keyframes.at(time_ + duration_);
-    item.from = item.to;
+  originHasMoved_ = false;
+  for (Item& item : items_) {
+    item.drive.commit();
     item.atStart = item.placed;
     for (Stop& stop : item.remembered) stop.allowance *= 2;
     std::erase_if(item.remembered, [&](const Stop& stop) {
-      return !item.lagging || stop.allowance > kLastAllowance * particles_.thickness;
+      return !item.drive.isLagging() || stop.allowance > kLastAllowance * particles_.thickness;
     });
   }
 }
 
 void Obstacles::warn(std::vector<std::string>& warnings) const {
   for (int k = 0; k < countOf(items_); ++k) {
-    if (items_[k].lagging) {
+    if (isLagging(k)) {
       warnings.push_back("obstacle " + model_.obstacles[k].name +
                          " gave way: its keyframes would have forced a crossing");
     }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "realtime/drivers/drive.hpp"
 #include "realtime/particles.hpp"
 #include "realtime/work.hpp"
 
@@ -21,7 +22,11 @@ struct Stop {
 
 class Obstacles {
  public:
-  Obstacles(const Model& model, const Particles& particles);
+  /// They are at `poses` at `time`.
+  Obstacles(const Model& model, const Particles& particles, std::span<const Pose> poses, double time);
+
+  /// Between spans, and before the first: places every vertex anew, once the origin has moved by `shift`.
+  void followOrigin(Point shift, Points& x);
 
   /// Chooses every obstacle's move over the span of time that comes next.
   void plan(double time, double duration);
@@ -44,10 +49,10 @@ class Obstacles {
 
   [[nodiscard]] bool isMoving(int k) const { return items_[k].moving; }
   [[nodiscard]] bool anyIsMoving() const;
-  [[nodiscard]] bool anyHasEverMoved() const;
-  [[nodiscard]] bool hasEverMoved(int k) const { return items_[k].everMoved; }
-  [[nodiscard]] bool isLagging(int k) const { return items_[k].lagging; }
-  [[nodiscard]] const Pose& pose(int k) const { return items_[k].from; }
+  /// Whether boxes that were fitted to it may be out of date.
+  [[nodiscard]] bool needsRefit(int k) const { return items_[k].everMoved || originHasMoved_; }
+  [[nodiscard]] bool isLagging(int k) const { return items_[k].drive.isLagging(); }
+  [[nodiscard]] const Pose& pose(int k) const { return items_[k].drive.from(); }
 
   [[nodiscard]] const std::vector<int>& planes() const { return planes_; }
   [[nodiscard]] Vec3d planeNormal(int k) const { return normalFor(k, items_[k].placed); }
@@ -59,18 +64,16 @@ class Obstacles {
 
  private:
   struct Item {
-    Pose from, to;        // Of the span.
+    Drive drive;
     bool moving = false;  // In this span.
     bool everMoved = false;
-    bool lagging = false;   // Behind its keyframes when the span began.
-    bool diverted = false;  // Goes straight from `from` to `to` instead of along its keyframes.
+    Vec3d anchor;  // A plane's one vertex, at the start pose. It is near the origin.
     Transform atStart, placed;
     std::array<Point, 3> lastTurn;
     std::vector<Stop> remembered;  // What last held it. Their allowances grow until they are forgotten.
   };
 
   [[nodiscard]] Vec3d normalFor(int k, const Transform& transform) const;
-  [[nodiscard]] Pose catchUp(int k) const;
   void restrictOne(int k, std::span<const Stop> stops);
   void placeVertices(int k, const Transform& transform, Points& x) const;
 
@@ -78,7 +81,7 @@ class Obstacles {
   const Particles& particles_;
   std::vector<Item> items_;
   std::vector<int> planes_;
-  double time_ = 0;
+  bool originHasMoved_ = false;  // Since the last span.
   double duration_ = 0;
 };
 

@@ -14,12 +14,13 @@ constexpr float kInPlace = 0.02F;  // Of the thickness.
 /// harder.
 constexpr float kHomeStretch = 0.05F;  // Of the body's size.
 constexpr float kHomeStrength = 20;
-
-Transform transformAt(const Pin& pin, double time) { return pin.keyframes.transform(pin.keyframes.at(time)); }
+/// m/s: a pin that would gain more than the first within a span gains the second.
+constexpr double kJumpSpeed = 50;
+constexpr double kEasedSpeed = 5;
 
 }  // namespace
 
-Pins::Pins(const Model& model, Particles& particles)
+Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses, double time)
     : model_(model), particles_(particles), heldAt_(particles.rest.size()) {
   std::vector<float> bodyMass(particles.parts.size());
   std::vector<float> pinCount(particles.parts.size());
@@ -28,7 +29,7 @@ Pins::Pins(const Model& model, Particles& particles)
     for (const int i : pin.particles) ++pinCount[particles.partOf[i]];
   }
   for (const Pin& pin : model.pins) {
-    Group& group = groups_.emplace_back(Group{&pin, {}});
+    Group& group = groups_.emplace_back(Group{&pin, {pin.keyframes, poses[groups_.size()], time}, {}});
     for (const int i : pin.particles) {
       if (isTied(pin, i, particles)) continue;
       const int body = particles.partOf[i];
@@ -43,33 +44,87 @@ Pins::Pins(const Model& model, Particles& particles)
   }
 }
 
-Point Pins::placeOf(const Held& held, const Transform& transform) const {
-  return particles_.fromWorld(transform.apply(model_.positions[held.particle]));
+Vec3d Pins::placeOf(const Held& held, const Transform& transform) const {
+  return transform.apply(model_.positions[held.particle]) - particles_.origin;
 }
 
 void Pins::setFree(int particle, bool free) {
   const float mass = particles_.mass[particle];
-  const bool waiting = particles_.parts[particles_.partOf[particle]].waiting;
-  particles_.inverseMass[particle] = free && !waiting && mass > 0 ? 1 / mass : 0;
+  particles_.inverseMass[particle] = free && mass > 0 ? 1 / mass : 0;
   particles_.grip[particle] = free && heldAt_[particle] != nullptr ? 0 : 1;
   changed_ = true;
 }
 
-void Pins::update(double time, const Points& x) {
+// A keyframe that is all but a jump would stretch cloth by its speed over that of sound in it, 100 m/s by
+// default.
+void Pins::easeJump(Group& group, double time, double duration, const Motion& motion) const {
+  if (group.held.empty() || !group.drive.isMoving()) return;
+  constexpr int kSamples = 16;
+  double jerk = 0;  // m/s
+  double allowed = 1;
+  for (const Held* held : {&group.held.front(), &group.held.back()}) {
+    const Vec3d velocity = toVec3d(motion.v[held->particle]);
+    const Vec3d start = placeOf(*held, group.drive.transformAt(time));
+    Vec3d place = start;
+    for (int k = 1; k <= kSamples; ++k) {
+      const Vec3d last =
+          std::exchange(place, placeOf(*held, group.drive.transformAt(time + duration * k / kSamples)));
+      jerk = std::max(jerk, norm((place - last) * (kSamples / duration)) - norm(velocity));
+    }
+    allowed = std::min(allowed, (norm(velocity) + kEasedSpeed) * duration / (norm(place - start) + kTiny));
+  }
+  if (jerk > kJumpSpeed) group.drive.divert(group.drive.partWay(std::min(allowed, 0.99)));
+}
+
+void Pins::plan(double time, double duration, const Motion& motion) {
+  const Points& x = motion.x;
   for (Group& group : groups_) {
     const bool over = time >= group.pin->until;
-    const Transform transform = transformAt(*group.pin, time);
+    group.drive.plan(time, duration);
+    easeJump(group, time, duration, motion);
+    const Transform transform = group.drive.transformAt(time);
     for (Held& held : group.held) {
       held.target = placeOf(held, transform);
       if (over) {
         heldAt_[held.particle] = nullptr;
         setFree(held.particle, true);
-      } else if (held.loose && length(held.target - x[held.particle]) < kInPlace * particles_.thickness) {
+      } else if (held.loose &&
+                 length(toPoint(held.target) - x[held.particle]) < kInPlace * particles_.thickness) {
         held.loose = false;
         setFree(held.particle, false);
       }
     }
     if (over) group.held.clear();
+  }
+}
+
+void Pins::commit() {
+  for (Group& group : groups_) group.drive.commit();
+}
+
+double Pins::probe(int pin, double distance, Motion& motion) const {
+  const auto& [own, drive, all] = groups_[pin];
+  const Transform from = drive.transform(drive.from());
+  const Transform to = drive.transform(drive.to());
+  double furthest = 0;
+  for (const Held& held : all) {
+    if (!held.loose) furthest = std::max(furthest, norm(placeOf(held, to) - placeOf(held, from)));
+  }
+  if (furthest == 0) return 0;
+  const Transform probed = drive.transform(drive.partWay(distance / furthest));
+  for (const Held& held : all) {
+    if (!held.loose) motion.setPosition(held.particle, placeOf(held, probed));
+  }
+  return std::abs(distance);
+}
+
+void Pins::loosenStrays(const Points& x) {
+  for (const Group& group : groups_) {
+    const Transform transform = group.drive.transform(group.drive.from());
+    for (const Held& held : group.held) {
+      if (length(toPoint(placeOf(held, transform)) - x[held.particle]) >= kInPlace * particles_.thickness)
+        loosen(held.particle);
+    }
   }
 }
 
@@ -80,69 +135,53 @@ void Pins::loosen(int particle) {
   setFree(particle, true);
 }
 
-void Pins::setWaiting(int body, bool waiting) {
-  Part& part = particles_.parts[body];
-  if (std::exchange(part.waiting, waiting) == waiting) return;
-  for (int i = part.first; i < part.first + part.count; ++i)
-    setFree(i, heldAt_[i] == nullptr || heldAt_[i]->loose);
-}
-
-void Pins::place(double time, float seconds, Integrator& integrator, Motion& motion) {
+void Pins::place(double time, float seconds, Motion& motion) {
   for (Group& group : groups_) {
-    const Transform transform = transformAt(*group.pin, time);
+    const Transform transform = group.drive.transformAt(time);
     for (Held& held : group.held) {
-      const Point target = placeOf(held, transform);
-      held.targetMove = target - std::exchange(held.target, target);
-      if (particles_.parts[particles_.partOf[held.particle]].waiting && length(held.targetMove) > 0)
-        held.loose = true;
-      if (!held.loose) integrator.prescribe(held.particle, target, held.targetMove * (1 / seconds), motion);
+      const Vec3d target = placeOf(held, transform);
+      held.targetMove = toPoint(target - std::exchange(held.target, target));
+      if (held.loose) continue;
+      motion.setPosition(held.particle, target);
+      motion.v[held.particle] = held.targetMove * (1 / seconds);
     }
   }
 }
 
-void Pins::towLoose(float seconds, std::span<const float> firmness, const Integrator& integrator,
-                    Motion& motion) const {
+void Pins::towLoose(float seconds, Motion& motion) const {
   for (const Group& group : groups_) {
     for (const Held& held : group.held) {
       if (!held.loose) continue;
       const int i = held.particle;
-      const float grip = length(held.target - motion.x[i]) < held.homeStretch ? kHomeStrength : 1;
-      const float force = grip * kTowAcceleration * held.towedMass * (firmness.empty() ? 1 : firmness[i]);
-      const Tow tow{held.target, held.targetMove, force * seconds * seconds * particles_.inverseMass[i]};
-      motion.x[i] += tow.shift(motion.x[i], integrator.moveOf(i, motion), seconds);
+      const Point error = toPoint(held.target - motion.position(i));
+      const float force =
+          (length(error) < held.homeStretch ? kHomeStrength : 1) * kTowAcceleration * held.towedMass;
+      const Tow tow{held.targetMove, force * seconds * seconds * particles_.inverseMass[i]};
+      motion.nudge(i, tow.shift(error, motion.v[i] * seconds, seconds), 1 / seconds);
     }
   }
 }
 
-bool Pins::anyIsPulling() const {
-  return std::ranges::any_of(groups_, [](const Group& group) {
-    return std::ranges::any_of(group.held,
-                               [](const Held& held) { return held.loose || length(held.targetMove) > 0; });
-  });
-}
-
-bool Pins::anyIsHolding() const {
-  return std::ranges::any_of(groups_, [](const Group& group) { return !group.held.empty(); });
-}
-
-void Pins::predict(double time, Points& x) const {
+void Pins::predict(Points& x) const {
   for (const Group& group : groups_) {
-    const Transform transform = transformAt(*group.pin, time);
+    const Transform transform = group.drive.transform(group.drive.to());
     for (const Held& held : group.held) {
-      if (!held.loose) x[held.particle] = placeOf(held, transform);
+      if (!held.loose) x[held.particle] = toPoint(placeOf(held, transform));
     }
   }
 }
 
-void Pins::warn(double time, const Points& x, std::vector<std::string>& warnings) const {
+void Pins::warn(const Points& x, std::vector<std::string>& warnings) const {
   for (const Group& group : groups_) {
-    const Transform transform = transformAt(*group.pin, time);
+    const Transform transform = group.drive.transform(group.drive.from());
     const auto isAway = [&](const Held& held) {
-      return held.loose && length(placeOf(held, transform) - x[held.particle]) > 0;
+      return held.loose && length(toPoint(placeOf(held, transform)) - x[held.particle]) > 0;
     };
-    if (std::ranges::any_of(group.held, isAway)) {
+    if (std::ranges::any_of(group.held, isAway))
       warnings.push_back("pin " + group.pin->name + " gave way: its keyframes would have forced a crossing");
-    }
+    if (group.drive.isLagging() && !group.held.empty())
+      warnings.push_back("pin " + group.pin->name +
+                         " gave way: its keyframes pull harder than the body can bear");
   }
 }
 

@@ -1,5 +1,6 @@
 // Moves the pinned particles. Each follows its keyframes exactly until the guard finds that this would force
 // a crossing. Then it is loose: a free particle, towed towards its place with limited force until it is back.
+// A whole pin also gives way, and lags its keyframes, where it pulls harder than the contacts can bear.
 #pragma once
 
 #include <span>
@@ -7,41 +8,46 @@
 #include <utility>
 #include <vector>
 
-#include "realtime/dynamics/integrator.hpp"
+#include "realtime/drivers/drive.hpp"
 #include "realtime/particles.hpp"
 
 namespace pleat::realtime {
 
 class Pins {
  public:
-  Pins(const Model& model, Particles& particles);
+  /// They are at `poses` at `time`.
+  Pins(const Model& model, Particles& particles, std::span<const Pose> poses, double time);
 
-  /// Lets go of the pins whose time is up, and locks the loose particles that are back in place.
-  void update(double time, const Points& x);
+  /// Before a span: lets go of the pins whose time is up, locks the loose particles that are back in place,
+  /// and plans each pin's move.
+  void plan(double time, double duration, const Motion& motion);
+  /// Cuts a pin's planned move down to a fraction of it.
+  void holdBack(int pin, double fraction) { groups_[pin].drive.divert(groups_[pin].drive.partWay(fraction)); }
+  /// The span has been accepted.
+  void commit();
 
+  [[nodiscard]] const Drive& drive(int pin) const { return groups_[pin].drive; }
+  /// Moves a pin's locked particles along its planned move, by no more than `distance`, which may be
+  /// negative. Returns how far the furthest went.
+  double probe(int pin, double distance, Motion& motion) const;
+
+  /// Loosens the pinned particles that are not in their place.
+  void loosenStrays(const Points& x);
   /// Does nothing to a particle that is not pinned.
   void loosen(int particle);
-
-  /// Makes a whole body immovable, or movable again. Those of its pins that go on meanwhile come loose.
-  void setWaiting(int body, bool waiting);
 
   /// Whether any inverse mass has changed since this was last asked.
   bool takeChange() { return std::exchange(changed_, false); }
 
   /// Puts the locked particles where they are due at `time`, the end of a step of `seconds`.
-  void place(double time, float seconds, Integrator& integrator, Motion& motion);
-  /// After the step's other forces. The pull weakens with the fabric's `firmness`.
-  void towLoose(float seconds, std::span<const float> firmness, const Integrator& integrator,
-                Motion& motion) const;
+  void place(double time, float seconds, Motion& motion);
+  /// After the step's other forces.
+  void towLoose(float seconds, Motion& motion) const;
 
-  /// Whether any pin was moving or loose in the last step.
-  [[nodiscard]] bool anyIsPulling() const;
-  [[nodiscard]] bool anyIsHolding() const;
+  /// Moves the locked particles of `x` to their places at the end of the span.
+  void predict(Points& x) const;
 
-  /// Moves the locked particles of `x` to their places at `time`.
-  void predict(double time, Points& x) const;
-
-  void warn(double time, const Points& x, std::vector<std::string>& warnings) const;
+  void warn(const Points& x, std::vector<std::string>& warnings) const;
 
  private:
   struct Held {
@@ -49,14 +55,17 @@ class Pins {
     bool loose = false;
     float towedMass = 0;    // kg; its share of the body.
     float homeStretch = 0;  // m
-    Point target, targetMove;
+    Vec3d target;
+    Point targetMove;
   };
   struct Group {
     const Pin* pin = nullptr;
+    Drive drive;
     std::vector<Held> held;
   };
 
-  [[nodiscard]] Point placeOf(const Held& held, const Transform& transform) const;
+  [[nodiscard]] Vec3d placeOf(const Held& held, const Transform& transform) const;
+  void easeJump(Group& group, double time, double duration, const Motion& motion) const;
   void setFree(int particle, bool free);
 
   const Model& model_;

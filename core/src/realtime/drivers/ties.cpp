@@ -29,18 +29,20 @@ Vec3d Ties::Tie::error(const Motion& motion) const {
   return held;
 }
 
-Ties::Ties(const Model& model, const Particles& particles) : particles_(particles) {
+Ties::Ties(const Model& model, const Particles& particles, const Pins& pins) : particles_(particles) {
   for (const Join& join : model.joins) {
     ties_.push_back({.from = Handle(model, particles, join.ends[0]),
                      .to = Handle(model, particles, join.ends[1]),
                      .compliance = join.stiffness ? 1 / (*join.stiffness + kTiny) : 0,
                      .axes = Transform().axes});
   }
-  for (const Pin& pin : model.pins) {
+  for (int k = 0; k < countOf(model.pins); ++k) {
+    const Pin& pin = model.pins[k];
     for (const int i : pin.particles) {
       if (!isTied(pin, i, particles)) continue;
       ties_.push_back({.from = Handle(model, particles, {{i, i, i}, {1, 0, 0}}),
                        .pin = &pin,
+                       .drive = &pins.drive(k),
                        .start = model.positions[i],
                        .axes = Transform().axes});
     }
@@ -60,9 +62,8 @@ void Ties::follow(double time, const Motion& motion) {
     tie.from.follow(motion);
     tie.to.follow(motion);
     if (tie.pin == nullptr) continue;
-    if (std::exchange(pin, tie.pin) != tie.pin) transform = pin->keyframes.transform(pin->keyframes.at(time));
-    const Vec3d target = transform.apply(tie.start) - particles_.origin;
-    tie.moving = std::exchange(tie.target, target) != target;
+    if (std::exchange(pin, tie.pin) != tie.pin) transform = tie.drive->transformAt(time);
+    tie.target = transform.apply(tie.start) - particles_.origin;
     if (pin->plane) {
       tie.axes[0] = transform.turn(*pin->plane);
       tie.axisCount = 1;
@@ -106,7 +107,13 @@ void Ties::tidy(float seconds, Motion& motion) {
   }
 }
 
-bool Ties::anyIsPulling() const { return std::ranges::any_of(ties_, &Tie::moving); }
+double Ties::energy(const Motion& motion) const {
+  double sum = 0;
+  for (const Tie& tie : ties_) {
+    if (tie.compliance > 0) sum += dot(tie.error(motion), tie.error(motion)) / (2 * tie.compliance);
+  }
+  return sum;
+}
 
 void Ties::warn(const Motion& motion, std::vector<std::string>& warnings) const {
   for (const Tie& tie : ties_) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "realtime/bodies/handle.hpp"
+#include "realtime/drivers/pins.hpp"
 #include "realtime/work.hpp"
 
 namespace pleat::realtime {
@@ -17,7 +18,7 @@ inline bool isTied(const Pin& pin, int particle, const Particles& particles) {
 
 class Ties {
  public:
-  Ties(const Model& model, const Particles& particles);
+  Ties(const Model& model, const Particles& particles, const Pins& pins);
 
   /// At the start of a span: notes how far apart each tie is, so that it closes gently.
   void begin(double time, const Motion& motion);
@@ -29,21 +30,21 @@ class Ties {
   void tidy(float seconds, Motion& motion);
 
   [[nodiscard]] Work sweepCost() const { return cost::kTie * countOf(ties_); }
-  [[nodiscard]] bool anyIsPulling() const;
-  [[nodiscard]] bool anyIsHolding() const { return !ties_.empty(); }
+  /// J, in the elastics.
+  [[nodiscard]] double energy(const Motion& motion) const;
   void warn(const Motion& motion, std::vector<std::string>& warnings) const;
 
  private:
   struct Tie {
     Handle from, to;  // `to` is empty for a pin.
     const Pin* pin = nullptr;
-    Vec3d start;            // Of a pin, in world space.
-    double compliance = 0;  // m/N
+    const Drive* drive = nullptr;  // The pin's.
+    Vec3d start;                   // Of a pin, in world space.
+    double compliance = 0;         // m/N
     Vec3d target;
     std::array<Vec3d, 3> axes;  // Along which it holds; a line has two and a plane one.
     int axisCount = 3;
     Vec3d slack;  // m; the error that is not to be closed yet.
-    bool moving = false;
 
     [[nodiscard]] Vec3d error(const Motion& motion) const;
   };

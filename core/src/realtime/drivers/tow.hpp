@@ -1,6 +1,8 @@
 // Pulling towards a target with limited force, as the user's hand and a pin that has given way both do.
 #pragma once
 
+#include <algorithm>
+
 #include "realtime/points.hpp"
 
 namespace pleat::realtime {
@@ -9,18 +11,17 @@ namespace pleat::realtime {
 constexpr float kTowAcceleration = 60;
 
 struct Tow {
-  Point target;
   Point targetMove;     // m, in this step.
   float mostShift = 0;  // m; force × step² / mass.
 
-  /// The correction for something that has gone `move` in this step of `seconds`, and is now at `position`.
+  /// The correction for something that has gone `move` in this step of `seconds`, and now has `offset` to go.
   /// It closes in at a speed that falls with the distance, so it acts as a damped spring and never
   /// overshoots.
-  [[nodiscard]] Point shift(Point position, Point move, float seconds) const {
+  [[nodiscard]] Point shift(Point offset, Point move, float seconds) const {
     constexpr float kResponseTime = 0.04F;  // s
     constexpr float kLeastSpeed = 0.1F;     // m/s
     constexpr float kMostSpeed = 20;
-    const Point error = target - targetMove - (position - move);
+    const Point error = offset - targetMove + move;
     const float speed = std::clamp(length(error) / kResponseTime, kLeastSpeed, kMostSpeed);
     return limited(targetMove + limited(error, speed * seconds) - move, mostShift);
   }

@@ -46,7 +46,7 @@ void Air::blow(const Vec3d& velocity, float seconds, Motion& motion, Work& work)
   for (int k = 0; k < particles_.bodyCount; ++k) {
     const Body& body = model_.bodies[k];
     const Part& part = particles_.parts[k];
-    if (body.triangles.empty() || part.waiting) continue;
+    if (body.triangles.empty()) continue;
     work += countOf(part.elements) * cost::kAirFace;
     if (part.isBall) {
       // The same pressure, summed over a hemisphere.

@@ -2,14 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+
+#include "model/rod.hpp"
 
 namespace pleat::realtime {
 namespace {
 
 constexpr int kMostPasses = 6;
-constexpr double kLimitShare = 0.95;   // A limit is held a little short, since contacts act after it.
-constexpr double kLimitRecovery = 10;  // Lengths a second, for a segment that is found beyond it.
+constexpr double kLimitShare = 0.95;  // A limit is held a little short, since contacts act after it.
+/// s, for a segment that is found beyond it to return. Within one short step, that would be a kick.
+constexpr double kLimitRecovery = 0.005;
 
 std::optional<Handle> burdenOn(int particle, const Model& model, const Particles& particles) {
   for (const Join& join : model.joins) {
@@ -25,16 +27,53 @@ std::optional<Handle> burdenOn(int particle, const Model& model, const Particles
   return std::nullopt;
 }
 
-/// A pull straightens a kink, and overshoots if the node is light: so it is given the inertia that it needs,
-/// for this step (Andrews et al. 2017). Returns whether any node was too light by much.
-template <class Segment>
-bool steadyNodes(std::span<Segment> segments) {
+}  // namespace
+
+Cables::Cables(const Model& model, const Particles& particles) : particles_(particles) {
+  for (const Body& body : model.bodies) {
+    if (body.kind != BodyKind::Cable) continue;
+    std::vector<int> nodes;
+    std::vector<char> seen(body.particleCount);
+    for (const Edge& edge : body.looseEdges) {
+      if (!nodes.empty() && seen[edge[1] - body.firstParticle] != 0) {
+        for (const int i : nodes) seen[i - body.firstParticle] = 0;
+        addStrand(model, body.material, nodes);
+        nodes.clear();
+      }
+      if (nodes.empty()) nodes.push_back(edge[0]);
+      nodes.push_back(edge[1]);
+      for (const int i : edge) seen[i - body.firstParticle] = 1;
+    }
+    addStrand(model, body.material, nodes);
+  }
+  // Rigid for anything in the scene, yet finite when pins ask for more than the limit.
+  limitGive_ = 1e-3 / particles.totalMass;
+}
+
+void Cables::addStrand(const Model& model, const Material& material, const std::vector<int>& nodes) {
+  runs_.push_back({&material,
+                   countOf(segments_),
+                   countOf(nodes),
+                   {burdenOn(nodes.front(), model, particles_), burdenOn(nodes.back(), model, particles_)}});
+  for (std::size_t k = 0; k + 1 < nodes.size(); ++k) {
+    const double length = norm(model.positions[nodes[k + 1]] - model.positions[nodes[k]]);
+    segments_.push_back(
+        {.particle = nodes[k], .length = length, .compliance = 1 / segmentStiffness(material, length)});
+  }
+  segments_.push_back({.particle = nodes.back(), .length = 1});
+}
+
+// A pull straightens a kink, and overshoots if the node is too light for the step. Shorter steps are asked
+// for, and meanwhile the node is given the inertia that it needs (Andrews et al. 2017). Returns whether any
+// was too light.
+bool Cables::steadyNodes(std::span<Segment> segments) {
   constexpr double kMassPerPull = 2.5;
   bool changed = false;
   double last = 0;
   for (Segment& segment : segments) {
     const double own = std::abs(segment.pull) / segment.length;
     const double needed = kMassPerPull * (last + own);
+    overload_ = std::max(overload_, needed * segment.inverseMass);
     if (needed * segment.inverseMass > 1.25) {
       segment.inverseMass = 1 / needed;
       changed = true;
@@ -42,27 +81,6 @@ bool steadyNodes(std::span<Segment> segments) {
     last = own;
   }
   return changed;
-}
-
-}  // namespace
-
-Cables::Cables(const Model& model, const Particles& particles, std::span<const Strand> strands)
-    : particles_(particles) {
-  for (const Strand& strand : strands) {
-    const std::vector<int>& nodes = strand.particles;
-    runs_.push_back({&strand,
-                     countOf(segments_),
-                     countOf(nodes),
-                     {burdenOn(nodes.front(), model, particles), burdenOn(nodes.back(), model, particles)}});
-    for (std::size_t k = 0; k + 1 < nodes.size(); ++k) {
-      const double length = norm(toVec3d(particles.rest[nodes[k + 1]] - particles.rest[nodes[k]]));
-      const double stiffness = strand.material->springStiffness.value_or(strand.material->stretch / length);
-      segments_.push_back({.particle = nodes[k], .length = length, .compliance = 1 / stiffness});
-    }
-    segments_.push_back({.particle = nodes.back(), .length = 1});
-  }
-  // Rigid for anything in the scene, yet finite when pins ask for more than the limit.
-  limitGive_ = 1e-3 / particles.totalMass;
 }
 
 void Cables::follow(const Motion& motion) {
@@ -73,15 +91,13 @@ void Cables::follow(const Motion& motion) {
   }
 }
 
-void Cables::solve(float seconds, std::span<const float> firmness, Motion& motion, Memory& memory,
-                   Work& work) {
+void Cables::solve(float seconds, Motion& motion, Memory& memory, Work& work) {
   for (const Run& run : runs_) {
     const std::span segments = std::span(segments_).subspan(run.first, run.count);
-    if (particles_.parts[particles_.partOf[segments.front().particle]].waiting) continue;
-    measure(run, seconds, firmness, motion, memory);
+    measure(run, seconds, motion, memory);
     for (int pass = 1;; ++pass) {
       findPulls(segments);
-      const bool revised = pass < kMostPasses && run.strand->material->strainLimit && reviseLimits(segments);
+      const bool revised = pass < kMostPasses && run.material->strainLimit && reviseLimits(segments);
       if (!revised && (pass > kMostPasses + 1 || !steadyNodes(segments))) break;
       work += run.count * cost::kCableSegment / 2;
     }
@@ -89,19 +105,32 @@ void Cables::solve(float seconds, std::span<const float> firmness, Motion& motio
   }
 }
 
-void Cables::forget(const Points& x, std::span<const char> marked, Memory& memory) const {
+double Cables::extensionOf(int segment, const Motion& motion) const {
+  return norm(motion.position(segments_[segment + 1].particle) -
+              motion.position(segments_[segment].particle)) -
+         segments_[segment].length;
+}
+
+void Cables::forget(const Motion& motion, std::span<const char> marked, Memory& memory) const {
   memory.resize(segments_.size());
   for (int k = 0; k + 1 < countOf(segments_); ++k) {
-    const int a = segments_[k].particle;
-    const int b = segments_[k + 1].particle;
-    if ((marked[a] | marked[b]) != 0) memory[k] = norm(toVec3d(x[b] - x[a])) - segments_[k].length;
+    if ((marked[segments_[k].particle] | marked[segments_[k + 1].particle]) != 0)
+      memory[k] = extensionOf(k, motion);
   }
 }
 
+double Cables::energy(const Motion& motion) const {
+  double sum = 0;
+  for (const Run& run : runs_) {
+    for (int k = run.first; k + 1 < run.first + run.count; ++k)
+      sum += extensionOf(k, motion) * extensionOf(k, motion) / (2 * segments_[k].compliance);
+  }
+  return sum;
+}
+
 // XPBD with damping, for a pull p that shortens its segment by Δ: Δ + give × p = error.
-void Cables::measure(const Run& run, double seconds, std::span<const float> firmness, const Motion& motion,
-                     const Memory& memory) {
-  const Material& material = *run.strand->material;
+void Cables::measure(const Run& run, double seconds, const Motion& motion, const Memory& memory) {
+  const Material& material = *run.material;
   const double lead = material.damping / seconds;
   const double elasticShare = 1 / (1 + lead);
   const double perStepSquared = elasticShare / (seconds * seconds);
@@ -112,22 +141,18 @@ void Cables::measure(const Run& run, double seconds, std::span<const float> firm
   for (Segment* segment = first; segment != last; ++segment) {
     const int a = segment[0].particle;
     const int b = segment[1].particle;
-    const Vec3d edge = toVec3d(motion.x[b] - motion.x[a]);
+    const Vec3d edge = motion.position(b) - motion.position(a);
     const double length = std::sqrt(dot(edge, edge) + kTiny);
     segment->direction = edge * (1 / length);
     const double extension = segment->extension = length - segment->length;
     const double growth = extension - memory[segment - segments_.data()];
-    double elastic = extension;
-    if (!firmness.empty()) {
-      const double borne = run.strand->deadLoad * segment->compliance;
-      elastic = std::min(extension, borne + (extension - borne) * std::min(firmness[a], firmness[b]));
-    }
     segment->inverseMass = particles_.inverseMass[a];
     segment->turn = dot(before, segment->direction);
     segment->give = segment->compliance * perStepSquared;
-    segment->error = (elastic + lead * growth) * elasticShare;
+    segment->error = (extension + lead * growth) * elasticShare;
+    const double excess = extension - limit * segment->length;
     segment->beyondLimit =
-        std::min(extension - limit * segment->length, growth + kLimitRecovery * seconds * segment->length);
+        excess - std::max(excess - growth, 0.0) * kLimitRecovery / (kLimitRecovery + seconds);
     segment->atLimit = false;
     before = segment->direction;
   }
@@ -182,8 +207,8 @@ void Cables::apply(const Run& run, float perSecond, Motion& motion, Memory& memo
     memory[run.first + k] =
         segment.extension -
         (segment.atLimit ? segment.beyondLimit : segment.error - segment.give * segment.pull);
-    if (k != 0 && k != run.count - 1) continue;
-    if (const std::optional<Handle>& burden = run.burdens[k == 0 ? 0 : 1]) {
+    const std::optional<Handle>& burden = run.burdens[k == 0 ? 0 : 1];
+    if (burden && (k == 0 || k == run.count - 1)) {
       burden->push(push * (1 - segment.inverseMass * particles_.mass[segment.particle]), perSecond,
                    particles_, motion);
     }

@@ -5,10 +5,10 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "realtime/bodies/handle.hpp"
-#include "realtime/dynamics/network.hpp"
 #include "realtime/work.hpp"
 
 namespace pleat::realtime {
@@ -18,14 +18,18 @@ class Cables {
   /// m: each segment's extension as the last solve left it. Damping acts on the change since, contacts' too.
   using Memory = std::vector<double>;
 
-  Cables(const Model& model, const Particles& particles, std::span<const Strand> strands);
+  Cables(const Model& model, const Particles& particles);
 
   /// Before each step's pushes; see Handle::follow.
   void follow(const Motion& motion);
 
-  /// `firmness` is as in Stretch::soften.
-  void solve(float seconds, std::span<const float> firmness, Motion& motion, Memory& memory, Work& work);
-  void forget(const Points& x, std::span<const char> marked, Memory& memory) const;
+  void solve(float seconds, Motion& motion, Memory& memory, Work& work);
+  void forget(const Motion& motion, std::span<const char> marked, Memory& memory) const;
+  /// J
+  [[nodiscard]] double energy(const Motion& motion) const;
+
+  /// The most tension since the last call, over what the step lets a node bear without ringing sideways.
+  double takeOverload() { return std::exchange(overload_, 0); }
 
   [[nodiscard]] Work sweepCost() const { return cost::kCableSegment * countOf(segments_); }
 
@@ -47,15 +51,18 @@ class Cables {
     bool atLimit = false;
     double upper = 0, pull = 0;
   };
+  /// A strand: a run of cable that neither branches nor closes.
   struct Run {
-    const Strand* strand;
+    const Material* material;
     int first, count;  // Nodes.
     /// What is joined to each end. The solve pulls on it directly, since a light end cannot pass on much.
     std::array<std::optional<Handle>, 2> burdens;
   };
 
-  void measure(const Run& run, double seconds, std::span<const float> firmness, const Motion& motion,
-               const Memory& memory);
+  void addStrand(const Model& model, const Material& material, const std::vector<int>& nodes);
+  [[nodiscard]] double extensionOf(int segment, const Motion& motion) const;
+  void measure(const Run& run, double seconds, const Motion& motion, const Memory& memory);
+  bool steadyNodes(std::span<Segment> segments);
   void findPulls(std::span<Segment> segments) const;
   bool reviseLimits(std::span<Segment> segments) const;
   void apply(const Run& run, float perSecond, Motion& motion, Memory& memory) const;
@@ -64,6 +71,7 @@ class Cables {
   std::vector<Segment> segments_;
   std::vector<Run> runs_;
   double limitGive_ = 0;  // 1/kg
+  double overload_ = 0;
 };
 
 }  // namespace pleat::realtime

@@ -1,13 +1,14 @@
-// Every kind of material constraint, in the order in which a step solves them.
+// Every kind of material, in the order in which a step takes them: forces before the particles move, and
+// constraints after.
 #pragma once
 
 #include "realtime/dynamics/bending.hpp"
 #include "realtime/dynamics/cables.hpp"
-#include "realtime/dynamics/elbows.hpp"
-#include "realtime/dynamics/limits.hpp"
-#include "realtime/dynamics/links.hpp"
-#include "realtime/dynamics/stretch.hpp"
-#include "realtime/dynamics/volumes.hpp"
+#include "realtime/dynamics/membrane.hpp"
+#include "realtime/dynamics/rod_bending.hpp"
+#include "realtime/dynamics/strain_limits.hpp"
+#include "realtime/dynamics/substeps.hpp"
+#include "realtime/dynamics/volume_constraints.hpp"
 
 namespace pleat::realtime {
 
@@ -15,93 +16,68 @@ class Elasticity {
  public:
   /// What damping carries from step to step.
   struct Memory {
-    std::vector<Float4> bending, stretch, elbows, volumes, links;
+    Membrane::Memory membrane;
+    Bending::Memory bending;
+    RodBending::Memory rods;
+    std::vector<Float4> volumes, distances;
     Cables::Memory cables;
-    int stepsToBending = 0;
+    StepSize step;  // For which it holds. Zero until the first.
 
-    /// At rest it would fade into denormal numbers, which some processors take a hundred times as long over.
-    void dropResidue() {
-      for (std::vector<Float4>* kind : {&bending, &stretch, &elbows, &volumes, &links}) {
-        for (Float4& left : *kind) left = select(abs(left) > 1e-18F, left, 0.0F);
-      }
-    }
+    void dropResidue();
   };
 
-  Elasticity(const Model& model, const Particles& particles, const Fabric& fabric, const Network& network,
-             int bendingPeriod)
-      : bendingPeriod_(bendingPeriod),
-        bending_(particles, fabric.hinges),
-        stretch_(particles, fabric.springs),
-        elbows_(particles, network.elbows),
-        volumes_(particles, network.cells),
-        links_(particles, network.links),
-        limits_(particles, network.limits),
-        cables_(model, particles, network.strands) {}
+  Elasticity(const Model& model, const Particles& particles);
 
-  /// Call before the first step, and whenever the step or a mass has changed.
-  void tune(StepSize step, Work& work) {
-    bending_.tune(step, bendingPeriod_);
-    stretch_.tune(step);
-    elbows_.tune(step);
-    volumes_.tune(step);
-    links_.tune(step);
-    limits_.tune();
-    work += 3 * (otherCost() + bending_.sweepCost());
-  }
+  /// Before each run of steps. `massesChanged` if a particle has been pinned or freed since the last.
+  void tune(const Substeps& substeps, bool massesChanged, const Motion& motion, Memory& memory, Work& work);
 
-  /// Makes damping overlook how the marked particles came to be at `x`.
-  void forget(const Points& x, std::span<const char> marked, Memory& memory, Work& work) const {
-    bending_.forget(x, marked, memory.bending);
-    stretch_.forget(x, marked, memory.stretch);
-    elbows_.forget(x, marked, memory.elbows);
-    volumes_.forget(x, marked, memory.volumes);
-    links_.forget(x, marked, memory.links);
-    cables_.forget(x, marked, memory.cables);
-    work += otherCost() + bending_.sweepCost();
-  }
+  /// Makes damping overlook how the marked particles came to be where they are.
+  void forget(const Motion& motion, std::span<const char> marked, Memory& memory, Work& work);
 
-  /// See Stretch::soften. `firmness` must last until the next call.
-  void soften(std::span<const float> firmness, Work& work) {
-    firmness_ = firmness;
-    stretch_.soften(firmness);
-    if (!firmness.empty()) work += 2 * stretch_.sweepCost();
-  }
-
-  /// See Handle::follow.
+  /// Adds the impulses of bending, for the `seconds` until it is next called. Call before `addStretching`.
+  void addBending(float seconds, Motion& motion, Memory& memory, Work& work);
+  void addStretching(Motion& motion, Memory& memory, Work& work) const;
+  /// Call once the particles have moved, and before each step's pushes; see Handle::follow.
   void follow(const Motion& motion) { cables_.follow(motion); }
+  void solveConstraints(float seconds, Motion& motion, Memory& memory, Work& work);
 
-  /// Adds to `work` only what `stepCost` does not foresee.
-  void solve(float seconds, Motion& motion, Memory& memory, Work& work) {
-    if (--memory.stepsToBending < 0) {
-      bending_.solve(motion.x, memory.bending);
-      memory.stepsToBending = bendingPeriod_ - 1;
-    }
-    stretch_.solve(motion.x, memory.stretch);
-    elbows_.solve(motion, 1 / seconds, memory.elbows);
-    volumes_.solve(motion, 1 / seconds, memory.volumes);
-    links_.solve(motion, 1 / seconds, memory.links);
-    limits_.solve(motion, 1 / seconds, work);
-    cables_.solve(seconds, firmness_, motion, memory.cables, work);
+  /// The rates that would have kept the last step within the tolerance.
+  Rates neededRates(const Motion& motion, const Memory& memory, Work& work);
+  /// As `neededRates` last found it; see ErrorEstimate.
+  [[nodiscard]] double largestStrain() const { return stretchErrors_.largestStrain(); }
+  /// Those from which every material is true.
+  [[nodiscard]] Rates trueRates() const {
+    return {.stretch = stretchErrors_.trueRate(), .bending = bendingErrors_.trueRate()};
   }
+  /// 1/s: how often bending is wanted, whatever the load.
+  [[nodiscard]] double leastBendingRate() const;
 
-  [[nodiscard]] const Stretch& stretch() const { return stretch_; }
-  [[nodiscard]] Work stepCost() const { return otherCost() + bending_.sweepCost() / bendingPeriod_; }
+  /// J
+  double energy(const Motion& motion, const Memory& memory);
+
+  /// The work of one step, with bending.
+  [[nodiscard]] Work stepCost() const { return membrane_.sweepCost() + constraintCost() + bendingCost(); }
 
  private:
-  [[nodiscard]] Work otherCost() const {
-    return stretch_.sweepCost() + elbows_.sweepCost() + volumes_.sweepCost() + links_.sweepCost() +
-           limits_.sweepCost() + cables_.sweepCost();
-  }
+  [[nodiscard]] Work constraintCost() const;
+  [[nodiscard]] Work bendingCost() const;
 
-  int bendingPeriod_;
+  const Particles& particles_;
+  double leastRate_;  // 1/s
+  ErrorEstimate stretchErrors_, bendingErrors_;
+  std::vector<BendingSolve> bendingSolves_;
+  Membrane membrane_;
   Bending bending_;
-  Stretch stretch_;
-  Elbows elbows_;
-  Volumes volumes_;
-  Links links_;
-  Limits limits_;
+  RodBending rods_;
+  VolumeConstraints volumes_;
+  DistanceConstraints distances_;
+  StrainLimits limits_;
   Cables cables_;
-  std::span<const float> firmness_;
+
+  StepSize step_, bendingStep_;  // That they are tuned for.
+  std::vector<Edge> swept_;      // The particles that XPBD constraints may move: from, to.
+  Points fineBefore_;
+  std::vector<char> everything_;
 };
 
 }  // namespace pleat::realtime

@@ -9,7 +9,8 @@ constexpr int kGrain = 900;  // Particles.
 
 }  // namespace
 
-Integrator::Integrator(const Model& model, const Particles& particles) : gravity_(toPoint(model.gravity)) {
+Integrator::Integrator(const Model& model, const Particles& particles)
+    : particles_(particles), gravity_(toPoint(model.gravity)) {
   for (const Body& body : model.bodies) {
     for (int i = body.firstParticle; i < body.firstParticle + body.particleCount; ++i) {
       if (particles.mass[i] == 0) continue;
@@ -23,69 +24,53 @@ Integrator::Integrator(const Model& model, const Particles& particles) : gravity
   }
 }
 
-void Integrator::begin(const Motion& motion, float seconds) {
-  seconds_ = seconds;
-  uncorrected_ = motion.x;
-}
-
 template <class Visit>
 void Integrator::forEachFreeRun(const Visit& visit) const {
   parallelFor(runs_.empty() ? 0 : runs_.back().end, kGrain, [&](int from, int to) {
     for (const Run& run : runs_) {
-      if (!run.part->waiting && !run.carried) visit(run, std::max(run.first, from), std::min(run.end, to));
+      if (!run.carried) visit(run, std::max(run.first, from), std::min(run.end, to));
     }
   });
 }
 
-void Integrator::coast(Motion& motion, int lastSteps, Points* left) {
+void Integrator::advance(Motion& motion, float seconds) const {
   forEachFreeRun([&](const Run& run, int from, int to) {
     Point* x = motion.x.data();
+    Point* fine = motion.fine.data();
     Point* v = motion.v.data();
-    Point* uncorrected = uncorrected_.data();
-    Point* record = left != nullptr ? left->data() : nullptr;
-    const Float4 step = seconds_;
-    const Float4 perTime = 1 / (seconds_ * static_cast<float>(lastSteps));
-    const Float4 kept = 1 / (1 + run.drag * seconds_);
+    Point* impulses = motion.impulses.data();
+    const float* mass = particles_.mass.data();
+    const float* inverseMass = particles_.inverseMass.data();
+    const Float4 step = seconds;
+    const Float4 lost = run.drag * seconds / (1 + run.drag * seconds);
     const Point fall = gravity_ * step;
     for (int i = from; i < to; ++i) {
-      const Point start = x[i];
-      const Point velocity = (v[i] + (start - uncorrected[i]) * perTime) * kept + fall;
-      const Point position = start + velocity * step;
-      if (record != nullptr) record[i] = start;
-      v[i] = velocity;
-      x[i] = position;
-      uncorrected[i] = position;
+      const Point before = v[i];
+      const Point change = impulses[i] * inverseMass[i] + (fall - before * lost);
+      const Point after = before + change;
+      v[i] = after;
+      impulses[i] = (change - (after - before)) * mass[i];
+      Motion::addCompensated(x[i], fine[i], after * step);
     }
   });
 }
 
-void Integrator::absorb(Motion& motion, int lastSteps) {
+void Integrator::updateVelocities(Motion& motion, const Points& uncorrected, float seconds) const {
   forEachFreeRun([&](const Run& /*run*/, int from, int to) {
     const Point* x = motion.x.data();
+    const Point* before = uncorrected.data();
     Point* v = motion.v.data();
-    Point* uncorrected = uncorrected_.data();
-    const Float4 perTime = 1 / (seconds_ * static_cast<float>(lastSteps));
-    for (int i = from; i < to; ++i) {
-      const Point position = x[i];
-      v[i] += (position - uncorrected[i]) * perTime;
-      uncorrected[i] = position;
-    }
+    const Float4 perTime = 1 / seconds;
+    for (int i = from; i < to; ++i) v[i] += (x[i] - before[i]) * perTime;
   });
 }
 
-Pace Integrator::pace(const Points& v) const {
-  Pace pace;
+double Integrator::pace(const Points& v) const {
+  double pace = 0;
   for (const Run& run : runs_) {
-    double sum = 0;
     float top = 0;
-    for (int i = run.first; i < run.end; ++i) {
-      const float squared = dot3(v[i], v[i]);
-      sum += squared;
-      top = std::max(top, squared);
-    }
-    pace.typical = std::max(pace.typical, std::sqrt(sum / (run.end - run.first)) / run.part->meanEdge);
-    pace.gravity = std::max<double>(pace.gravity, length(gravity_) / run.part->meanEdge);
-    pace.top = std::max<double>(pace.top, std::sqrt(top) / run.part->meanEdge);
+    for (int i = run.first; i < run.end; ++i) top = std::max(top, dot3(v[i], v[i]));
+    pace = std::max<double>(pace, std::sqrt(top) / run.part->meanEdge);
   }
   return pace;
 }
@@ -94,7 +79,6 @@ void Integrator::predict(const Points& x, const Points& v, float duration, Point
   expected = x;
   const Point fall = gravity_ * (0.25F * duration * duration);  // Half of it, because much cloth is held up.
   for (const Run& run : runs_) {
-    if (run.part->waiting) continue;
     for (int i = run.first; i < run.end; ++i) expected[i] += v[i] * duration + fall;
   }
 }

@@ -83,7 +83,6 @@ void Candidates::siftLeaves(int a, std::span<const int> others, Sieve& sieve, Ta
     sieve.addElements(a, b, pairs);
   }
   tab.add(countOf(others) * cost::kNodePair);
-  tab.blame(own.part);
 }
 
 // No distance is proved within a flat fan, so smooth fans are looked at however little they have moved.
@@ -105,7 +104,6 @@ void Candidates::siftFans(int from, int to, const Points& start, const Points& e
     for (int a = 0; a < countOf(fan) && !tab.isOverdrawn(); ++a) {
       for (int b = a + 1; b < countOf(fan); ++b) sieve.addFeatures(fan[a], fan[b]);
     }
-    tab.blame(particles_.partOf[i]);
   }
 }
 

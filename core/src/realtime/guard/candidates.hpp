@@ -33,9 +33,6 @@ class Candidates {
 
   [[nodiscard]] std::span<const Pair> pairs() const { return survey_.found(); }
 
-  /// After `find` has given up: a part that took a large share of its work.
-  [[nodiscard]] int crowdedPart() const { return survey_.crowdedPart(); }
-
  private:
   void fitLeaf(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes);
   [[nodiscard]] unsigned childPairs(int level, int a, int b) const;

@@ -5,8 +5,7 @@
 namespace pleat::realtime {
 namespace {
 
-constexpr double kTouching = 1e-6;              // m
-constexpr Work kMostStartWork = 1'000'000'000;  // A start that takes more is a hopeless tangle.
+constexpr double kTouching = 1e-6;  // m
 
 }  // namespace
 
@@ -98,7 +97,7 @@ std::vector<Pair> Detector::touchingPairs(const Points& x) {
   std::vector<Pair> near;
   Work work = 0;
   for (int part = 0; part < countOf(particles_.parts); ++part) markPart(part);
-  detect(x, x, hits, near, work, kMostStartWork);
+  detect(x, x, hits, near, work, kNoLimit);
   std::erase_if(near, [&](const Pair& pair) {
     return distanceOf(pair, x) > margins_.core(pair.particles) + kTouching;
   });

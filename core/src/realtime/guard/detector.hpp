@@ -38,9 +38,6 @@ class Detector {
   std::vector<Pair> touchingPairs(const Points& x);
   [[nodiscard]] bool hasParted(const Pair& pair, const Points& x) const;
 
-  /// After `detect` has given up: a part that had much to do with it.
-  [[nodiscard]] int crowdedPart() const { return candidates_.crowdedPart(); }
-
  private:
   struct Query;
 

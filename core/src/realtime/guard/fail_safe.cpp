@@ -63,14 +63,6 @@ void FailSafe::stopAround(int i, bool mayTear) {
   }
 }
 
-void FailSafe::stopCrowd(int part) {
-  if (partStopped_[part] == 0) {
-    stopPart(part);
-    return;
-  }
-  for (int each = 0; each < countOf(particles_.parts); ++each) stopPart(each);
-}
-
 bool FailSafe::everythingHasStopped() const { return std::ranges::count(partStopped_, 0) == 0; }
 
 void FailSafe::stopParticle(int i) {

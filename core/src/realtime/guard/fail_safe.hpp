@@ -21,9 +21,6 @@ class FailSafe {
   /// surface cannot tear: it stops whole, and with `mayTear` loses its speed.
   void stopHits(std::span<const Hit> hits, bool mayTear);
 
-  /// Stops a whole part, or if that one has stopped already, everything.
-  void stopCrowd(int part);
-
   [[nodiscard]] bool everythingHasStopped() const;
 
  private:

@@ -22,7 +22,7 @@ constexpr float kAnyWeight = 3;
 }  // namespace
 
 Guard::Guard(const Particles& particles, const Surface& surface, Pins& pins, Obstacles& obstacles,
-             ExemptPairs& exempt, const Points& x)
+             ExemptPairs& exempt)
     : particles_(particles),
       surface_(surface),
       pins_(pins),
@@ -31,11 +31,8 @@ Guard::Guard(const Particles& particles, const Surface& surface, Pins& pins, Obs
       margins_(particles),
       stillness_(particles, margins_),
       detector_(particles, surface, margins_, obstacles, exempt),
-      stirred_(x.size()),
-      pushed_(x.size()),
-      troubled_(particles.parts.size()) {
-  exempt.add(detector_.touchingPairs(x));
-}
+      stirred_(particles.rest.size()),
+      pushed_(particles.rest.size()) {}
 
 void Guard::reviewExemptions(const Points& x) {
   exempt_.removeIf([&](const Pair& pair) { return detector_.hasParted(pair, x); });
@@ -55,29 +52,26 @@ Guard::Verdict Guard::repair(const Motion& start, Motion& end, Work& work, Work 
   proposed_ = end.x;
   repairRounds(attempt, kMostPush);
   verdict_.crowded = !complete_ && verdict_.rounds == 0;
-  return isClear() ? accept(attempt) : verdict_;
+  verdict_.accepted = isClear();
+  return verdict_;
 }
 
-Guard::Verdict Guard::insist(const Motion& start, Motion& end, Work& work, Work limit) {
-  Attempt attempt{start, end, work, work + (limit - work) / 3};
+Guard::Verdict Guard::insist(const Motion& start, Motion& end, Work& work) {
+  Attempt attempt{start, end, work, kNoLimit};
   if (!complete_) detect(attempt);
-  if (complete_) loosenPins(kAnyWeight);
+  loosenPins(kAnyWeight);
   repairRounds(attempt, std::numeric_limits<float>::infinity());
 
   FailSafe failSafe(particles_, surface_, pins_, obstacles_, detector_, start, end, moved_);
   while (!isClear()) {
     verdict_.stopped = true;
-    if (complete_) {
-      failSafe.stopHits(freshHits(), stoppedBefore_);  // A body that stopped whole again might never move.
-    } else {
-      failSafe.stopCrowd(detector_.crowdedPart());
-    }
+    failSafe.stopHits(freshHits(), stoppedBefore_);  // A body that stopped whole again might never move.
     trace::iteration("fail-safe", traced(particles_, end.x));
     if (failSafe.everythingHasStopped()) break;
-    attempt.limit = work + (limit - work) / 2;
     detect(attempt);
   }
-  return accept(attempt);
+  verdict_.accepted = true;
+  return verdict_;
 }
 
 void Guard::markWhatMoved(const Points& end) {
@@ -88,7 +82,7 @@ void Guard::markWhatMoved(const Points& end) {
   }
   for (const Pair& pair : nearAtStart_) detector_.markParticle(std::ranges::min(pair.particles));
   for (int k = 0; k < particles_.obstacleCount(); ++k) {
-    if (obstacles_.hasEverMoved(k)) detector_.outdatePart(particles_.bodyCount + k);
+    if (obstacles_.needsRefit(k)) detector_.outdatePart(particles_.bodyCount + k);
     if (obstacles_.isMoving(k)) detector_.markPart(particles_.bodyCount + k);
   }
 }
@@ -96,12 +90,7 @@ void Guard::markWhatMoved(const Points& end) {
 void Guard::detect(Attempt& attempt) {
   firstFresh_ = hits_.size();
   complete_ = detector_.detect(attempt.start.x, attempt.end.x, hits_, near_, attempt.work, attempt.limit);
-  for (const Hit& hit : freshHits()) {
-    for (const int i : hit.particles) troubled_[particles_.partOf[i]] = 1;
-  }
-  if (complete_) return;
-  hits_.resize(firstFresh_);
-  troubled_[detector_.crowdedPart()] = 1;
+  if (!complete_) hits_.resize(firstFresh_);
 }
 
 void Guard::repairRounds(Attempt& attempt, float mostPush) {
@@ -142,17 +131,15 @@ void Guard::loosenPins(float mostFreeWeight) {
   }
 }
 
-Guard::Verdict Guard::accept(Attempt& attempt) {
-  stopApproach(hits_, particles_, attempt.end, attempt.work);
+void Guard::commit(Motion& end, Work& work) {
+  stopApproach(hits_, particles_, end, work);
   nearAtStart_ = near_;
   stoppedBefore_ = verdict_.stopped;
   if (verdict_.stopped) {
     stillness_.reset();
   } else {
-    stillness_.commit(attempt.end.x, stirred_);
+    stillness_.commit(end.x, stirred_);
   }
-  verdict_.accepted = true;
-  return verdict_;
 }
 
 }  // namespace pleat::realtime

@@ -21,16 +21,26 @@ class Guard {
     bool stopped = false;  // Something was put back where it started.
   };
 
-  /// Exempts the pairs that touch at `x`.
   Guard(const Particles& particles, const Surface& surface, Pins& pins, Obstacles& obstacles,
-        ExemptPairs& exempt, const Points& x);
+        ExemptPairs& exempt);
+
+  /// Exempts the pairs that touch at `x`.
+  void exemptTouching(const Points& x) { exempt_.add(detector_.touchingPairs(x)); }
+  /// After the origin has moved: every pair is tested anew.
+  void forgetPositions() { stillness_.reset(); }
 
   /// Repairs `end`, and rejects it if that fails or would take `work` past `limit`.
   Verdict repair(const Motion& start, Motion& end, Work& work, Work limit);
 
+  /// Lets the last verdict stand, and takes away the speed at which its hits close.
+  void commit(Motion& end, Work& work);
+
+  /// Exchanges `x` with the positions as they were before the repair.
+  void swapProposed(Points& x) { x.swap(proposed_); }
+
   /// After a rejection that cannot be answered by trying again: pins give way, and then whatever is still
-  /// stuck stops at `start`. This always succeeds, by `limit` at the latest.
-  Verdict insist(const Motion& start, Motion& end, Work& work, Work limit);
+  /// stuck stops at `start`. This always succeeds.
+  Verdict insist(const Motion& start, Motion& end, Work& work);
 
   /// Ends the exemption of pairs that have come apart.
   void reviewExemptions(const Points& x);
@@ -39,11 +49,6 @@ class Guard {
   [[nodiscard]] const std::vector<Pair>& near() const { return near_; }
   [[nodiscard]] const std::vector<char>& moved() const { return moved_; }
   [[nodiscard]] const Stillness& stillness() const { return stillness_; }
-
-  /// A flag for each part that has had hits, or has crowded the search for them, since the last
-  /// `forgiveParts`.
-  [[nodiscard]] const std::vector<char>& troubledParts() const { return troubled_; }
-  void forgiveParts() { troubled_.assign(particles_.parts.size(), 0); }
 
  private:
   struct Attempt {
@@ -59,7 +64,6 @@ class Guard {
   [[nodiscard]] bool isClear() const { return complete_ && firstFresh_ == hits_.size(); }
   void repairRounds(Attempt& attempt, float mostPush);
   void loosenPins(float mostFreeWeight);
-  Verdict accept(Attempt& attempt);
 
   const Particles& particles_;
   const Surface& surface_;
@@ -78,7 +82,6 @@ class Guard {
   bool complete_ = false;       // Whether that look ran to its end.
   std::vector<Pair> near_, nearAtStart_;
   std::vector<char> stirred_, pushed_, moved_;  // Per particle.
-  std::vector<char> troubled_;                  // Per part.
 };
 
 }  // namespace pleat::realtime

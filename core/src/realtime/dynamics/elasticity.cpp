@@ -1,0 +1,154 @@
+#include "realtime/dynamics/elasticity.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "realtime/accuracy.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+constexpr double kMaxStepsPerBending = 8;  // At the least rate. Cloth turns too far in more.
+
+}  // namespace
+
+void Elasticity::Memory::dropResidue() {
+  const auto drop = [](auto&... values) { (realtime::dropResidue(values), ...); };
+  for (auto& [stress, excused] : membrane) {
+    for (Tensor2<Float4>* tensor : {&stress.last, &stress.lagged, &excused})
+      drop(tensor->mean, tensor->skew, tensor->shear);
+  }
+  for (auto& [shift, moment] : bending) drop(shift, moment.last, moment.lagged);
+  for (auto& [last, lagged] : rods) drop(last.x, last.y, last.z, lagged.x, lagged.y, lagged.z);
+  for (Float4& left : volumes) drop(left);
+  for (Float4& left : distances) drop(left);
+}
+
+Elasticity::Elasticity(const Model& model, const Particles& particles)
+    : particles_(particles),
+      leastRate_(leastStepRate(model)),
+      membrane_(model, particles, stretchErrors_),
+      bending_(model, particles, bendingErrors_, bendingSolves_),
+      rods_(model, bendingSolves_),
+      volumes_(model, particles, stretchErrors_),
+      distances_(model, particles, stretchErrors_),
+      limits_(model, particles),
+      cables_(model, particles),
+      everything_(particles.rest.size(), 1) {
+  for (const Body& body : model.bodies) {
+    const Material& material = body.material;
+    if (body.springs.empty() &&
+        (body.kind != BodyKind::Cloth || (!material.springStiffness && !material.strainLimit)))
+      continue;
+    swept_.push_back({body.firstParticle + countOf(body.skin), body.firstParticle + body.particleCount});
+    fineBefore_.resize(swept_.back()[1]);
+  }
+}
+
+Work Elasticity::constraintCost() const {
+  return volumes_.sweepCost() + distances_.sweepCost() + limits_.sweepCost() + cables_.sweepCost();
+}
+
+Work Elasticity::bendingCost() const {
+  Work sum = bending_.sweepCost() + rods_.sweepCost();
+  for (const BendingSolve& solve : bendingSolves_) sum += solve.cost();
+  return sum;
+}
+
+double Elasticity::leastBendingRate() const {
+  return std::max({bending_.typicalRate(), rods_.typicalRate(),
+                   leastRate_ / (bendingSolves_.empty() ? kMaxStepsPerBending : 1)});
+}
+
+void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion& motion, Memory& memory,
+                      Work& work) {
+  const bool stepChanged = std::exchange(step_, substeps.step) != substeps.step;
+  if (stepChanged) membrane_.tune(step_);
+  if (stepChanged || massesChanged) {
+    volumes_.tune(step_);
+    distances_.tune(step_);
+    limits_.tune();
+    work += membrane_.sweepCost() + constraintCost();
+  }
+  if (std::exchange(bendingStep_, substeps.bending) != substeps.bending || massesChanged) {
+    bending_.tune(bendingStep_);
+    rods_.tune(bendingStep_);
+    for (BendingSolve& solve : bendingSolves_) solve.tune(bendingStep_.seconds, particles_, work);
+  }
+  if (memory.step == StepSize{}) {
+    forget(motion, everything_, memory, work);
+  } else if (memory.step != step_) {
+    if (step_.base < memory.step.base) membrane_.stiffen(motion.x, memory.step, memory.membrane);
+    // What a sweep leaves of an error depends on the step.
+    volumes_.forget(motion, everything_, memory.volumes);
+    distances_.forget(motion, everything_, memory.distances);
+  }
+  memory.step = step_;
+}
+
+void Elasticity::forget(const Motion& motion, std::span<const char> marked, Memory& memory, Work& work) {
+  membrane_.forget(motion.x, marked, memory.membrane);
+  bending_.forget(motion.x, marked, memory.bending);
+  rods_.forget(motion.x, marked, memory.rods);
+  volumes_.forget(motion, marked, memory.volumes);
+  distances_.forget(motion, marked, memory.distances);
+  cables_.forget(motion, marked, memory.cables);
+  work += membrane_.sweepCost() + bending_.sweepCost() + constraintCost();
+}
+
+void Elasticity::addBending(float seconds, Motion& motion, Memory& memory, Work& work) {
+  bending_.addImpulses(motion.x, seconds, memory.bending, motion.impulses);
+  rods_.addImpulses(motion.x, seconds, memory.rods, motion.impulses);
+  for (BendingSolve& solve : bendingSolves_) solve.solve(motion.impulses);
+  work += bendingCost();
+}
+
+void Elasticity::addStretching(Motion& motion, Memory& memory, Work& work) const {
+  membrane_.addImpulses(motion.x, memory.membrane, motion.impulses);
+  work += membrane_.sweepCost();
+}
+
+void Elasticity::solveConstraints(float seconds, Motion& motion, Memory& memory, Work& work) {
+  for (const auto [from, to] : swept_) std::copy(&motion.fine[from], &motion.fine[to], &fineBefore_[from]);
+  volumes_.solve(motion, memory.volumes);
+  distances_.solve(motion, memory.distances);
+  limits_.solve(motion, work);
+  for (const auto [from, to] : swept_) {
+    for (int i = from; i < to; ++i) {
+      const Point correction = std::exchange(motion.fine[i], fineBefore_[i]) - fineBefore_[i];
+      const Point before = motion.v[i];
+      motion.nudge(i, correction, 1 / seconds);
+      // What rounding has left out of the velocity waits for the next step.
+      motion.impulses[i] += (correction * (1 / seconds) - (motion.v[i] - before)) * particles_.mass[i];
+    }
+  }
+  cables_.solve(seconds, motion, memory.cables, work);
+  work += constraintCost();
+}
+
+Rates Elasticity::neededRates(const Motion& motion, const Memory& memory, Work& work) {
+  Rates rates;
+  if (stretchErrors_.trueRate() > leastRate_) {
+    membrane_.report(memory.membrane, stretchErrors_);
+    volumes_.report(motion, stretchErrors_);
+    distances_.report(motion, stretchErrors_);
+    rates.stretch = stretchErrors_.takeRate();
+    work += (membrane_.sweepCost() + constraintCost()) / 3;
+  }
+  bending_.report(bendingErrors_);
+  rates.bending = bendingErrors_.takeRate();
+  for (const BendingSolve& solve : bendingSolves_)
+    rates.bending = std::max(rates.bending, solve.neededRate());
+  // A constraint that is solved once a step bears a load in proportion to the rate squared.
+  rates.constraints = std::sqrt(std::max(limits_.overload(motion), cables_.takeOverload())) / step_.seconds;
+  return rates;
+}
+
+double Elasticity::energy(const Motion& motion, const Memory& memory) {
+  return membrane_.energy(motion.x, memory.membrane) + bending_.energy(motion.x, memory.bending) +
+         rods_.energy(motion.x) + volumes_.energy(motion) + distances_.energy(motion) +
+         cables_.energy(motion);
+}
+
+}  // namespace pleat::realtime

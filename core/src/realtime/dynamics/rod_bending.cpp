@@ -1,0 +1,156 @@
+#include "realtime/dynamics/rod_bending.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "realtime/accuracy.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+constexpr double kStabilityLimit = 2;  // Of (ω h)² × gain, as in a direct solve.
+
+/// 1/s. A corner couples bending with stretching, which is solved apart from it. The two would feed each
+/// other, so the steps must follow that coupling, however bending itself is solved.
+double cornerRateOf(const Model& model, std::span<const RodJoint> joints) {
+  double rate = 0;
+  for (const auto& [corners, stiffness, restTurn] : joints) {
+    const auto [a, b, c] = corners;
+    const double shorter = std::min(norm(model.positions[b] - model.positions[a]),
+                                    norm(model.positions[c] - model.positions[b]));
+    rate = std::max(rate, restTurn / shorter * std::sqrt(stiffness / (2 * model.masses[b])));
+  }
+  return rate;
+}
+
+Lanes across(const Lanes& v, const Lanes& unit) { return v - unit * dot(v, unit); }
+
+}  // namespace
+
+struct RodBending::Shape {
+  Lanes first, second;         // Unit tangents.
+  Float4 perFirst, perSecond;  // 1/m
+  Float4 excess;               // Of the turn.
+  Lanes moment;                // N·m: the energy's derivative by t′ − t.
+
+  Shape(const Batch& batch, const Point* x) {
+    const Lanes middle = gather(x, batch.particles[1]);
+    first = middle - gather(x, batch.particles[0]);
+    second = gather(x, batch.particles[2]) - middle;
+    perFirst = 1.0F / sqrt(dot(first, first) + kTiny);
+    perSecond = 1.0F / sqrt(dot(second, second) + kTiny);
+    first = first * perFirst;
+    second = second * perSecond;
+    const Float4 turn = sqrt(dot(second - first, second - first) + kTiny);
+    excess = turn - batch.restTurn;
+    moment = (second - first) * (batch.stiffness * excess / turn);
+    // A segment that has been crushed would turn faster than the step can follow.
+    perFirst = min(perFirst, 1.0F / batch.firstLength);
+    perSecond = min(perSecond, 1.0F / batch.secondLength);
+  }
+};
+
+RodBending::RodBending(const Model& model, std::vector<BendingSolve>& solves) {
+  int count = 0;
+  for (const Body& body : model.bodies) {
+    std::vector<RodJoint> joints = rodJointsOf(model, body);
+    const double cornerRate = cornerRateOf(model, joints);
+    const double fixedRate = model.substeps ? *model.substeps * model.fps : cornerRate;
+    if (fixedRate < cornerRate) {
+      for (RodJoint& joint : joints) joint.stiffness *= fixedRate * fixedRate / (cornerRate * cornerRate);
+    }
+    typicalRate_ = std::max(typicalRate_, cornerRate);
+    const double gain = Viscoelastic::leastGain(body.material.damping, longestDampingLag(model));
+    std::vector<Stencil> stencils;
+    double squaredFrequency = 0;  // Each joint has a third of its particles' masses.
+    for (const auto& [corners, stiffness, restTurn] : joints) {
+      const auto [a, b, c] = corners;
+      const double first = 1 / norm(model.positions[b] - model.positions[a]);
+      const double second = 1 / norm(model.positions[c] - model.positions[b]);
+      stencils.push_back({{a, b, c, c}, {first, -first - second, second, 0}, stiffness});
+      double mobility = 0;
+      for (int k = 0; k < 3; ++k)
+        mobility += 3 * stencils.back().weights[k] * stencils.back().weights[k] / model.masses[corners[k]];
+      squaredFrequency = std::max(squaredFrequency, stiffness * mobility);
+    }
+    const double rate = std::sqrt(squaredFrequency * gain / kStabilityLimit);
+    const bool direct = rate > leastStepRate(model) || (model.substeps && rate > *model.substeps * model.fps);
+    if (!direct) typicalRate_ = std::max(typicalRate_, rate);
+
+    for (int k = 0; k < countOf(joints); ++k, ++count) {
+      const int lane = count % 4;
+      // Until they are filled, the lanes repeat the first without its stiffness.
+      if (lane == 0) batches_.emplace_back();
+      Batch& batch = batches_.back();
+      batch.stiffness.set(lane, static_cast<float>(joints[k].stiffness));
+      for (int rest = lane; rest < 4; ++rest) {
+        const auto set = [rest](Float4& lanes, double value) { lanes.set(rest, static_cast<float>(value)); };
+        for (int corner = 0; corner < 3; ++corner)
+          batch.particles[corner][rest] = joints[k].particles[corner];
+        set(batch.restTurn, joints[k].restTurn);
+        set(batch.firstLength, 1 / stencils[k].weights[0]);
+        set(batch.secondLength, 1 / stencils[k].weights[2]);
+        set(batch.damping, body.material.damping);
+        set(batch.leastGain, gain);
+        set(batch.trueRate, direct ? std::numeric_limits<float>::max() : rate);
+      }
+    }
+    if (direct) solves.emplace_back(model, body, std::move(stencils), gain);
+  }
+}
+
+void RodBending::tune(StepSize step) {
+  for (Batch& batch : batches_) {
+    batch.law.tune(min(batch.trueRate, 1 / step.seconds), batch.leastGain, batch.damping,
+                   {step.seconds, step.seconds});
+  }
+}
+
+void RodBending::forget(const Points& x, std::span<const char> marked, Memory& memory) const {
+  memory.resize(batches_.size());
+  for (int k = 0; k < countOf(batches_); ++k) {
+    Float4 moved;
+    for (const Quad& corner : batches_[k].particles) {
+      const auto flag = [&](int lane) { return static_cast<float>(marked[corner[lane]]); };
+      moved = max(moved, Float4(flag(0), flag(1), flag(2), flag(3)));
+    }
+    const Lanes jump = (Shape(batches_[k], x.data()).moment - memory[k].last) * moved;
+    memory[k] = {memory[k].last + jump, memory[k].lagged + jump};
+  }
+}
+
+void RodBending::addImpulses(const Points& x, float seconds, Memory& memory, Points& impulses) const {
+  for (int k = 0; k < countOf(batches_); ++k) {
+    const Batch& batch = batches_[k];
+    const Shape shape(batch, x.data());
+    // The history turns with the cable, so that damping does not slow a tumble.
+    const Lanes along = normalized(shape.first + shape.second);
+    // At a corner it also turns with the plane of the bend. Damping that plane's swing would drive it
+    // instead, whenever the corner is too straight.
+    const Lanes inwards = normalized(shape.second - shape.first);
+    const auto carried = [&](const Lanes& moment) {
+      return select(batch.restTurn > 0.0F, inwards * dot(moment, inwards), across(moment, along));
+    };
+    memory[k] = {carried(memory[k].last), carried(memory[k].lagged)};
+    const Lanes impulse = batch.law.damped(shape.moment, memory[k]) * Float4(seconds);
+    const std::array<Point, 4> onFirst = toPoints(across(impulse, shape.first) * shape.perFirst);
+    const std::array<Point, 4> onLast = toPoints(across(impulse, shape.second) * shape.perSecond);
+    for (int lane = 0; lane < 4; ++lane) {
+      impulses[batch.particles[0][lane]] -= onFirst[lane];
+      impulses[batch.particles[1][lane]] += onFirst[lane] + onLast[lane];
+      impulses[batch.particles[2][lane]] -= onLast[lane];
+    }
+  }
+}
+
+double RodBending::energy(const Points& x) const {
+  double sum = 0;
+  for (const Batch& batch : batches_) {
+    const Float4 excess = Shape(batch, x.data()).excess;
+    sum += sumOfLanes(batch.stiffness * excess * excess) / 2;
+  }
+  return sum;
+}
+
+}  // namespace pleat::realtime

@@ -1,0 +1,46 @@
+// The forces of bending cables (model/rod.hpp). Four joints are taken at a time.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/rod.hpp"
+#include "realtime/dynamics/bending_solve.hpp"
+#include "realtime/dynamics/viscoelastic.hpp"
+#include "realtime/particles.hpp"
+#include "realtime/work.hpp"
+
+namespace pleat::realtime {
+
+class RodBending {
+ public:
+  /// Of the moments, as vectors across the cable.
+  using Memory = std::vector<StressHistory<Lanes>>;
+
+  /// Adds to `solves` one for each cable that is too stiff to be stepped explicitly.
+  RodBending(const Model& model, std::vector<BendingSolve>& solves);
+
+  // These are as in Membrane.
+  void tune(StepSize step);
+  void forget(const Points& x, std::span<const char> marked, Memory& memory) const;
+  void addImpulses(const Points& x, float seconds, Memory& memory, Points& impulses) const;
+  [[nodiscard]] double energy(const Points& x) const;
+
+  /// 1/s: the rate of calls at which the cables that are stepped explicitly are stable.
+  [[nodiscard]] double typicalRate() const { return typicalRate_; }
+  [[nodiscard]] Work sweepCost() const { return cost::kHingeBatch * countOf(batches_); }
+
+ private:
+  struct Batch {
+    std::array<Quad, 3> particles;  // Per corner.
+    Float4 stiffness, restTurn, firstLength, secondLength;
+    Float4 damping, leastGain, trueRate;
+    Viscoelastic law;
+  };
+  struct Shape;
+
+  std::vector<Batch> batches_;
+  double typicalRate_ = 0;
+};
+
+}  // namespace pleat::realtime

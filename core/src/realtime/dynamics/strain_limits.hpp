@@ -1,0 +1,44 @@
+// Keeps the edges of cloth and of soft bodies within their strain limit (Provot 1995). Unlike a material, it
+// sweeps again until they are.
+#pragma once
+
+#include <vector>
+
+#include "realtime/colouring.hpp"
+#include "realtime/particles.hpp"
+#include "realtime/work.hpp"
+
+namespace pleat::realtime {
+
+/// It is used as DistanceConstraints is.
+class StrainLimits {
+ public:
+  StrainLimits(const Model& model, const Particles& particles);
+
+  void tune();
+  /// Adds to `work` the sweeps after the first.
+  void solve(Motion& motion, Work& work) const;
+
+  /// How far the sweeps are from coping: above 1, shorter steps are needed.
+  [[nodiscard]] double overload(const Motion& motion) const;
+
+  [[nodiscard]] Work sweepCost() const { return cost::kLinkBatch * countOf(batches_); }
+
+ private:
+  struct Batch {
+    Quad a, b;
+    Float4 length;  // m. It is a little short of the limit, since contacts act later,
+    Float4 spare;   // by this much.
+    Float4 shareOfA, shareOfB;
+
+    [[nodiscard]] Lanes edgeIn(const Motion& motion) const;
+  };
+
+  bool sweep(Motion& motion) const;
+
+  const Particles& particles_;
+  Colouring colouring_;
+  std::vector<Batch> batches_;
+};
+
+}  // namespace pleat::realtime

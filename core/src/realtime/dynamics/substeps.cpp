@@ -1,0 +1,98 @@
+#include "realtime/dynamics/substeps.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "realtime/accuracy.hpp"
+#include "realtime/dynamics/error_estimate.hpp"
+#include "realtime/particles.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+/// Steps are taken again if they needed this many times their rate, which is about twice the tolerated error.
+constexpr double kRejection = 1.4;
+constexpr double kRejectionForContacts = 1.9;  // A whole gap has then been lost, or nearly.
+/// s: rates fall by e in the first. That of stretching is held for the second before it does, since a
+/// material that softened and stiffened in time with its swing would pump it up.
+constexpr double kDecayTime = 0.3;
+constexpr double kHoldTime = 0.3;
+/// Of the least rate. Keyframes can overload a contact or a strain limit at any step, so there must be an
+/// end.
+constexpr double kMaxForConstraints = 16;
+
+int stepsIn(double seconds, double rate) {
+  return static_cast<int>(std::clamp(std::ceil(seconds * rate - 1e-6), 1.0, 1e9));
+}
+
+}  // namespace
+
+SubstepControl::SubstepControl(const Model& model, const Rates& trueRates, double leastBendingRate)
+    : fixed_(model.substeps.has_value()), hasHeavyBodies_(std::ranges::any_of(model.bodies, isCompact)) {
+  const double least = fixed_ ? *model.substeps * model.fps : leastStepRate(model);
+  // With a fixed step, contacts are solved at every second one until they need more.
+  least_ = {least, fixed_ ? std::min(least, leastBendingRate) : leastBendingRate, least, least / 2};
+  most_ = {least, least, least, least};
+  if (!fixed_) {
+    const double most = kMaxForConstraints * least;
+    most_ = max(least_, {trueRates.stretch, std::max(trueRates.bending, most), most, most});
+  }
+  rates_ = least_;
+}
+
+Rates SubstepControl::bounded(const Rates& rates) const {
+  return max(least_, {std::min(rates.stretch, most_.stretch), std::min(rates.bending, most_.bending),
+                      std::min(rates.constraints, most_.constraints),
+                      std::min(rates.contacts, stepLimitForContacts())});
+}
+
+double SubstepControl::materialRate() const {
+  const double rate = std::max({rates_.stretch, rates_.bending, rates_.constraints});
+  return rate > least_.stretch ? roundRateUp(rate) : rate;
+}
+
+Substeps SubstepControl::plan(double seconds, int leastCount) const {
+  const double rate = std::max(materialRate(), rates_.contacts);
+  Substeps substeps{.count = std::max(leastCount, stepsIn(seconds, rate))};
+  // Under a heavy body, light particles that were left alone for a step would ring against it.
+  const int sweeps = std::max(stepsIn(seconds, rates_.contacts), (leastCount + 1) / 2);
+  const bool everyStep = hasHeavyBodies_ || 3 * rates_.contacts > 2 * rate;
+  substeps.perContacts = everyStep ? 1 : std::max((2 * substeps.count + sweeps) / (2 * sweeps), 1);
+  if (!fixed_)
+    substeps.count += (substeps.perContacts - substeps.count % substeps.perContacts) % substeps.perContacts;
+
+  const double step = seconds / substeps.count;
+  const double bendingRate =
+      rates_.bending > least_.bending ? std::min(roundRateUp(rates_.bending), rate) : least_.bending;
+  const int longest = std::max(static_cast<int>(1 / (bendingRate * step) + 1e-6), 1);
+  const int calls = (substeps.count + longest - 1) / longest;
+  substeps.perBending = (substeps.count + calls - 1) / calls;
+  substeps.step = {static_cast<float>(1 / materialRate()), static_cast<float>(step)};
+  substeps.bending = {static_cast<float>(1 / bendingRate), static_cast<float>(step * substeps.perBending)};
+  return substeps;
+}
+
+bool SubstepControl::reject(const Rates& needed) {
+  const Rates wanted = bounded(needed);
+  const double rate = materialRate();
+  // Crumpled cloth jams a contact now and then at any rate, so its contacts alone are seldom worth going back
+  // for.
+  const double steps = std::max({wanted.stretch, wanted.constraints, hasHeavyBodies_ ? wanted.contacts : 0});
+  if (steps <= kRejection * std::max(rate, rates_.contacts) && wanted.stretch <= kRejection * rate &&
+      wanted.bending <= kRejection * rates_.bending &&
+      wanted.contacts <= kRejectionForContacts * rates_.contacts) {
+    return false;
+  }
+  rates_ = max(rates_, wanted);
+  return true;
+}
+
+void SubstepControl::accept(const Rates& needed, double seconds) {
+  const double kept = 1 / (1 + seconds / kDecayTime);
+  unneededFor_ = roundRateUp(needed.stretch) >= rates_.stretch ? 0 : unneededFor_ + seconds;
+  const double stretch = rates_.stretch * (unneededFor_ > kHoldTime ? kept : 1);
+  rates_ = bounded(
+      max(needed, {stretch, rates_.bending * kept, rates_.constraints * kept, rates_.contacts * kept}));
+}
+
+}  // namespace pleat::realtime

@@ -1,0 +1,149 @@
+#include "realtime/dynamics/volume_constraints.hpp"
+
+#include <algorithm>
+
+#include "model/soft_material.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+/// Its volume and stiffness are those of Shape::size.
+struct Element : VolumeElement {
+  std::array<double, 4> gradients{};  // Their squared lengths.
+  double damping = 0, trueRate = 0;
+  int bin = 0;
+};
+
+void addElements(const Model& model, const Body& body, ErrorEstimate& errors,
+                 std::vector<Element>& elements) {
+  const std::size_t first = elements.size();
+  std::vector<double> rates;
+  double weight = 0;
+  for (const auto& [corners, volume, stiffness] : volumeElementsOf(model, body)) {
+    Element element{{corners, 6 * volume, stiffness / 36}, {}, body.material.damping};
+    double mobility = 0;
+    for (int k = 0; k < 4; ++k) {
+      const auto corner = [&, &all = corners](int after) { return model.positions[all[(k + after) % 4]]; };
+      const Vec3d gradient = cross(corner(2) - corner(1), corner(3) - corner(1));
+      element.gradients[k] = dot(gradient, gradient);
+      mobility += element.gradients[k] / model.masses[corners[k]];
+    }
+    element.trueRate = XpbdLaw::trueRate(element.stiffness * mobility);
+    rates.push_back(element.trueRate);
+    weight += stiffness * volume * volume;
+    elements.push_back(element);
+  }
+  if (rates.empty()) return;
+  const std::vector<int> bins =
+      errors.addBody(rates, weight, allowedStrain(model, body), ErrorEstimate::Scale::Strain);
+  for (std::size_t k = 0; k < bins.size(); ++k) elements[first + k].bin = bins[k];
+}
+
+}  // namespace
+
+inline VolumeConstraints::Shape::Shape(const Batch& batch, const Motion& motion) {
+  const auto sideTo = [&](int k) {
+    const auto in = [&](int lane) {
+      return motion.between(batch.particles[0][lane], batch.particles[k][lane]);
+    };
+    return toLanes(in(0), in(1), in(2), in(3));
+  };
+  const auto [a, b, c] = std::array{sideTo(1), sideTo(2), sideTo(3)};
+  gradients = {Lanes{}, cross(b, c), cross(c, a), cross(a, b)};
+  gradients[0] = -(gradients[1] + gradients[2] + gradients[3]);
+  size = dot(a, gradients[1]);
+}
+
+inline Float4 VolumeConstraints::Shape::mobility(const Batch& batch) const {
+  Float4 sum = kTiny;
+  for (int k = 0; k < 4; ++k) sum += dot(gradients[k], gradients[k]) * batch.inverseMass[k];
+  return sum;
+}
+
+VolumeConstraints::VolumeConstraints(const Model& model, const Particles& particles, ErrorEstimate& errors)
+    : particles_(particles) {
+  std::vector<Element> elements;
+  for (const Body& body : model.bodies) addElements(model, body, errors, elements);
+  colouring_.assignOnce(elements, particles.firstObstacle);
+  for (const Colouring::Batch& items : colouring_.batches()) {
+    Batch& batch = batches_.emplace_back();
+    Constants& constants = constants_.emplace_back();
+    for (int lane = 0; lane < 4; ++lane) {
+      const Element& e = elements[Colouring::itemOrFirst(items, lane)];
+      const auto set = [lane](Float4& lanes, double value) { lanes.set(lane, static_cast<float>(value)); };
+      for (int corner = 0; corner < 4; ++corner) {
+        batch.particles[corner][lane] = e.particles[corner];
+        set(constants.restGradients[corner], e.gradients[corner]);
+      }
+      set(batch.restSize, e.restVolume);
+      set(constants.stiffness, items[lane] == Colouring::kEmpty ? 0 : e.stiffness);
+      set(constants.damping, e.damping);
+      set(constants.trueRate, e.trueRate);
+      constants.bins[lane] = e.bin;
+    }
+  }
+}
+
+void VolumeConstraints::tune(StepSize step) {
+  for (int k = 0; k < countOf(batches_); ++k) {
+    Batch& batch = batches_[k];
+    Constants& c = constants_[k];
+    batch.restMobility = 0;
+    for (int corner = 0; corner < 4; ++corner) {
+      batch.inverseMass[corner] = gather(particles_.inverseMass, batch.particles[corner]);
+      batch.restMobility += c.restGradients[corner] * batch.inverseMass[corner];
+    }
+    c.shown = batch.law.tune(c.stiffness * batch.restMobility, c.trueRate, c.damping, step);
+  }
+}
+
+void VolumeConstraints::forget(const Motion& motion, std::span<const char> marked, Memory& memory) const {
+  memory.resize(batches_.size());
+  for (int k = 0; k < countOf(batches_); ++k) {
+    const Batch& batch = batches_[k];
+    const Float4 error = Shape(batch, motion).size - batch.restSize;
+    const Float4 left = batch.law.leftAtRest(error, error);
+    for (int lane = 0; lane < 4; ++lane) {
+      if (std::ranges::any_of(batch.particles, [&](const Quad& corner) { return marked[corner[lane]] != 0; }))
+        memory[k].set(lane, left[lane]);
+    }
+  }
+}
+
+void VolumeConstraints::solve(Motion& motion, Memory& memory) const {
+  colouring_.sweep([&, fine = motion.fine.data()](int from, int to) {
+    for (int k = from; k < to; ++k) {
+      const Batch& batch = batches_[k];
+      const Shape shape(batch, motion);
+      const Float4 error = shape.size - batch.restSize;
+      // A flattened cell has wide faces, and would be corrected by more than its error.
+      const Float4 amount = batch.law.correction(error, error, memory[k]) /
+                            max(batch.restMobility, shape.mobility(batch) * batch.law.strength() + kTiny);
+      for (int corner = 0; corner < 4; ++corner) {
+        const std::array<Point, 4> shifts =
+            toPoints(shape.gradients[corner] * (amount * batch.inverseMass[corner]));
+        for (int lane = 0; lane < 4; ++lane) fine[batch.particles[corner][lane]] -= shifts[lane];
+      }
+    }
+  });
+}
+
+void VolumeConstraints::report(const Motion& motion, ErrorEstimate& errors) const {
+  for (int k = 0; k < countOf(batches_); ++k) {
+    const Constants& c = constants_[k];
+    const Float4 change = (Shape(batches_[k], motion).size - batches_[k].restSize) * c.shown;
+    const Float4 work = c.stiffness * change * change;
+    for (int lane = 0; lane < 4; ++lane) errors.add(c.bins[lane], work[lane]);
+  }
+}
+
+double VolumeConstraints::energy(const Motion& motion) const {
+  double sum = 0;
+  for (int k = 0; k < countOf(batches_); ++k) {
+    const Float4 change = Shape(batches_[k], motion).size - batches_[k].restSize;
+    sum += sumOfLanes(constants_[k].stiffness * constants_[k].shown * change * change) / 2;
+  }
+  return sum;
+}
+
+}  // namespace pleat::realtime

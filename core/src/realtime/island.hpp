@@ -1,0 +1,82 @@
+// An island is a set of bodies that may touch, with the obstacles near them. It has its own steps and origin,
+// so nothing outside it affects it. Start reading at Island::step.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/bounds.hpp"
+#include "realtime/guard/guard.hpp"
+#include "realtime/stepper.hpp"
+#include "realtime/subscene.hpp"
+
+namespace pleat::realtime {
+
+/// All that an island needs to take up its bodies between two frames, in the scene's numbers and in world
+/// space.
+struct SceneState : State {
+  std::vector<RigidMotion> rigids;  // Per body.
+  std::vector<Rates> rates;         // Likewise.
+  std::vector<Pose> pinPoses;
+};
+
+/// A pair that one island hands on to the next: a contact, or one that is exempt.
+struct ScenePair {
+  PairKind kind = PairKind::VertexFace;
+  Quad parts{}, offsets{};  // Of each particle: its part in the scene, and its place in that part.
+  Point strain;
+  bool isExempt = false;
+};
+
+class Island {
+ public:
+  /// `parts` is as for Subscene. Of the `pairs`, it takes those that are its own.
+  Island(const Model& scene, std::vector<int> parts, const SceneState& state,
+         std::span<const ScenePair> pairs);
+  Island(const Island&) = delete;
+  Island& operator=(const Island&) = delete;
+
+  /// Advances one frame from `state`, which it must have left or been made from, and adds to `report`.
+  void step(const SceneState& state, const std::optional<Grab>& grab, FrameReport& report,
+            Stopwatch& stopwatch);
+  /// Writes where its parts have come to, and adds what gave way to `report`.
+  void publish(SceneState& state, FrameReport& report);
+
+  [[nodiscard]] const std::vector<int>& parts() const { return subscene_.parts(); }
+  /// Per body: a box round all that it went through in the last frame, its thickness included.
+  [[nodiscard]] const std::vector<Bounds>& sweeps() const { return sweeps_; }
+  /// Appends its exempt pairs, and with `contacts` those too.
+  void listPairs(bool contacts, std::vector<ScenePair>& pairs) const;
+  /// J
+  double elasticEnergy() { return stepper_.elasticEnergy(now_); }
+
+ private:
+  struct Frame;
+
+  void takeUp(const SceneState& state);
+  void takeUp(std::span<const ScenePair> pairs);
+  [[nodiscard]] Bounds boundsOf(int body) const;
+  void followBodies();
+  bool repairAddsEnergy();
+  void trySpan(Frame& frame);
+  void warnOfExemptions(std::vector<std::string>& warnings) const;
+
+  const Model& scene_;
+  Subscene subscene_;
+  const Model& model_;
+  Conditions firstConditions_;
+  Particles particles_;
+  Surface surface_;
+  Schedule schedule_;
+  ExemptPairs exempt_;
+  Pins pins_;
+  Obstacles obstacles_;
+  Rigids rigids_;
+  Snapshot now_;
+  Snapshot safe_;  // Where the span began.
+  Stepper stepper_;
+  Guard guard_;
+  std::vector<Bounds> sweeps_;
+};
+
+}  // namespace pleat::realtime

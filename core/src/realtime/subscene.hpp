@@ -1,0 +1,42 @@
+// Some of a scene's bodies and obstacles, as a model of their own.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace pleat::realtime {
+
+/// The body that a particle belongs to.
+int bodyOf(const Model& model, int particle);
+
+class Subscene {
+ public:
+  /// `parts` are in rising order: the numbers of bodies, then those of obstacles counted on from the last
+  /// body. Bodies that are joined come together. `scene` must outlive it.
+  Subscene(const Model& scene, std::vector<int> parts);
+
+  /// Takes over the keyframes and events that a program has changed since the last frame.
+  void refresh();
+
+  [[nodiscard]] const Model& model() const { return own_ ? *own_ : scene_; }
+
+  // From the numbers in `model` to those in the scene.
+  [[nodiscard]] const std::vector<int>& parts() const { return parts_; }
+  [[nodiscard]] int obstacle(int k) const;
+  [[nodiscard]] const std::vector<int>& pins() const { return pins_; }
+
+  /// The other way, for what it has.
+  [[nodiscard]] std::optional<int> ownPart(int part) const;
+  [[nodiscard]] std::optional<int> ownParticle(int particle) const;
+
+ private:
+  void addBody(const Body& body);
+
+  const Model& scene_;
+  std::vector<int> parts_, pins_;
+  std::optional<Model> own_;  // None if it is the whole scene.
+};
+
+}  // namespace pleat::realtime
