@@ -109,7 +109,8 @@ export function meshMentions(scene: string): { path: string; start: number; end:
   // It reads past comments and faults; the loader will say where those are.
   visit(scene, {
     onLiteralValue(path, start, length, _line, _column, pathTo) {
-      if (typeof path === "string" && ["mesh", "rest"].includes(String(pathTo().at(-1)))) mentions.push({ path, start, end: start + length });
+      if (typeof path === "string" && ["mesh", "rest"].includes(String(pathTo().at(-1))))
+        mentions.push({ path, start, end: start + length });
     },
   });
   return mentions;
