@@ -76,7 +76,7 @@ struct Body {
   bool hasPoints = false;  // Some masses or start velocities are not those of the material.
   int firstParticle = 0;
   int particleCount = 0;
-  std::vector<Triangle> triangles;        // Of particles; none is repeated or without area.
+  std::vector<Triangle> triangles;        // Of particles; none is without area.
   std::vector<TriangleShape> restShapes;  // Per triangle; empty where the start shape is the rest shape.
   std::vector<Vec3d> grain;  // Per triangle: along the warp, in its rest shape. Empty for isotropic cloth.
   std::vector<Edge> looseEdges;  // Of particles; in no triangle, but they collide. A cable's are in order.
