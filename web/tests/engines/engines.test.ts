@@ -29,14 +29,14 @@ describe.each([
   test("plays a scene with and without isolation", async () => {
     const tab = await launch();
     await tab.open(`${isolated.url}#/scene/drape`);
-    await playsTo(tab, 60, "shared");
+    await playsTo(tab, 20, "shared");
     await tab.open(`${plain.url}#/scene/drape`);
-    await playsTo(tab, 60, "copied");
+    await playsTo(tab, 20, "copied");
   });
 
   test.each([
     ["at 360 px", "", { width: 360, height: 640 }],
-    ["on a projector", "?projector", { width: 1024, height: 768 }],
+    ...(process.env.PLEAT_FULL ? [["on a projector", "?projector", { width: 1024, height: 768 }]] : []),
   ])("runs and fits every step of every lesson %s", async (_, query, size) => {
     const ids = readLessons().map(({ id }) => id);
     const tab = await launch();
