@@ -2,6 +2,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
 import { plainHost } from "../support/hosts.ts";
 import { PIERCED_OBJ, tubeObj } from "../support/scenes.ts";
+import { dropText } from "../support/typing.ts";
 import { clothShare, frameNumber, picture, playsOn, press, rewind, status, visit } from "../support/visit.ts";
 
 const [browser, isolated, plain] = await Promise.all([launchChromium(), isolatedHost(), plainHost()]);
@@ -159,28 +160,16 @@ test("a lost WebGL context is a message, and then the same picture", async () =>
   await playsOn(page);
 });
 
-async function dropFile(page, name, text) {
-  const dataTransfer = await page.evaluateHandle(
-    ([fileName, content]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([content], fileName));
-      return transfer;
-    },
-    [name, text],
-  );
-  await page.dispatchEvent("canvas", "drop", { dataTransfer });
-}
-
 test("a dropped OBJ falls, under a name that stays text; a bad one leaves it playing", async () => {
   const page = await openMat();
   const name = "<img src=x onerror=oops()>.obj";
   await playsOn(page, 1);
-  await dropFile(page, name, tubeObj(1700));
+  await dropText(page, name, tubeObj(1700), "canvas");
   await expect.poll(async () => (await status(page)).view).toBe(name);
   expect(await page.getByRole("heading", { level: 2 }).innerText()).toBe(name);
   await playsOn(page);
 
-  await dropFile(page, "<b>bad.obj", "v 0 0 0\nv 1 one 0\n");
+  await dropText(page, "<b>bad.obj", "v 0 0 0\nv 1 one 0\n", "canvas");
   await expect.poll(() => page.getByRole("alert").innerText()).toMatch(/<b>bad\.obj.*\b2\b/);
   await playsOn(page);
   expect((await status(page)).view).toBe(name);

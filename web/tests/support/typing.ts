@@ -7,7 +7,7 @@ export async function writeCode(page: Page, code: string): Promise<void> {
   await page.keyboard.insertText(code);
 }
 
-export async function dropText(page: Page, name: string, text: string): Promise<void> {
+export async function dropText(page: Page, name: string, text: string, onto = "main"): Promise<void> {
   const dataTransfer = await page.evaluateHandle(
     ([own, content]) => {
       const transfer = new DataTransfer();
@@ -16,5 +16,5 @@ export async function dropText(page: Page, name: string, text: string): Promise<
     },
     [name, text],
   );
-  await page.locator("main").dispatchEvent("drop", { dataTransfer });
+  await page.locator(onto).dispatchEvent("drop", { dataTransfer });
 }
