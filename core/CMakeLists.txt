@@ -29,15 +29,17 @@ set_source_files_properties(
 
 # The page's download counts too, so only the real-time solver and the hottest loops are compiled for speed alone.
 if(EMSCRIPTEN)
-  file(GLOB_RECURSE readers src/app/*.cpp src/model/*.cpp)
-  set(hot geometry/closest linalg/conjugate_gradients methods/broad_phases/closest_pairs methods/broad_phases/octree
-          methods/narrow_phases/conservative methods/narrow_phases/cubic pipeline/backward_euler pipeline/detector
-          pipeline/feature_pairs pipeline/forces pipeline/pair_tracker)
-  set(run_once realtime/particles realtime/collision/surface realtime/collision/tree_order realtime/subscene
-               realtime/partition realtime/realtime realtime/dynamics/error_estimate)
+  file(GLOB_RECURSE readers src/io/*.cpp src/scene/*.cpp src/runtime/*.cpp src/textbook/registry.cpp src/model/*.cpp)
+  set(hot broad_phases/closest_pairs broad_phases/octree broad_phases/pair_tracker narrow_phases/conservative
+          narrow_phases/cubic dynamics/backward_euler dynamics/forces detection/detector detection/feature_pairs)
+  list(TRANSFORM hot PREPEND textbook/)
+  list(APPEND hot geometry/closest linalg/conjugate_gradients)
+  set(run_once support/particles broad_phase/surface broad_phase/bvh_order subscene partition solver
+               dynamics/error_estimate)
+  list(TRANSFORM run_once PREPEND realtime/)
   # These have no loop over four lanes.
-  set(scalar island schedule collision/rigid_contacts collision/subspace dynamics/substeps drivers/drive drivers/hand
-             drivers/obstacles drivers/pinch drivers/pins drivers/ties guard/fail_safe)
+  set(scalar island schedule contact/rigid_contacts contact/subspace contact/pinch dynamics/substeps attachments/drive
+             attachments/grab attachments/obstacles attachments/pins attachments/attachments ccd/fail_safe)
   list(TRANSFORM scalar REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/src/realtime/\\0.cpp)
   list(TRANSFORM hot REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/src/\\0.cpp)
   list(TRANSFORM run_once REPLACE .+ ${CMAKE_CURRENT_SOURCE_DIR}/src/\\0.cpp)

@@ -9,8 +9,7 @@ endif()
 # What loading runs is compiled with the sanitizers. The solvers, which are never stepped, come from a plain build.
 set(core ${PROJECT_SOURCE_DIR}/core)
 file(GLOB_RECURSE geometry CONFIGURE_DEPENDS ${core}/src/geometry/*.cpp ${core}/src/model/*.cpp)
-file(GLOB readers CONFIGURE_DEPENDS ${core}/src/app/scene*.cpp ${core}/src/app/*text.cpp ${core}/src/app/field.cpp
-     ${core}/src/app/formats/*.cpp)
+file(GLOB readers CONFIGURE_DEPENDS ${core}/src/scene/*.cpp ${core}/src/io/*.cpp ${core}/src/io/formats/*.cpp)
 add_executable(pleat-fuzz ${readers} ${geometry})
 set_source_files_properties(${readers} PROPERTIES UNITY_GROUP readers)
 set_target_properties(pleat-fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

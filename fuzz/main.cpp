@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "app/formats/mesh_file.hpp"
-#include "app/scene.hpp"
+#include "io/formats/mesh_file.hpp"
+#include "scene/scene.hpp"
 
 namespace pleat {
 namespace {

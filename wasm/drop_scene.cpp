@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/formats/hints.hpp"
-#include "app/text.hpp"
 #include "geometry/shapes.hpp"
 #include "geometry/transform.hpp"
+#include "io/formats/hints.hpp"
+#include "io/text.hpp"
 #include "json.hpp"
 
 namespace pleat {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "app/formats/mesh_file.hpp"
+#include "io/formats/mesh_file.hpp"
 
 namespace pleat {
 

@@ -3,10 +3,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "app/exports/frame_obj.hpp"
-#include "app/exports/point_cache.hpp"
-#include "app/scene.hpp"
-#include "app/text.hpp"
+#include "io/exports/frame_obj.hpp"
+#include "io/exports/point_cache.hpp"
+#include "io/text.hpp"
+#include "scene/scene.hpp"
 
 namespace pleat {
 namespace {
@@ -24,11 +24,11 @@ std::string joined(const std::vector<std::string_view>& parts) {
 
 Exporter::Exporter(Runner& runner, std::string format)
     : runner_(runner), format_(std::move(format)), frames_(frameCount(runner.model())) {
-  constexpr double kMostPositions = 2e7;  // Some 500 MB as zipped OBJ.
+  constexpr double kMaxPositions = 2e7;  // Some 500 MB as zipped OBJ.
   const double positions = static_cast<double>(runner.positions().size()) / 3 * (frames_ + 1);
-  if (positions > kMostPositions) {
+  if (positions > kMaxPositions) {
     throw std::runtime_error("This export has " + brief(positions) + " positions, and the page's limit is " +
-                             brief(kMostPositions) +
+                             brief(kMaxPositions) +
                              R"(. Shorten the scene's "duration", or use "pleat run".)");
   }
   if (format_ != "glb") return;

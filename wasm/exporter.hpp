@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "app/exports/animation.hpp"
-#include "app/runner.hpp"
+#include "io/exports/animation.hpp"
+#include "runtime/runner.hpp"
 
 namespace pleat {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/registry.hpp"
 #include "json.hpp"
+#include "textbook/registry.hpp"
 
 namespace pleat {
 namespace {

@@ -1,4 +1,4 @@
-// What the page needs in order to draw a run. `web/src/sim/protocol.ts` and `frame.ts` read these.
+// What the page needs in order to draw a run. `web/src/engine/protocol.ts` and `frame.ts` read these.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>

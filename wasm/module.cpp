@@ -1,4 +1,5 @@
-// The C interface that the page's worker calls; `web/src/sim/engine.ts` is its other side. It is not public.
+// The C interface that the page's worker calls; `web/src/engine/engine.ts` is its other side. It is not
+// public.
 //
 // Text and files come in as an address and a size. A reply is JSON, `{"value": …}` or `{"error": "…"}`, and
 // is good until the next call on that player.
@@ -12,16 +13,16 @@
 #include <optional>
 #include <string>
 
-#include "app/measures.hpp"
-#include "app/runner.hpp"
 #include "drop_scene.hpp"
 #include "exporter.hpp"
 #include "json.hpp"
 #include "layout.hpp"
 #include "overlay.hpp"
 #include "probes.hpp"
+#include "runtime/measures.hpp"
+#include "runtime/runner.hpp"
 #include "script_methods.hpp"
-#include "shots.hpp"
+#include "trace_events.hpp"
 
 namespace pleat {
 
@@ -36,13 +37,13 @@ struct Player {
   std::optional<Inspector> inspector;  // Of the runner's model; made when first asked for.
   std::optional<Exporter> exporter;
   State previous;
-  std::vector<trace::Shot> shots;  // Of the step from `previous`, if it was recorded.
+  std::vector<trace::TraceEvent> events;  // Of the step from `previous`, if it was recorded.
   std::string reply;
   std::vector<float> frame;
   std::vector<float> overlay;
 
   void close() {
-    shots.clear();
+    events.clear();
     exporter.reset();
     inspector.reset();
     runner.reset();
@@ -135,7 +136,7 @@ json parse(const char* text, std::size_t size) { return json::parse(std::string_
 
 json step(Player& player, Runner& runner) {
   player.previous = runner.state();
-  player.shots.clear();
+  player.events.clear();
   const FrameReport report = runner.step();
   json stages = json::object();
   for (const auto& [stage, ms] : report.stages) {
@@ -152,15 +153,15 @@ json step(Player& player, Runner& runner) {
           {"residual", nullptr}};
 }
 
-/// What the step had marked by one of its shots or, for a negative number, by its end.
-trace::Shot marksAt(const Player& player, int shot) {
-  const std::span<const trace::Shot> shots = player.shots;
-  return latestOf(shot < 0 || shot >= std::ssize(shots) ? shots : shots.first(shot + 1));
+/// What the step had marked by one of its events or, for a negative number, by its end.
+trace::TraceEvent marksAt(const Player& player, int event) {
+  const std::span<const trace::TraceEvent> events = player.events;
+  return latestOf(event < 0 || event >= std::ssize(events) ? events : events.first(event + 1));
 }
 
-State stateAt(const Player& player, int shot) {
-  return shot < 0 ? player.runner->state()
-                  : stateAt(player.runner->model(), marksAt(player, shot), player.previous);
+State stateAt(const Player& player, int event) {
+  return event < 0 ? player.runner->state()
+                   : stateAt(player.runner->model(), marksAt(player, event), player.previous);
 }
 
 }  // namespace
@@ -281,18 +282,18 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_step(Player* player) {
 /// `detail` is JSON, and says whether to keep positions and marks.
 EMSCRIPTEN_KEEPALIVE const char* pleat_record(Player* player, const char* detail, std::size_t size) {
   return answerFromRunner(*player, [&](Runner& runner) {
-    trace::Recording recording(parse(detail, size).get<bool>() ? trace::kMostPositions : 0);
+    trace::Recording recording(parse(detail, size).get<bool>() ? trace::kMaxPositions : 0);
     json report = step(*player, runner);
-    player->shots = std::move(recording.shots);
-    for (const trace::Shot& shot : player->shots) {
-      if (shot.residual) report["residual"] = *shot.residual;
+    player->events = std::move(recording.events);
+    for (const trace::TraceEvent& event : player->events) {
+      if (event.residual) report["residual"] = *event.residual;
     }
     return report;
   });
 }
 
-EMSCRIPTEN_KEEPALIVE const char* pleat_shots(Player* player, const char* whole, std::size_t size) {
-  return answer(*player, [&] { return describeShots(player->shots, parse(whole, size).get<bool>()); });
+EMSCRIPTEN_KEEPALIVE const char* pleat_events(Player* player, const char* whole, std::size_t size) {
+  return answer(*player, [&] { return describeEvents(player->events, parse(whole, size).get<bool>()); });
 }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_measure(Player* player) {
@@ -326,26 +327,26 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_warnings(Player* player) {
   return answerFromRunner(*player, [](Runner& runner) { return json(runner.warnings()); });
 }
 
-/// Takes `{names, shot}`. Gives the address of the floats that `writeOverlay` lays out, and what it returns.
+/// Takes `{names, event}`. Gives the address of the floats that `writeOverlay` lays out, and what it returns.
 EMSCRIPTEN_KEEPALIVE const char* pleat_inspect(Player* player, const char* question, std::size_t size) {
   return answerFromRunner(*player, [&](Runner& runner) {
     const json asked = parse(question, size);
-    const int shot = asked.at("shot").is_null() ? -1 : asked.at("shot").get<int>();
+    const int event = asked.at("event").is_null() ? -1 : asked.at("event").get<int>();
     if (!player->inspector) player->inspector.emplace(runner.model());
-    trace::Shot marks = marksAt(*player, shot);
+    trace::TraceEvent marks = marksAt(*player, event);
     // Between frames the layer shows proximities, whether or not another layer has had the step recorded.
-    if (shot < 0) marks.contacts.clear();
+    if (event < 0) marks.contacts.clear();
     json places =
-        writeOverlay(*player->inspector, {runner.model(), player->previous, stateAt(*player, shot), marks},
+        writeOverlay(*player->inspector, {runner.model(), player->previous, stateAt(*player, event), marks},
                      asked.at("names"), player->overlay);
     return json{{"address", reinterpret_cast<std::uintptr_t>(player->overlay.data())},
                 {"layers", std::move(places)}};
   });
 }
 
-/// The floats that `writeFrame` lays out, at a shot of the last step or, for a negative number, after it.
-EMSCRIPTEN_KEEPALIVE const float* pleat_frame(Player* player, int shot) {
-  if (player->runner) writeFrame(player->runner->model(), stateAt(*player, shot), player->frame);
+/// The floats that `writeFrame` lays out, at an event of the last step or, for a negative number, after it.
+EMSCRIPTEN_KEEPALIVE const float* pleat_frame(Player* player, int event) {
+  if (player->runner) writeFrame(player->runner->model(), stateAt(*player, event), player->frame);
   return player->frame.data();
 }
 

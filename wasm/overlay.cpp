@@ -7,13 +7,13 @@
 #include "geometry/closest.hpp"
 #include "json.hpp"
 #include "model/rest_shape.hpp"
-#include "pipeline/materials.hpp"
+#include "textbook/dynamics/materials.hpp"
 
 namespace pleat {
 namespace {
 
-constexpr int kBoxes = 255;         // Eight levels of a tree. More would hide the scene.
-constexpr int kMostItems = 20'000;  // Of the layers that are made here.
+constexpr int kBoxes = 255;        // Eight levels of a tree. More would hide the scene.
+constexpr int kMaxItems = 20'000;  // Of the layers that are made here.
 
 struct Item {
   Vec3d first, second;
@@ -116,7 +116,7 @@ json writeOverlay(Inspector& inspector, const Sight& sight, const json& names, s
   const auto wants = [&](const char* name) {
     return std::find(names.begin(), names.end(), name) != names.end();
   };
-  const trace::Shot& marks = sight.marks;
+  const trace::TraceEvent& marks = sight.marks;
   const Vectors& x = sight.current.positions;
   const bool lacksContacts = wants("contacts") && marks.contacts.empty();
   Inspection seen =
@@ -128,7 +128,7 @@ json writeOverlay(Inspector& inspector, const Sight& sight, const json& names, s
   json layers = json::object();
   const auto put = [&](const char* name, const auto& items, size_t total) {
     if (!wants(name)) return;
-    const size_t count = std::min<size_t>(items.size(), kMostItems);
+    const size_t count = std::min<size_t>(items.size(), kMaxItems);
     layers[name] = {{"first", floats.size()}, {"count", 7 * count}, {"total", total}};
     for (size_t i = 0; i < count; ++i) {
       const auto [a, b, size] = flatten(items[1ULL * i * items.size() / count]);

@@ -4,8 +4,8 @@
 #include <nlohmann/json_fwd.hpp>
 #include <vector>
 
-#include "app/inspect.hpp"
 #include "base/trace.hpp"
+#include "runtime/inspect.hpp"
 
 namespace pleat {
 
@@ -14,7 +14,7 @@ struct Sight {
   const Model& model;
   const State& previous;
   const State& current;
-  const trace::Shot& marks;
+  const trace::TraceEvent& marks;
 };
 
 /// Fills `floats` with seven for each item of the layers in the list `names`: a box's corners, a segment's

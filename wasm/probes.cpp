@@ -3,16 +3,16 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "app/registry.hpp"
 #include "base/trace.hpp"
 #include "json.hpp"
-#include "pipeline/contours.hpp"
-#include "pipeline/drivers.hpp"
-#include "pipeline/grid.hpp"
-#include "pipeline/integrator.hpp"
-#include "pipeline/jacobian.hpp"
-#include "pipeline/materials.hpp"
-#include "pipeline/pair_tracker.hpp"
+#include "textbook/broad_phases/grid.hpp"
+#include "textbook/broad_phases/pair_tracker.hpp"
+#include "textbook/detection/contours.hpp"
+#include "textbook/drivers.hpp"
+#include "textbook/dynamics/integrator.hpp"
+#include "textbook/dynamics/jacobian.hpp"
+#include "textbook/dynamics/materials.hpp"
+#include "textbook/registry.hpp"
 
 namespace pleat {
 namespace {

@@ -1,4 +1,4 @@
-// Questions that a lesson puts to one method, outside a step. `web/src/sim/probes.ts` gives their types.
+// Questions that a lesson puts to one method, outside a step. `web/src/engine/probes.ts` gives their types.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>

@@ -2,7 +2,7 @@
 
 #include <emscripten/emscripten.h>
 
-#include "pipeline/step_chain.hpp"
+#include "textbook/step_chain.hpp"
 
 // clang-format off
 EM_JS(bool, runScript, (pleat::ScriptCall* call, const double* numbers, size_t count),

@@ -1,10 +1,10 @@
 #include "script_methods.hpp"
 
-#include "app/registry.hpp"
 #include "base/trace.hpp"
-#include "pipeline/collisions.hpp"
-#include "pipeline/step_chain.hpp"
 #include "script_call.hpp"
+#include "textbook/registry.hpp"
+#include "textbook/responses/collisions.hpp"
+#include "textbook/step_chain.hpp"
 
 namespace pleat {
 namespace {

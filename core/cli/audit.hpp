@@ -6,8 +6,8 @@
 #include <ostream>
 #include <sstream>
 
-#include "app/measures.hpp"
 #include "cli/playback.hpp"
+#include "runtime/measures.hpp"
 
 namespace pleat::cli {
 

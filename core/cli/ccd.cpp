@@ -2,12 +2,12 @@
 #include <cmath>
 #include <ostream>
 
-#include "app/registry.hpp"
-#include "app/statements.hpp"
-#include "app/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
-#include "pipeline/narrow_phase.hpp"
+#include "io/statements.hpp"
+#include "io/text.hpp"
+#include "textbook/detection/narrow_phase.hpp"
+#include "textbook/registry.hpp"
 
 namespace pleat::cli {
 namespace {

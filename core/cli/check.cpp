@@ -1,15 +1,15 @@
 #include <algorithm>
 #include <ostream>
 
-#include "app/formats/hints.hpp"
-#include "app/formats/mesh_file.hpp"
-#include "app/scene.hpp"
-#include "app/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
 #include "geometry/exact/surface.hpp"
 #include "geometry/polygon.hpp"
 #include "geometry/shapes.hpp"
+#include "io/formats/hints.hpp"
+#include "io/formats/mesh_file.hpp"
+#include "io/text.hpp"
+#include "scene/scene.hpp"
 
 namespace pleat::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "app/text.hpp"
 #include "cli/audit.hpp"
 #include "cli/files.hpp"
+#include "io/text.hpp"
 
 namespace pleat::cli {
 namespace {
@@ -36,7 +36,7 @@ struct Variant {
 
 /// Every combination, with the last `--vary` changing fastest. Sets `heading` to their paths.
 std::vector<Variant> variantsOf(const CompareOptions& options, std::string& heading) {
-  constexpr size_t kMostRuns = 1000;
+  constexpr size_t kMaxRuns = 1000;
   std::vector<Variant> variants{{"", options.overrides}};
   for (const std::string& vary : options.varied) {
     const size_t equals = vary.find('=');
@@ -44,7 +44,7 @@ std::vector<Variant> variantsOf(const CompareOptions& options, std::string& head
         splitValues(equals == std::string::npos ? "" : vary.substr(equals + 1));
     if (equals == 0 || std::ranges::count(values, "") > 0)
       throw std::runtime_error("--vary " + quote(vary) + ": must be PATH=A,B,C with no empty value");
-    if (variants.size() * values.size() > kMostRuns)
+    if (variants.size() * values.size() > kMaxRuns)
       throw std::runtime_error("--vary: asks for over 1,000 runs");
     const std::string separator = heading.empty() ? "" : " ";
     heading += separator + vary.substr(0, equals);

@@ -4,8 +4,8 @@
 #include <limits>
 #include <ostream>
 
-#include "app/text.hpp"
 #include "cli/commands.hpp"
+#include "io/text.hpp"
 
 namespace pleat::cli {
 namespace {

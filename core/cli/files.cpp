@@ -4,7 +4,7 @@
 #include <cerrno>
 #include <fstream>
 
-#include "app/limits.hpp"
+#include "io/limits.hpp"
 
 namespace pleat::cli {
 

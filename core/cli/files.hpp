@@ -7,8 +7,8 @@
 #include <system_error>
 #include <vector>
 
-#include "app/formats/mesh_file.hpp"
-#include "app/runner.hpp"
+#include "io/formats/mesh_file.hpp"
+#include "runtime/runner.hpp"
 
 namespace pleat::cli {
 

@@ -5,10 +5,10 @@
 #include <fstream>
 #include <utility>
 
-#include "app/exports/frame_obj.hpp"
-#include "app/text.hpp"
 #include "cli/files.hpp"
 #include "cli/output_file.hpp"
+#include "io/exports/frame_obj.hpp"
+#include "io/text.hpp"
 
 namespace pleat::cli {
 namespace {

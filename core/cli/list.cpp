@@ -2,10 +2,10 @@
 #include <ostream>
 #include <sstream>
 
-#include "app/registry.hpp"
-#include "app/text.hpp"
 #include "cli/commands.hpp"
+#include "io/text.hpp"
 #include "pleat/pleat.hpp"
+#include "textbook/registry.hpp"
 
 namespace pleat::cli {
 namespace {

@@ -34,11 +34,11 @@ fs::path createDraftFor(const fs::path& path) {
 }  // namespace
 
 fs::path resolved(const fs::path& path) {
-  constexpr int kMostLinks = 40;  // As in Linux.
+  constexpr int kMaxLinks = 40;  // As in Linux.
   std::error_code error;
   fs::path target = fs::absolute(path, error);
   // `weakly_canonical` stops at a link whose target is yet to be made.
-  for (int links = 0; links < kMostLinks && fs::is_symlink(target, error); ++links)
+  for (int links = 0; links < kMaxLinks && fs::is_symlink(target, error); ++links)
     target = target.parent_path() / fs::read_symlink(target, error);
   const fs::path canonical = fs::weakly_canonical(target, error);
   return error ? target : canonical;

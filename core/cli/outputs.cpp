@@ -3,11 +3,11 @@
 #include <iomanip>
 #include <sstream>
 
-#include "app/exports/frame_obj.hpp"
-#include "app/exports/point_cache.hpp"
-#include "app/measures.hpp"
-#include "app/scene.hpp"
-#include "app/text.hpp"
+#include "io/exports/frame_obj.hpp"
+#include "io/exports/point_cache.hpp"
+#include "io/text.hpp"
+#include "runtime/measures.hpp"
+#include "scene/scene.hpp"
 
 namespace pleat::cli {
 namespace {

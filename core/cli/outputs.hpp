@@ -3,11 +3,11 @@
 
 #include <optional>
 
-#include "app/exports/animation.hpp"
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
 #include "cli/frame_folder.hpp"
 #include "cli/output_file.hpp"
+#include "io/exports/animation.hpp"
 
 namespace pleat::cli {
 

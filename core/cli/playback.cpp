@@ -6,7 +6,7 @@
 #include <numeric>
 #include <ostream>
 
-#include "app/scene.hpp"
+#include "scene/scene.hpp"
 
 namespace pleat::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "app/runner.hpp"
 #include "cli/commands.hpp"
+#include "runtime/runner.hpp"
 
 namespace pleat::cli {
 

@@ -2,13 +2,13 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
-#include "app/measures.hpp"
-#include "app/registry.hpp"
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
 #include "cli/outputs.hpp"
 #include "cli/playback.hpp"
-#include "realtime/realtime.hpp"
+#include "realtime/solver.hpp"
+#include "runtime/measures.hpp"
+#include "textbook/registry.hpp"
 
 namespace pleat::cli {
 namespace {

@@ -2,10 +2,10 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
-#include "app/limits.hpp"
-#include "app/registry.hpp"
-#include "app/scene_parts.hpp"
 #include "cli/commands.hpp"
+#include "io/limits.hpp"
+#include "scene/parts.hpp"
+#include "textbook/registry.hpp"
 
 namespace pleat::cli {
 namespace {

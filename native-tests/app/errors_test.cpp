@@ -1,9 +1,9 @@
 #include <catch2/catch.hpp>
 #include <random>
 
-#include "app/limits.hpp"
-#include "app/scene.hpp"
 #include "app/small_scene.hpp"
+#include "io/limits.hpp"
+#include "scene/scene.hpp"
 #include "support/files.hpp"
 
 namespace pleat {

@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
-#include "app/runner.hpp"
 #include "geometry/quaternion.hpp"
+#include "runtime/runner.hpp"
 
 namespace pleat {
 namespace {

@@ -4,12 +4,12 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "app/formats/binary.hpp"
-#include "app/runner.hpp"
 #include "cli/files.hpp"
 #include "cli/outputs.hpp"
 #include "cli/playback.hpp"
 #include "harness.hpp"
+#include "io/formats/binary.hpp"
+#include "runtime/runner.hpp"
 
 namespace pleat::cli {
 namespace {

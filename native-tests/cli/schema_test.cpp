@@ -3,9 +3,9 @@
 #include <set>
 #include <sstream>
 
-#include "app/registry.hpp"
-#include "app/scene.hpp"
 #include "cli/commands.hpp"
+#include "scene/scene.hpp"
+#include "textbook/registry.hpp"
 
 namespace pleat::cli {
 namespace {

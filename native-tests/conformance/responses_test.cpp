@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/measures.hpp"
+#include "runtime/measures.hpp"
 #include "support/textbook.hpp"
 
 namespace pleat::test {

@@ -3,8 +3,8 @@
 
 #include "corrections/scenes.hpp"
 #include "linalg/dense.hpp"
-#include "pipeline/simultaneous_impact.hpp"
 #include "support/collisions.hpp"
+#include "textbook/responses/huh/simultaneous_impact.hpp"
 
 namespace pleat::test {
 namespace {

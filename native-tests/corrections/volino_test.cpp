@@ -2,9 +2,9 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
-#include "app/measures.hpp"
 #include "base/trace.hpp"
 #include "corrections/scenes.hpp"
+#include "runtime/measures.hpp"
 
 namespace pleat::test {
 namespace {
@@ -102,8 +102,8 @@ TEST_CASE("a stack of 34 takes thousands of sweeps, or 34 conjugate gradient ite
 
   const trace::Recording recording;
   CHECK(iterations("volino-global", kExact) == 34);
-  const auto first = std::ranges::find(recording.shots, "conjugate gradients", &trace::Shot::stage);
-  REQUIRE(first != recording.shots.end());
+  const auto first = std::ranges::find(recording.events, "conjugate gradients", &trace::TraceEvent::stage);
+  REQUIRE(first != recording.events.end());
   CHECK(*first->residual > 0.001);  // It rises before it falls.
 }
 
@@ -139,9 +139,9 @@ TEST_CASE("positions settle at once, speeds in one step, and accelerations in tw
   {
     const trace::Recording recording;
     CHECK_THAT(gapErrors("position", "midpoint", 2), near({0, 0}));
-    const auto shot = std::ranges::find(recording.shots, "position correction", &trace::Shot::stage);
-    REQUIRE(shot != recording.shots.end());
-    CHECK(shot->positions[0].y == Approx(0.01));  // Before the integrator has run.
+    const auto event = std::ranges::find(recording.events, "position correction", &trace::TraceEvent::stage);
+    REQUIRE(event != recording.events.end());
+    CHECK(event->positions[0].y == Approx(0.01));  // Before the integrator has run.
   }
   CHECK_THAT(gapErrors("speed", "midpoint", 2), near({0, 0}));
   CHECK_THAT(gapErrors("acceleration", "midpoint", 3), near({-0.5, 0, 0}));

@@ -4,10 +4,10 @@
 #include <set>
 #include <utility>
 
-#include "pipeline/grid.hpp"
-#include "pipeline/hierarchy.hpp"
-#include "pipeline/pair_tracker.hpp"
 #include "support/collisions.hpp"
+#include "textbook/broad_phases/grid.hpp"
+#include "textbook/broad_phases/hierarchy.hpp"
+#include "textbook/broad_phases/pair_tracker.hpp"
 
 namespace pleat::test {
 namespace {

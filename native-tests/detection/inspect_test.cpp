@@ -1,4 +1,4 @@
-#include "app/inspect.hpp"
+#include "runtime/inspect.hpp"
 
 #include <algorithm>
 #include <catch2/catch.hpp>

@@ -2,9 +2,9 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
-#include "app/runner.hpp"
-#include "app/scene.hpp"
 #include "memory/heap.hpp"
+#include "runtime/runner.hpp"
+#include "scene/scene.hpp"
 #include "support/files.hpp"
 
 int main(int argc, char** argv) try {

@@ -1,12 +1,12 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
-#include "app/formats/hints.hpp"
-#include "app/runner.hpp"
 #include "geometry/crossings.hpp"
 #include "geometry/moments.hpp"
 #include "geometry/shapes.hpp"
 #include "geometry/topology.hpp"
+#include "io/formats/hints.hpp"
+#include "runtime/runner.hpp"
 #include "samples.hpp"
 #include "support/scenes.hpp"
 

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "app/formats/binary.hpp"
 #include "geometry/moments.hpp"
+#include "io/formats/binary.hpp"
 #include "samples.hpp"
 
 namespace pleat {

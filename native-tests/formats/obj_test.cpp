@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
-#include "app/formats/mesh_file.hpp"
-#include "app/limits.hpp"
+#include "io/formats/mesh_file.hpp"
+#include "io/limits.hpp"
 
 namespace pleat {
 namespace {

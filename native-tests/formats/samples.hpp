@@ -3,7 +3,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "app/formats/mesh_file.hpp"
+#include "io/formats/mesh_file.hpp"
 #include "support/files.hpp"
 
 namespace pleat {

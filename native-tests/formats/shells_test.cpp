@@ -1,9 +1,9 @@
 // The mass of a solid, however its shells are wound and wherever they lie.
 #include <nlohmann/json.hpp>
 
-#include "app/runner.hpp"
 #include "geometry/shapes.hpp"
 #include "geometry/topology.hpp"
+#include "runtime/runner.hpp"
 #include "samples.hpp"
 #include "support/scenes.hpp"
 

@@ -1,9 +1,9 @@
 // Texture coordinates, from a file to the frames and the animated glTF.
 #include <set>
 
-#include "app/exports/animation.hpp"
-#include "app/exports/frame_obj.hpp"
-#include "app/runner.hpp"
+#include "io/exports/animation.hpp"
+#include "io/exports/frame_obj.hpp"
+#include "runtime/runner.hpp"
 #include "samples.hpp"
 
 namespace pleat {

@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 
-#include "app/exports/animation.hpp"
-#include "app/runner.hpp"
+#include "io/exports/animation.hpp"
 #include "memory/heap.hpp"
+#include "runtime/runner.hpp"
 
 namespace pleat::test {
 namespace {

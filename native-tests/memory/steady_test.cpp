@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
-#include "app/runner.hpp"
 #include "memory/heap.hpp"
+#include "runtime/runner.hpp"
 #include "support/files.hpp"
 
 namespace pleat::test {

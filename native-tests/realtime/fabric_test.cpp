@@ -2,10 +2,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/registry.hpp"
-#include "realtime/realtime.hpp"
+#include "realtime/solver.hpp"
+#include "runtime/make_solver.hpp"
 #include "support/files.hpp"
 #include "support/scene_text.hpp"
+#include "textbook/registry.hpp"
 
 namespace pleat::test {
 namespace {

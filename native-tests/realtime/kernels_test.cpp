@@ -2,10 +2,10 @@
 #include <random>
 #include <set>
 
-#include "realtime/colouring.hpp"
-#include "realtime/guard/advancement.hpp"
-#include "realtime/guard/candidates.hpp"
-#include "realtime/guard/margins.hpp"
+#include "realtime/broad_phase/candidates.hpp"
+#include "realtime/broad_phase/margins.hpp"
+#include "realtime/ccd/conservative_advancement.hpp"
+#include "realtime/support/colouring.hpp"
 #include "support/scene_text.hpp"
 
 namespace pleat::realtime {
@@ -75,15 +75,15 @@ TEMPLATE_TEST_CASE_SIG("advancement misses no touch, and clears wide passes", ""
   int cleared = 0;
   for (int round = 0; round < 2000; ++round) {
     // A motion built to pass through a touch, which then happens at `time`.
-    Offsets<double> touch = noise.offsets();
-    if (round % 4 == 0) touch[2].y = touch[1].y = touch[0].y = 0;
-    const Vec3d separation = closestPoints<Kind>(touch).separation;
-    for (int k = Kind == PairKind::EdgeEdge ? 1 : 0; k < 3; ++k) touch[k] += separation;
+    Offsets<double> contact = noise.offsets();
+    if (round % 4 == 0) contact[2].y = contact[1].y = contact[0].y = 0;
+    const Vec3d separation = closestPoints<Kind>(contact).separation;
+    for (int k = Kind == PairKind::EdgeEdge ? 1 : 0; k < 3; ++k) contact[k] += separation;
     const Offsets<double> velocity = noise.offsets();
     const double time = 0.55 + 0.45 * noise.next();
     const auto at = [&](double t) {
-      return Offsets<double>{touch[0] + velocity[0] * (t - time), touch[1] + velocity[1] * (t - time),
-                             touch[2] + velocity[2] * (t - time)};
+      return Offsets<double>{contact[0] + velocity[0] * (t - time), contact[1] + velocity[1] * (t - time),
+                             contact[2] + velocity[2] * (t - time)};
     };
     Work work = 0;
     CHECK(advance<Kind>(at(0), at(1), 0, 1e-5, work));
@@ -108,11 +108,11 @@ TEST_CASE("the guard's candidates hold every pair that touches") {
   Work work = 0;
   REQUIRE(candidates.find(particles.rest, end, work, 1'000'000'000));
 
-  int touches = 0;
+  int contacts = 0;
   const auto check = [&]<PairKind Kind>(const Quad& q) {
     if (std::set(q.begin(), q.end()).size() < 4) return;
     if (!advance<Kind>(offsetsOf(particles.rest, q), offsetsOf(end, q), 0, 1e-9, work)) return;
-    ++touches;
+    ++contacts;
     CHECK(std::ranges::count(candidates.pairs(), Pair{Kind, q}) > 0);
   };
   std::set<Edge> edges;
@@ -127,7 +127,7 @@ TEST_CASE("the guard's candidates hold every pair that touches") {
       if (a < b) check.operator()<PairKind::EdgeEdge>({a[0], a[1], b[0], b[1]});
     }
   }
-  CHECK(touches > 0);
+  CHECK(contacts > 0);
 }
 
 }  // namespace

@@ -81,14 +81,15 @@ TEST_CASE("cloth pushes a rigid body as much as it is pushed") {
 
 TEST_CASE("a fast body smaller than a cell does not pass through cloth") {
   const double speed = GENERATE(5, 30, 200);
-  const Json shot = {{"velocity", {0, -speed, 0}}, {"rotation", {10, 20, 30}}};
+  const Json event = {{"velocity", {0, -speed, 0}}, {"rotation", {10, 20, 30}}};
   const Json body = GENERATE_COPY(
-      ball(0.005, 0.004, {0.03, 0.3, 0.06}, shot), crate({0.01, 0.01, 0.01}, 0.004, {0.03, 0.3, 0.06}, shot),
-      with({{"type", "soft"}, {"sphere", 0.008}, {"cell", 0.008}, {"position", {0.03, 0.3, 0.06}}}, shot),
+      ball(0.005, 0.004, {0.03, 0.3, 0.06}, event),
+      crate({0.01, 0.01, 0.01}, 0.004, {0.03, 0.3, 0.06}, event),
+      with({{"type", "soft"}, {"sphere", 0.008}, {"cell", 0.008}, {"position", {0.03, 0.3, 0.06}}}, event),
       with({{"type", "springs"},
             {"particles", {{{"position", {0, 0, 0}}, {"mass", 0.004}}}},
             {"position", {0.03, 0.3, 0.06}}},
-           shot));
+           event));
   CAPTURE(speed, body);
   Trial trial(modelOf({sheet(1, 1, 11, 11, 0, {pinning({0, 10, 110, 120})}), body}, {}));
   double lowest = 1;

@@ -1,6 +1,6 @@
 // The findings of docs/experiments.md, on its scenes or on narrow strips of them.
-#include "app/measures.hpp"
 #include "responses/runs.hpp"
+#include "runtime/measures.hpp"
 
 namespace pleat::test {
 namespace {
@@ -84,7 +84,7 @@ TEST_CASE("the hanging cable's limit is held by the programme's rows, or else by
   const trace::Recording recording;
   advance(runner, 1);
   CHECK(runner.state().positions[11].y - runner.state().positions[21].y == Approx(1.1).epsilon(0.002));
-  CHECK((std::ranges::count(recording.shots, "shapes, joins and limits", &trace::Shot::stage) > 0) ==
+  CHECK((std::ranges::count(recording.events, "shapes, joins and limits", &trace::TraceEvent::stage) > 0) ==
         (response == "none"));
 }
 

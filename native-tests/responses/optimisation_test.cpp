@@ -1,8 +1,8 @@
 // The barrier, impact zone optimisation, and the cascade.
 #include <cmath>
 
-#include "pipeline/log_barrier.hpp"
 #include "responses/runs.hpp"
+#include "textbook/responses/barrier/log_barrier.hpp"
 
 namespace pleat::test {
 namespace {
@@ -29,7 +29,7 @@ TEST_CASE("the barrier's iterates stay on the safe side, and reach its minimum")
       headOn("barrier",
              {R"(solver.options.barrier={"reach": 4, "tolerance": 1e-6, "rho": )" + std::to_string(rho) + "}",
               "solver.options.barrier.descent=" + descent, "solver.options.barrier.maxIterations=5000"});
-  for (const trace::Shot& shot : shotsOf(runner, "descent")) CHECK(gapOf(shot.positions) > 0);
+  for (const trace::TraceEvent& event : shotsOf(runner, "descent")) CHECK(gapOf(event.positions) > 0);
   CHECK(gapOf(runner.state().positions) == Approx((-0.1 + std::sqrt(0.01 + 8 * rho)) / 2).margin(1e-7));
 }
 
@@ -61,11 +61,11 @@ TEST_CASE("the barrier does not slow what moves less than its tolerance") {
 
 TEST_CASE("the augmented Lagrangian leaves no violation, where the same penalty alone does") {
   Runner runner = headOn("augmented-lagrangian", {"solver.options.augmented-lagrangian.tolerance=0"});
-  const std::vector<trace::Shot> shots = shotsOf(runner, "descent");
-  CHECK(shots.size() == 500);
-  CHECK(gapOf(shots.front().positions) < 0);  // It comes from the forbidden side.
+  const std::vector<trace::TraceEvent> events = shotsOf(runner, "descent");
+  CHECK(events.size() == 500);
+  CHECK(gapOf(events.front().positions) < 0);  // It comes from the forbidden side.
   CHECK(gapOf(runner.state().positions) == Approx(0.01));
-  CHECK(shots.back().active.at(0).strength == Approx(0.055));
+  CHECK(events.back().active.at(0).strength == Approx(0.055));
 
   Runner penalty = headOn("augmented-lagrangian",
                           {R"(solver.options.augmented-lagrangian={"multipliers": false, "maxRounds": 1})"});

@@ -52,17 +52,17 @@ inline long long countOf(const FrameReport& report, std::string_view name) {
 }
 
 /// Steps one frame, and returns what the stage of this name recorded.
-inline std::vector<trace::Shot> shotsOf(Runner& runner, std::string_view stage) {
+inline std::vector<trace::TraceEvent> shotsOf(Runner& runner, std::string_view stage) {
   trace::Recording recording;
   advance(runner, 1);
-  std::erase_if(recording.shots, [&](const trace::Shot& shot) { return shot.stage != stage; });
-  REQUIRE_FALSE(recording.shots.empty());
-  return recording.shots;
+  std::erase_if(recording.events, [&](const trace::TraceEvent& event) { return event.stage != stage; });
+  REQUIRE_FALSE(recording.events.empty());
+  return recording.events;
 }
 
-inline std::vector<double> numbersOf(const trace::Shot& shot, std::string_view name) {
+inline std::vector<double> numbersOf(const trace::TraceEvent& event, std::string_view name) {
   std::vector<double> values;
-  for (const auto& [key, value] : shot.numbers) {
+  for (const auto& [key, value] : event.numbers) {
     if (key == name) values.push_back(value);
   }
   return values;

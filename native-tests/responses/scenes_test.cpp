@@ -1,8 +1,8 @@
 // What each of the papers' scenes is there to show. Those that take minutes need PLEAT_FULL.
 
-#include "pipeline/drivers.hpp"
 #include "responses/runs.hpp"
 #include "support/collisions.hpp"
+#include "textbook/drivers.hpp"
 
 namespace pleat::test {
 namespace {

@@ -18,11 +18,11 @@ TEST_CASE("both untanglers shorten a closed contour to nothing, and without one 
   const Vec3d place = GENERATE(Vec3d{}, Vec3d{0.013, 0, 0.029}, Vec3d{0.05, 0, 0.051});
   CAPTURE(untangle, list(place));
   Runner runner = pyramidAt(place, untangle);
-  const std::vector<trace::Shot> shots = shotsOf(runner, "untangle");
-  CHECK(shots.front().residual.value() == Approx(0.4));
-  CHECK(shots.back().residual == 0);
-  for (size_t i = 1; i < shots.size() && shots[i - 1].residual > 0; ++i)
-    CHECK(shots[i].residual < shots[i - 1].residual);
+  const std::vector<trace::TraceEvent> events = shotsOf(runner, "untangle");
+  CHECK(events.front().residual.value() == Approx(0.4));
+  CHECK(events.back().residual == 0);
+  for (size_t i = 1; i < events.size() && events[i - 1].residual > 0; ++i)
+    CHECK(events[i].residual < events[i - 1].residual);
   CHECK(runner.countCrossings() == 0);
   CHECK(runner.state().positions[121].y < 0.05);  // The tip has gone back, and not the base through.
   CHECK(Audit(runner, 20).crossings == 0);

@@ -12,8 +12,8 @@ std::vector<Vec3d> pushesOnBar(const std::string& response) {
   Runner runner = gallery("thin-slab", {"solver.response=" + response, "contact.thickness=1e-6",
                                         R"(solver.options={")" + response + R"(": {"stiffness": 1}})"});
   std::vector<Vec3d> pushes(3);
-  const trace::Shot shot = shotsOf(runner, "penalty").front();
-  for (const auto& [vertex, push] : shot.forces) {
+  const trace::TraceEvent event = shotsOf(runner, "penalty").front();
+  for (const auto& [vertex, push] : event.forces) {
     for (int layer = 0; layer < 3; ++layer) {
       if (norm(runner.model().positions[vertex] - Vec3d{0.06, 0.55 - 0.06 * layer, 0.06}) < 1e-9)
         pushes[layer] += push;

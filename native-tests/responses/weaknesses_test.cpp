@@ -1,8 +1,8 @@
 // docs/responses.md names a scene that shows each response's weakness. Here it does, with the same settings.
 // Those of the penalties, `bridson` and `geometric-impulse` are their scenes' own point, and are tested with
 // the scenes.
-#include "app/measures.hpp"
 #include "responses/runs.hpp"
+#include "runtime/measures.hpp"
 
 namespace pleat::test {
 namespace {

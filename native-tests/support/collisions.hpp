@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "pipeline/detector.hpp"
 #include "support/textbook.hpp"
+#include "textbook/detection/detector.hpp"
 
 namespace pleat::test {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/scene.hpp"
+#include "scene/scene.hpp"
 #include "support/random_scene.hpp"
 #include "support/scenes.hpp"
 #include "support/trial.hpp"

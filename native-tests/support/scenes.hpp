@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/scene.hpp"
+#include "scene/scene.hpp"
 
 namespace pleat::test {
 

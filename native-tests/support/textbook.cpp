@@ -4,7 +4,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "app/measures.hpp"
+#include "runtime/measures.hpp"
 
 namespace pleat::test {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "app/registry.hpp"
-#include "app/runner.hpp"
+#include "runtime/runner.hpp"
+#include "textbook/registry.hpp"
 
 namespace pleat::test {
 

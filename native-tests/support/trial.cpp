@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "app/measures.hpp"
-#include "realtime/realtime.hpp"
+#include "realtime/solver.hpp"
+#include "runtime/measures.hpp"
 
 namespace pleat::test {
 

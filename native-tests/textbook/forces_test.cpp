@@ -1,10 +1,10 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
-#include "pipeline/jacobian.hpp"
-#include "pipeline/materials.hpp"
 #include "support/collisions.hpp"
 #include "support/scenes.hpp"
+#include "textbook/dynamics/jacobian.hpp"
+#include "textbook/dynamics/materials.hpp"
 
 namespace pleat::test {
 namespace {

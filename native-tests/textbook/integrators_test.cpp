@@ -2,10 +2,10 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
-#include "pipeline/integrator.hpp"
-#include "pipeline/materials.hpp"
 #include "support/scenes.hpp"
 #include "support/textbook.hpp"
+#include "textbook/dynamics/integrator.hpp"
+#include "textbook/dynamics/materials.hpp"
 
 namespace pleat::test {
 namespace {

@@ -2,8 +2,8 @@
 #include <string>
 #include <vector>
 
-#include "base/team.hpp"
-#include "realtime/realtime.hpp"
+#include "base/thread_pool.hpp"
+#include "realtime/solver.hpp"
 #include "support/files.hpp"
 #include "support/scenes.hpp"
 
@@ -15,11 +15,11 @@ struct Outcome {
   long long work = 0;
 };
 
-/// One shift for the whole run, so that no thread is laid off.
+/// One scope for the whole run, so that no thread is laid off.
 Outcome outcomeOf(const Model& model, int frames, int threads) {
-  Team team(threads);
-  REQUIRE(team.size() == threads);
-  const Team::Shift shift(team);
+  ThreadPool pool(threads);
+  REQUIRE(pool.size() == threads);
+  const ThreadPool::Scope scope(pool);
   const std::unique_ptr<Solver> solver = makeRealtimeSolver(model);
   Outcome outcome;
   for (int frame = 0; frame < frames; ++frame) outcome.work += solver->step({}).work;

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
-#include "app/measures.hpp"
+#include "runtime/measures.hpp"
 #include "support/files.hpp"
 #include "validation/record.hpp"
 #include "validation/strips.hpp"

@@ -3,8 +3,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/registry.hpp"
+#include "runtime/make_solver.hpp"
 #include "support/files.hpp"
+#include "textbook/registry.hpp"
 #include "validation/record.hpp"
 #include "validation/strips.hpp"
 

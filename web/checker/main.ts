@@ -5,11 +5,11 @@ import { basename, dirname, join, relative } from "node:path";
 import { parseArgs } from "node:util";
 import { isMainThread } from "node:worker_threads";
 import { exercises as builtIn } from "virtual:exercises";
-import type { Exercise } from "../src/exercises/exercise.ts";
-import { parseExercise } from "../src/exercises/exercise-file.ts";
-import { readWorkFile } from "../src/exercises/work-file.ts";
-import { readText } from "../src/parts/text-file.ts";
-import { messageOf } from "../src/sim/protocol.ts";
+import { messageOf } from "../src/engine/protocol.ts";
+import { readText } from "../src/lib/text-file.ts";
+import type { Exercise } from "../src/pages/exercises/exercise.ts";
+import { parseExercise } from "../src/pages/exercises/exercise-file.ts";
+import { readWorkFile } from "../src/pages/exercises/work-file.ts";
 import { type Row, toCsv } from "./table.ts";
 import { markInThread, serveMarking } from "./thread.ts";
 

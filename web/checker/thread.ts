@@ -1,7 +1,7 @@
 // Each file is marked in a thread of its own, which can be ended whatever it is doing.
 import { parentPort, Worker, workerData } from "node:worker_threads";
-import type { Exercise } from "../src/exercises/exercise.ts";
-import { mark, type Verdict } from "../src/exercises/marking.ts";
+import type { Exercise } from "../src/pages/exercises/exercise.ts";
+import { mark, type Verdict } from "../src/pages/exercises/marking.ts";
 import { OUT_OF_TIME } from "../src/script/fault.ts";
 
 interface Job {

@@ -1,6 +1,6 @@
-import { Engine, type Module } from "../src/sim/engine.ts";
-import { viewFrame } from "../src/sim/frame.ts";
-import type { Command, Layout, Source } from "../src/sim/protocol.ts";
+import { Engine, type Module } from "../src/engine/engine.ts";
+import { viewFrame } from "../src/engine/frame.ts";
+import type { Command, Layout, Source } from "../src/engine/protocol.ts";
 
 export interface Moment {
   frame: number;

@@ -1,7 +1,7 @@
 // The npm package: all that it exports. Metres, seconds and kilograms; y is up.
 import { type Object3D, Quaternion, Vector3 } from "three";
-import { Clock } from "../src/sim/clock.ts";
-import type { Command } from "../src/sim/protocol.ts";
+import { Clock } from "../src/engine/clock.ts";
+import type { Command } from "../src/engine/protocol.ts";
 import { Binding, toSceneFile } from "./binding.ts";
 import type { Link, Moment, Opened } from "./host.ts";
 import { connect } from "./link.ts";

@@ -1,5 +1,5 @@
 // Under Node there is no picture to keep smooth, so all simulations share one module on the caller's thread.
-import { loadModule, type Module } from "../src/sim/engine.ts";
+import { loadModule, type Module } from "../src/engine/engine.ts";
 import { DISPOSED, Host, type Link } from "./host.ts";
 
 let module: Promise<Module> | undefined;

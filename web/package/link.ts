@@ -1,6 +1,6 @@
 // In a browser, each simulation has a worker, which ends with it.
 import { wrap } from "comlink";
-import { watchWorker } from "../src/sim/watch.ts";
+import { watchWorker } from "../src/engine/watch.ts";
 import { DISPOSED, type Host, type Link } from "./host.ts";
 
 export function connect(): Link {

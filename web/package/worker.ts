@@ -1,5 +1,5 @@
 import { expose } from "comlink";
-import { loadModule } from "../src/sim/engine.ts";
+import { loadModule } from "../src/engine/engine.ts";
 import { Host } from "./host.ts";
 
 expose(new Host(loadModule()));

@@ -1,19 +1,19 @@
 import { signal } from "@preact/signals";
 import { type ComponentType, render } from "preact";
-import { followModes } from "./parts/modes.ts";
-import { Refusal } from "./parts/refusal.tsx";
-import { currentRoute, type PageProps } from "./parts/route.ts";
-import { missingFeature } from "./parts/support.ts";
+import { Refusal } from "./components/refusal.tsx";
+import { followModes } from "./lib/modes.ts";
+import { currentRoute, type PageProps } from "./lib/route.ts";
+import { missingFeature } from "./lib/support.ts";
 
 type Page = ComponentType<PageProps>;
 
 /** Each is downloaded when first needed, so a lesson does without Three.js. */
 function download({ path, query }: PageProps["route"]): Promise<{ Page: Page }> {
-  if (path === "/lab") return import("./lab/lab.tsx");
-  if (path === "/lesson" && (query.has("src") || query.has("file"))) return import("./lessons/own-page.tsx");
-  if (/^\/exercises?(\/|$)/.test(path)) return import("./exercises/exercises.tsx");
-  if (/^\/lessons?(\/|$)/.test(path)) return import("./lessons/lessons.tsx");
-  return import("./ui/app.tsx");
+  if (path === "/lab") return import("./pages/lab/lab.tsx");
+  if (path === "/lesson" && (query.has("src") || query.has("file"))) return import("./pages/lessons/own-page.tsx");
+  if (/^\/exercises?(\/|$)/.test(path)) return import("./pages/exercises/exercises.tsx");
+  if (/^\/lessons?(\/|$)/.test(path)) return import("./pages/lessons/lessons.tsx");
+  return import("./pages/player/app.tsx");
 }
 
 const shown = signal<(PageProps & { Page: Page }) | null>(null);

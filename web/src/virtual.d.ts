@@ -31,15 +31,15 @@ declare module "virtual:wide-math-font.css" {}
 
 /** From the files in `exercises/`, in order. */
 declare module "virtual:exercises" {
-  export const exercises: import("./exercises/exercise.ts").Exercise[];
+  export const exercises: import("./pages/exercises/exercise.ts").Exercise[];
 }
 
 /** From the files in `lessons/`, in order. */
 declare module "virtual:lessons" {
-  export const lessons: import("./lessons/lesson.ts").Lesson[];
+  export const lessons: import("./pages/lessons/lesson.ts").Lesson[];
 }
 
 /** What `pleat schema` prints. */
 declare module "virtual:schema" {
-  export const schema: import("./lab/schema-help.ts").Schema;
+  export const schema: import("./pages/lab/schema-help.ts").Schema;
 }

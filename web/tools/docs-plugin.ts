@@ -7,7 +7,7 @@ import type { Plugin } from "vite";
 import { virtualModule } from "./virtual.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
-const LOGO = join(ROOT, "web/src/parts/logo.svg");
+const LOGO = join(ROOT, "web/src/components/logo.svg");
 const ARCHIVE = "pleat-source.zip";
 const STYLE = `body { max-width: 54rem; margin: auto; padding: 16px; background: #fbf9f4; color: #2b2520;
     font: 16px/1.5 system-ui, sans-serif }

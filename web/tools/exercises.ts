@@ -1,5 +1,5 @@
-import type { Exercise } from "../src/exercises/exercise.ts";
-import { parseExercise } from "../src/exercises/exercise-file.ts";
+import type { Exercise } from "../src/pages/exercises/exercise.ts";
+import { parseExercise } from "../src/pages/exercises/exercise-file.ts";
 import { readFolder } from "./markdown-folder.ts";
 
 export function readExercises(watch?: (path: string) => void): Exercise[] {

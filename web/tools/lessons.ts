@@ -1,5 +1,5 @@
-import type { Lesson } from "../src/lessons/lesson.ts";
-import { parseLesson } from "../src/lessons/lesson-file.ts";
+import type { Lesson } from "../src/pages/lessons/lesson.ts";
+import { parseLesson } from "../src/pages/lessons/lesson-file.ts";
 import { readFolder } from "./markdown-folder.ts";
 
 export function readLessons(watch?: (path: string) => void): Lesson[] {

@@ -86,7 +86,7 @@ try {
     } else {
       const page = await pausedAt(id, FRAMES[id] ?? USUAL_FRAME, THUMBNAIL_SCALE);
       await page.addStyleTag({ content: PICTURE_ALONE });
-      await save(page, `../src/ui/thumbnails/${id}.webp`, THUMBNAIL_QUALITY);
+      await save(page, `../src/pages/player/thumbnails/${id}.webp`, THUMBNAIL_QUALITY);
     }
   }
 } finally {

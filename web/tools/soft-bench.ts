@@ -1,6 +1,6 @@
 // Times loading a closed OBJ as a soft body in WebAssembly: reading it, the tetrahedra and the solver's set-up.
 import { readFileSync } from "node:fs";
-import { Engine } from "../src/sim/engine.ts";
+import { Engine } from "../src/engine/engine.ts";
 
 const [path, cell] = process.argv.slice(2);
 const body = { type: "soft", mesh: path, cell: cell ? Number(cell) : undefined };

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
-import { sectionsOf, toHtml } from "../src/lessons/markdown.ts";
+import { sectionsOf, toHtml } from "../src/pages/lessons/markdown.ts";
 
 const CORE = join(import.meta.dirname, "../../core/src");
 /** The real-time solver's entry in the list of methods says nothing of how it works. */
-const REALTIME = ["realtime.cpp", "stepper.cpp", "guard/guard.cpp", "guard/fail_safe.cpp"].map(
+const REALTIME = ["solver.cpp", "stepper.cpp", "ccd/ccd_pass.cpp", "ccd/fail_safe.cpp"].map(
   (name) => `realtime/${name}`,
 );
 
@@ -21,10 +21,10 @@ export function readSources(): {
     methods[id] ??= { paths, formulas: toHtml(formulas[id] ?? "") };
   };
   add("realtime", REALTIME);
-  for (const path of all.filter((name) => /^methods\/.*\.cpp$/.test(name)).sort()) {
-    const parts = [...read(path).matchAll(/#include "((?:pipeline|linalg)\/\w+)\.hpp"/g)]
+  for (const path of all.filter((name) => /^textbook\/.*\.cpp$/.test(name)).sort()) {
+    const parts = [...read(path).matchAll(/#include "((?:textbook|linalg)\/[\w/]+)\.hpp"/g)]
       .flatMap(([, stem]) => [`${stem}.cpp`, `${stem}.hpp`].find((name) => all.includes(name)) ?? [])
-      .filter((name) => name !== "pipeline/method.hpp");
+      .filter((name) => name !== "textbook/method.hpp");
     for (const [, id] of read(path).matchAll(/\.id = "([\w-]+)"/g)) add(id, [path, ...parts]);
   }
   const used = Object.values(methods).flatMap(({ paths }) => paths);

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "base/team.hpp"
+#include "base/thread_pool.hpp"
 
 namespace pleat {
 
 /// Into how many shares to cut `count` items, if a share of fewer than `grain` is not worth a thread.
 inline int sharesFor(int count, int grain) {
-  return count < 2 * grain ? 1 : std::min(count / grain, Team::freeThreads());
+  return count < 2 * grain ? 1 : std::min(count / grain, ThreadPool::freeThreads());
 }
 
 /// Calls `work(share, from, to)` for `shares` equal, consecutive pieces of [0, count). A thread keeps its
@@ -22,9 +22,9 @@ void forEachShare(int shares, int count, const Work& work) {
     work(share, cut(share), cut(share + 1));
   };
   // Called through a pointer even when alone, so that each loop is compiled once.
-  const Team::Job job{[](const void* self, int share) { (*static_cast<decltype(&loop)>(self))(share); },
-                      &loop};
-  Team::forkJoin(shares, job);
+  const ThreadPool::Job job{[](const void* self, int share) { (*static_cast<decltype(&loop)>(self))(share); },
+                            &loop};
+  ThreadPool::forkJoin(shares, job);
 }
 
 /// Calls `work(from, to)` for pieces that together are [0, count).

@@ -5,7 +5,7 @@
 namespace pleat::trace {
 namespace {
 
-constexpr std::size_t kMostShots = 20'000;
+constexpr std::size_t kMaxEvents = 20'000;
 
 }  // namespace
 
@@ -15,30 +15,30 @@ Recording::~Recording() { recording = nullptr; }
 
 void Recording::take(std::string_view stage, bool isIteration, std::span<const Vec3d> x,
                      std::optional<double> residual) {
-  Shot shot = std::exchange(next, {});
+  TraceEvent event = std::exchange(next, {});
   const std::size_t allowance = isIteration ? 1 : 2;
-  if (shots.size() >= allowance * kMostShots) {
+  if (events.size() >= allowance * kMaxEvents) {
     full = true;
     return;
   }
-  shot.stage = stage;
-  shot.residual = residual;
+  event.stage = stage;
+  event.residual = residual;
   if (isIteration)
-    shot.iteration = !shots.empty() && shots.back().stage == stage ? shots.back().iteration + 1 : 1;
+    event.iteration = !events.empty() && events.back().stage == stage ? events.back().iteration + 1 : 1;
 
   // A touch takes the room of about three positions.
-  const std::size_t size = x.size() + shot.forces.size() + 3 * (shot.contacts.size() + shot.active.size());
+  const std::size_t size = x.size() + event.forces.size() + 3 * (event.contacts.size() + event.active.size());
   if (held_ + size <= allowance * mostPositions_) {
-    shot.positions.assign(x.begin(), x.end());
+    event.positions.assign(x.begin(), x.end());
     held_ += size;
   } else {
-    shot = {.stage = stage,
-            .iteration = shot.iteration,
-            .residual = residual,
-            .numbers = std::move(shot.numbers)};
+    event = {.stage = stage,
+             .iteration = event.iteration,
+             .residual = residual,
+             .numbers = std::move(event.numbers)};
     full = true;
   }
-  shots.push_back(std::move(shot));
+  events.push_back(std::move(event));
 }
 
 }  // namespace pleat::trace

@@ -1,7 +1,7 @@
 // Lets the lab look inside a step. Methods call these functions, which do nothing unless a `Recording` lives
 // on this thread, and never change a result. Guard an argument that takes work with `if (trace::on())`.
 //
-// `stage` and `iteration` each take a shot. The other calls add to the shot that is taken next.
+// `stage` and `iteration` each take an event. The other calls add to the event that is taken next.
 #pragma once
 
 #include <array>
@@ -27,7 +27,7 @@ struct Touch {
   double strength = 0;  // A multiplier or an impulse, in the method's own unit.
 };
 
-struct Shot {
+struct TraceEvent {
   std::string_view stage;
   int iteration = 0;  // From 1 within the stage; 0 for the stage's result.
   std::optional<double> residual;
@@ -51,8 +51,8 @@ class Recording {
 
   [[nodiscard]] bool keepsPositions() const { return mostPositions_ > 0; }
 
-  std::vector<Shot> shots;
-  Shot next;
+  std::vector<TraceEvent> events;
+  TraceEvent next;
   std::vector<double> tried;  // Times, since detection last reported.
   bool full = false;          // Something has been left out.
 

@@ -34,4 +34,8 @@ struct Bounds {
   [[nodiscard]] double longestSide() const { return size()[longestAxis()]; }
 };
 
+inline Bounds padded(const Bounds& bounds, double margin) {
+  return {bounds.low - Vec3d{margin, margin, margin}, bounds.high + Vec3d{margin, margin, margin}};
+}
+
 }  // namespace pleat

@@ -11,7 +11,7 @@ namespace {
 
 using Weights = std::array<double, 4>;
 
-constexpr double kLeastFill = 1e-9;
+constexpr double kMinFill = 1e-9;
 
 Bounds boundsOf(const Corners& corners, const std::vector<Vec3d>& nodes) {
   Bounds box;
@@ -91,7 +91,7 @@ std::vector<Cage::Place> placeVertices(const Mesh& surface, const TetMesh& latti
     tree.forItems([&](const Bounds& box) { return box.contains(point); },
                   [&](int t) {
                     const Weights weights = barycentric(point, lattice.tetrahedra[t], lattice.nodes);
-                    const double depth = std::ranges::min(weights) - (fills[t] < kLeastFill ? kHandicap : 0);
+                    const double depth = std::ranges::min(weights) - (fills[t] < kMinFill ? kHandicap : 0);
                     if (depth <= deepest) return;
                     deepest = depth;
                     best = {vertex, t, weights};
@@ -133,7 +133,7 @@ Cage buildCage(const Mesh& surface, double cell) {
   std::vector<int> renumbered;
   for (size_t t = 0; t < lattice.tetrahedra.size(); ++t) {
     renumbered.push_back(static_cast<int>(cage.fills.size()));
-    if (fills[t] < kLeastFill && !holdsVertex[t]) continue;
+    if (fills[t] < kMinFill && !holdsVertex[t]) continue;
     cage.mesh.tetrahedra.push_back(lattice.tetrahedra[t]);
     cage.fills.push_back(fills[t]);
   }

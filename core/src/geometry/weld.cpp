@@ -51,11 +51,11 @@ std::vector<Key> ranks(const std::vector<Vec3d>& positions) {
 double floatRounding(const Bounds& bounds) {
   constexpr double kOfSize = 1e-6;        // 8 units in the last place, as after a few operations.
   constexpr double kOfDistance = 2.4e-7;  // 2 units, since floats are coarser far from the origin.
-  constexpr double kMostOfSize = 1e-4;  // A mesh that lies further out than this allows was made in doubles.
+  constexpr double kMaxOfSize = 1e-4;  // A mesh that lies further out than this allows was made in doubles.
   double distance = 0;
   for (int k = 0; k < 3; ++k) distance = std::max({distance, -bounds.low[k], bounds.high[k]});
   const double size = bounds.longestSide();
-  return std::clamp(kOfDistance * distance, kOfSize * size, kMostOfSize * size);
+  return std::clamp(kOfDistance * distance, kOfSize * size, kMaxOfSize * size);
 }
 
 /// How far each vertex may be from one that it joins. Fine detail in a large mesh is not rounding.
@@ -76,7 +76,7 @@ std::vector<double> reaches(const Mesh& mesh, const std::vector<int>& first, dou
 /// Sends each vertex of `first` on to an earlier one that is within the reach of both. That one has joined
 /// none itself, so a row of close vertices does not shrink to a point.
 void closeSeams(const Mesh& mesh, std::vector<int>& first) {
-  constexpr int kMostTried = 64;  // In one cell, which bounds the work on a mesh that is nearly all in one.
+  constexpr int kMaxTried = 64;  // In one cell, which bounds the work on a mesh that is nearly all in one.
   if (mesh.triangles.empty()) return;
   const Bounds bounds = boundsOfFaces(mesh);
   const double rounding = floatRounding(bounds);
@@ -97,7 +97,7 @@ void closeSeams(const Mesh& mesh, std::vector<int>& first) {
 
   const auto searchCell = [&](const Key& cell, int v) {
     auto entry = std::lower_bound(byCell.begin(), byCell.end(), std::pair{cell, 0});
-    for (int tried = 0; tried < kMostTried && entry != byCell.end() && entry->first == cell;
+    for (int tried = 0; tried < kMaxTried && entry != byCell.end() && entry->first == cell;
          ++tried, ++entry) {
       const int other = entry->second;
       const Vec3d gap = x[other] - x[v];

@@ -157,6 +157,12 @@ struct Model {
   std::vector<Join> joins;
 };
 
+/// The body that a particle belongs to.
+int bodyOf(const Model& model, int particle);
+
+/// For each body, the lowest-numbered one that joins connect it to.
+std::vector<int> joinedGroups(const Model& model);
+
 /// Null if the particle is not of the body's skin.
 const SkinPoint* skinPointOf(int particle, const Body& body);
 

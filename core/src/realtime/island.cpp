@@ -5,12 +5,12 @@
 #include <set>
 #include <utility>
 
-#include "realtime/tracing.hpp"
+#include "realtime/support/tracing.hpp"
 
 namespace pleat::realtime {
 namespace {
 
-// Spans lengthen after one that needed no more repair than this,
+// Collision steps lengthen after one that needed no more repair than this,
 constexpr int kCalmRounds = 3;
 constexpr int kCalmHits = 20;
 constexpr float kCalmPush = 0.2F;  // Leeways.
@@ -19,7 +19,7 @@ constexpr int kBusyHits = 200;
 
 constexpr float kFurthest = 1e9F;  // m
 /// m. The origin moves when the bodies have left it by their own size, but by no less than this.
-constexpr double kLeastOriginShift = 0.25;
+constexpr double kMinOriginShift = 0.25;
 
 bool isFinite(const Points& x) {
   unsigned finite = kAllLanes;
@@ -27,7 +27,7 @@ bool isFinite(const Points& x) {
   return finite == kAllLanes;
 }
 
-Schedule::Load loadOf(const Guard::Verdict& verdict) {
+Schedule::Load loadOf(const CcdPass::Verdict& verdict) {
   if (verdict.hits > kBusyHits) return Schedule::Load::Busy;
   const bool calm = verdict.rounds <= kCalmRounds && verdict.hits <= kCalmHits && verdict.push <= kCalmPush &&
                     !verdict.stopped;
@@ -76,13 +76,13 @@ Island::Island(const Model& scene, std::vector<int> parts, const SceneState& sta
           model_, particles_,
           pick(state.obstaclePoses, model_.obstacles.size(), [&](int k) { return subscene_.obstacle(k); }),
           state.frame / scene.fps),
-      rigids_(model_, particles_),
-      stepper_(model_, particles_, surface_, exempt_, pins_, obstacles_, rigids_),
-      guard_(particles_, surface_, pins_, obstacles_, exempt_),
+      rigidBodies_(model_, particles_),
+      stepper_(model_, particles_, surface_, exempt_, pins_, obstacles_, rigidBodies_),
+      ccd_(particles_, surface_, pins_, obstacles_, exempt_),
       sweeps_(model_.bodies.size()) {
   takeUp(state);
   if (state.frame == 0) {
-    guard_.exemptTouching(now_.motion.x);
+    ccd_.exemptTouching(now_.motion.x);
   } else {
     takeUp(pairs);
     pins_.loosenStrays(now_.motion.x);
@@ -115,11 +115,11 @@ void Island::takeUp(const SceneState& state) {
       motion.rigids.emplace_back(state.rigids[parts()[k]]).pose.translation -= particles_.origin;
   }
   Work unused = 0;
-  rigids_.place(motion, unused);
+  rigidBodies_.place(motion, unused);
   obstacles_.followOrigin({}, motion.x);
   now_.drift = motion.v;
   now_.shortfall.resize(motion.x.size());
-  now_.squeeze.resize(motion.x.size());
+  now_.penetrationRatio.resize(motion.x.size());
 }
 
 void Island::takeUp(std::span<const ScenePair> pairs) {
@@ -176,7 +176,7 @@ Bounds Island::boundsOf(int body) const {
 void Island::followBodies() {
   Bounds bounds;
   for (int k = 0; k < particles_.bodyCount; ++k) bounds.add(sweeps_[k] = boundsOf(k));
-  if (norm(bounds.centre() - particles_.origin) < std::max(bounds.longestSide(), kLeastOriginShift)) return;
+  if (norm(bounds.centre() - particles_.origin) < std::max(bounds.longestSide(), kMinOriginShift)) return;
   const Vec3d shift = originFor(bounds) - particles_.origin;
   particles_.origin += shift;
   Motion& motion = now_.motion;
@@ -186,7 +186,7 @@ void Island::followBodies() {
   }
   for (RigidMotion& rigid : motion.rigids) rigid.pose.translation -= shift;
   obstacles_.followOrigin(toPoint(shift), motion.x);
-  guard_.forgetPositions();
+  ccd_.forgetPositions();
 }
 
 void Island::step(const SceneState& state, const std::optional<Grab>& grab, FrameReport& report,
@@ -194,7 +194,7 @@ void Island::step(const SceneState& state, const std::optional<Grab>& grab, Fram
   subscene_.refresh();
   particles_.scenePositions = state.positions;
   followBodies();
-  guard_.reviewExemptions(now_.motion.x);
+  ccd_.reviewExemptions(now_.motion.x);
   const Event* event = latestEvent(model_.events, state.frame, model_.fps);
   stepper_.setConditions(event != nullptr ? event->conditions : firstConditions_);
   const std::optional<int> held = grab ? subscene_.ownParticle(grab->particle) : std::nullopt;
@@ -202,42 +202,43 @@ void Island::step(const SceneState& state, const std::optional<Grab>& grab, Fram
 
   Frame frame{report, stopwatch};
   schedule_.beginFrame(state.frame, stepper_.stepCost());
-  while (!schedule_.frameIsDone() && report.divergence.empty()) trySpan(frame);
+  while (!schedule_.frameIsDone() && report.divergence.empty()) tryCollisionStep(frame);
   report.work += frame.work;
   report.substeps = std::max(report.substeps, frame.substeps);
 }
 
-// A repair strains the cloth. It may put back what the span has lost, and a tolerated fraction of what is in
-// play.
+// A repair strains the cloth. It may put back what the collision step has lost, and a tolerated fraction of
+// what is in play.
 bool Island::repairAddsEnergy() {
   const double elastic = stepper_.elasticEnergy(now_);
   const double tolerated =
       model_.tolerance * (elastic + stepper_.energyOfMotion(now_.motion, false) +
                           particles_.totalMass * norm(model_.gravity) * model_.thickness);
-  guard_.swapProposed(now_.motion.x);
+  ccd_.swapProposed(now_.motion.x);
   const double added = elastic - stepper_.elasticEnergy(now_);
-  guard_.swapProposed(now_.motion.x);
+  ccd_.swapProposed(now_.motion.x);
   return added > tolerated &&
          elastic + stepper_.energyOfMotion(now_.motion, true) >
              stepper_.elasticEnergy(safe_) + stepper_.energyOfMotion(safe_.motion, true) + tolerated;
 }
 
-// Steps one span and has it guarded. If it is rejected, leaves everything as it was but the schedule and the
-// substeps.
-void Island::trySpan(Frame& frame) {
+// Steps one collision step and has it guarded. If it is rejected, leaves everything as it was but the
+// schedule and the substeps.
+void Island::tryCollisionStep(Frame& frame) {
   auto& [report, stopwatch, work, substeps] = frame;
   const Work atStart = work;
-  const Span span = schedule_.nextSpan(work, stepper_.pace(now_));
+  const CollisionStep interval = schedule_.nextCollisionStep(work, stepper_.pace(now_));
   trace::stage(trace::kStart, traced(particles_, now_.motion.x));
-  const bool searched = stepper_.prepare(span, now_, guard_.stillness(), work, schedule_.trialLimit(work));
+  const bool searched = stepper_.prepare(interval, now_, ccd_.verletSkin(), work, schedule_.trialLimit(work));
   stopwatch.lap(Stage::Search);
   if (!searched && schedule_.shorten(work, true)) return;
 
   safe_ = now_;
   Work allSteps = 0;
-  const std::optional<int> steps = stepper_.advance(span, now_, allSteps, stopwatch);
-  // What the materials need beyond the span's own steps is never refused, so the budget does not count it.
-  const Work stepping = steps ? allSteps * span.steps / *steps : 0;
+  const std::optional<int> steps = stepper_.advance(interval, now_, allSteps, stopwatch);
+  // What the materials need beyond the collision step's own steps is never refused, so the budget does not
+  // count it.
+  const Work stepping = steps ? allSteps * interval.steps / *steps : 0;
   report.work += allSteps - stepping;
   work += stepping;
   if (!steps) {
@@ -254,25 +255,25 @@ void Island::trySpan(Frame& frame) {
   }
   obstacles_.setVelocities(safe_.motion.x, now_.motion);
 
-  Guard::Verdict verdict = guard_.repair(safe_.motion, now_.motion, work, schedule_.trialLimit(work));
+  CcdPass::Verdict verdict = ccd_.repair(safe_.motion, now_.motion, work, schedule_.trialLimit(work));
   if ((!verdict.accepted || (verdict.rounds > 0 && repairAddsEnergy())) &&
       schedule_.shorten(work, verdict.crowded)) {
     trace::stage("span rejected, to be tried shorter", traced(particles_, now_.motion.x));
     std::swap(now_, safe_);
-    stopwatch.lap(Stage::Guard);
+    stopwatch.lap(Stage::Ccd);
     return;
   }
-  if (!verdict.accepted) verdict = guard_.insist(safe_.motion, now_.motion, work);
+  if (!verdict.accepted) verdict = ccd_.insist(safe_.motion, now_.motion, work);
 
-  guard_.commit(now_.motion, work);
+  ccd_.commit(now_.motion, work);
   trace::stage("span accepted", traced(particles_, now_.motion.x));
-  now_.learn(guard_.near());
-  stepper_.settle(span, guard_.moved(), now_, work);
+  now_.learn(ccd_.near());
+  stepper_.settle(interval, ccd_.moved(), now_, work);
   schedule_.accept(stepping, work - atStart - stepping, loadOf(verdict));
   for (int k = 0; k < particles_.bodyCount; ++k) sweeps_[k].add(boundsOf(k));
   substeps += *steps;
   report.unresolved |= verdict.stopped;
-  stopwatch.lap(Stage::Guard);
+  stopwatch.lap(Stage::Ccd);
 }
 
 void Island::warnOfExemptions(std::vector<std::string>& warnings) const {
@@ -300,7 +301,7 @@ void Island::publish(SceneState& state, FrameReport& report) {
     const std::span positions = std::span(state.positions).subspan(from, to - from);
     const std::span velocities = std::span(state.velocities).subspan(from, to - from);
     if (part.isBall) {
-      rigids_.publishBall(motion, part.rigid, positions, velocities);
+      rigidBodies_.publishBall(motion, part.rigid, positions, velocities);
     } else {
       for (int i = 0; i < to - from; ++i) {
         positions[i] = toVec3d(motion.x[part.first + i]) + particles_.origin;

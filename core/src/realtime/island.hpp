@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "geometry/bounds.hpp"
-#include "realtime/guard/guard.hpp"
+#include "realtime/ccd/ccd_pass.hpp"
 #include "realtime/stepper.hpp"
 #include "realtime/subscene.hpp"
 
@@ -58,7 +58,7 @@ class Island {
   [[nodiscard]] Bounds boundsOf(int body) const;
   void followBodies();
   bool repairAddsEnergy();
-  void trySpan(Frame& frame);
+  void tryCollisionStep(Frame& frame);
   void warnOfExemptions(std::vector<std::string>& warnings) const;
 
   const Model& scene_;
@@ -71,11 +71,11 @@ class Island {
   ExemptPairs exempt_;
   Pins pins_;
   Obstacles obstacles_;
-  Rigids rigids_;
+  RigidBodies rigidBodies_;
   Snapshot now_;
-  Snapshot safe_;  // Where the span began.
+  Snapshot safe_;  // Where the collision step began.
   Stepper stepper_;
-  Guard guard_;
+  CcdPass ccd_;
   std::vector<Bounds> sweeps_;
 };
 

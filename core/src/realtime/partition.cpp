@@ -4,8 +4,8 @@
 #include <numeric>
 #include <utility>
 
-#include "realtime/points.hpp"
-#include "realtime/subscene.hpp"
+#include "model/obstacle_bounds.hpp"
+#include "realtime/support/points.hpp"
 
 namespace pleat::realtime {
 namespace {
@@ -15,24 +15,7 @@ constexpr double kLookAhead = 0.05;  // s
 constexpr double kMargin = 0.1;      // m
 constexpr std::size_t kMaxCopiedTriangles = 2000;
 
-Bounds padded(const Bounds& bounds, double margin) {
-  return {bounds.low - Vec3d{margin, margin, margin}, bounds.high + Vec3d{margin, margin, margin}};
-}
-
 }  // namespace
-
-Bounds startBoundsOf(const Obstacle& obstacle) {
-  if (obstacle.shape == Shape::Plane) return padded({{}, {}}, Bounds::kFar);
-  Bounds bounds;
-  for (const Vec3d& p : obstacle.mesh.positions) bounds.add(obstacle.placement.apply(p));
-  if (obstacle.shape == Shape::Mesh) return bounds;
-  const Vec3d half = obstacle.shape == Shape::Box ? obstacle.size / 2 : Vec3d{0, obstacle.length / 2, 0};
-  for (int corner = 0; corner < 8; ++corner) {
-    const auto side = [&](int axis) { return (corner >> axis & 1) != 0 ? half[axis] : -half[axis]; };
-    bounds.add(obstacle.placement.apply({side(0), side(1), side(2)}));
-  }
-  return padded(bounds, 1.01 * obstacle.radius);  // A cylinder collides as a prism round it.
-}
 
 Partition::Partition(const Model& scene)
     : scene_(scene),

@@ -13,9 +13,6 @@
 
 namespace pleat::realtime {
 
-/// A box round the obstacle as it is placed, before any keyframe.
-Bounds startBoundsOf(const Obstacle& obstacle);
-
 /// Parts are numbered as in Subscene.
 class Partition {
  public:

@@ -4,15 +4,15 @@
 #include <cmath>
 #include <utility>
 
-#include "realtime/accuracy.hpp"
+#include "realtime/support/accuracy.hpp"
 
 namespace pleat::realtime {
 namespace {
 
-constexpr double kLongestSpan = 1.0 / 60;  // s
-constexpr double kGentleTravel = 2;        // Edges per span.
-constexpr int kPatience = 6;               // Calm spans.
-constexpr int kLeastSteps = 8;             // Per span, while steps can be refined.
+constexpr double kMaxCollisionStep = 1.0 / 60;  // s
+constexpr double kGentleTravel = 2;             // Edges per collision step.
+constexpr int kPatience = 6;                    // Calm collision steps.
+constexpr int kMinSteps = 8;                    // Per collision step, while steps can be refined.
 
 /// The budget of a frame for retries is this, or as much per so many particles.
 constexpr Work kBudget = 40'000'000;
@@ -23,13 +23,13 @@ constexpr double kParticlesPerBudget = 1500;
 Schedule::Schedule(const Model& model)
     : fps_(model.fps),
       baseSteps_(model.substeps.value_or(
-          2 * static_cast<int>(std::ceil(leastStepRate(model) / model.fps / 2 - 1e-9)))),
+          2 * static_cast<int>(std::ceil(minSubstepRate(model) / model.fps / 2 - 1e-9)))),
       finestStep_(model.substeps ? kTicksPerStep : 1),
-      shortestSpan_(model.substeps ? kTicksPerStep : 4),
+      minTicks_(model.substeps ? kTicksPerStep : 4),
       leastBudget_(static_cast<Work>(
           static_cast<double>(kBudget) *
           std::max(1.0, static_cast<double>(model.positions.size()) / kParticlesPerBudget))),
-      wanted_(kLongestSpan) {}
+      wanted_(kMaxCollisionStep) {}
 
 void Schedule::beginFrame(int frame, Work stepCost) {
   frame_ = frame;
@@ -41,19 +41,19 @@ void Schedule::beginFrame(int frame, Work stepCost) {
 }
 
 int Schedule::ticksIn(double seconds) const {
-  return std::max(shortestSpan_,
-                  static_cast<int>(std::lround(std::min(seconds, kLongestSpan) * fps_ * frameTicks())));
+  return std::max(minTicks_,
+                  static_cast<int>(std::lround(std::min(seconds, kMaxCollisionStep) * fps_ * frameTicks())));
 }
 
 int Schedule::stepTicksFor(int ticks) const {
   int step = kTicksPerStep;
-  while (step > finestStep_ && (step * kLeastSteps > ticks || done_ % step != 0)) step /= 2;
+  while (step > finestStep_ && (step * kMinSteps > ticks || done_ % step != 0)) step /= 2;
   return step;
 }
 
 Work Schedule::workToFinish(int ticks) const {
   const int left = frameTicks() - done_;
-  const int step = std::clamp(ticks / kLeastSteps, finestStep_, kTicksPerStep);
+  const int step = std::clamp(ticks / kMinSteps, finestStep_, kTicksPerStep);
   return (left + ticks - 1) / ticks * overheadWork_ + left / step * stepWork_;
 }
 
@@ -62,18 +62,19 @@ bool Schedule::affords(int ticks, Work spent) const {
   return spent < budget_ / 3 || spent + workToFinish(ticks) < budget_ * 4 / 5;
 }
 
-Span Schedule::nextSpan(Work spent, double pace) {
+CollisionStep Schedule::nextCollisionStep(Work spent, double pace) {
   const int left = frameTicks() - done_;
   gentle_ = ticksIn(kGentleTravel / (pace + 1e-9));
   int ticks = ticksIn(wanted_);
   while (2 * ticks <= gentle_ && !affords(ticks, spent)) ticks *= 2;
 
-  // Contacts are solved every second step, so a span takes pairs of steps. It leaves no short span behind.
+  // Contacts are solved every second step, so a collision step takes pairs of steps. It leaves no short
+  // collision step behind.
   const int step = stepTicksFor(ticks);
   const int whole = step * std::clamp(ticks / step, 1, 2);
   current_ = std::max(ticks / whole * whole, step);
   // Coarser steps can start only on a whole step.
-  if (done_ % kTicksPerStep != 0 && ticks >= 2 * kLeastSteps * step) {
+  if (done_ % kTicksPerStep != 0 && ticks >= 2 * kMinSteps * step) {
     current_ = kTicksPerStep - done_ % kTicksPerStep;
   }
   if (current_ + current_ / 4 >= left) current_ = left;
@@ -83,15 +84,13 @@ Span Schedule::nextSpan(Work spent, double pace) {
   return {timeAt(done_), timeAt(done_ + current_), currentSteps_};
 }
 
-Work Schedule::trialLimit(Work spent) const {
-  return current_ > shortestSpan_ ? spent + trialWork_ : kNoLimit;
-}
+Work Schedule::trialLimit(Work spent) const { return current_ > minTicks_ ? spent + trialWork_ : kNoLimit; }
 
 bool Schedule::shorten(Work spent, bool crowded) {
-  const int shorter = std::max(current_ / (crowded ? 4 : 2), shortestSpan_);
+  const int shorter = std::max(current_ / (crowded ? 4 : 2), minTicks_);
   wanted_ = std::min(wanted_, shorter / (fps_ * frameTicks()));
-  // If the span was an attempt at a longer one, the next attempt can wait.
-  calmSpansNeeded_ = std::exchange(lengthened_, false) ? kPatience : std::max(calmSpansNeeded_, 2);
+  // If the collision step was an attempt at a longer one, the next attempt can wait.
+  calmStepsNeeded_ = std::exchange(lengthened_, false) ? kPatience : std::max(calmStepsNeeded_, 2);
   if (crowded) trialWork_ *= 2;
   return shorter < current_ && (crowded || current_ > gentle_ || affords(shorter, spent));
 }
@@ -102,13 +101,13 @@ void Schedule::accept(Work stepping, Work overhead, Load load) {
   overheadWork_ = overhead;
   trialWork_ = std::max(budget_ / 12, 3 * overhead);
   if (load == Load::Busy) {
-    wanted_ = std::max(wanted_ / 2, shortestSpan_ / (fps_ * frameTicks()));
-    if (lengthened_) calmSpansNeeded_ = kPatience;
+    wanted_ = std::max(wanted_ / 2, minTicks_ / (fps_ * frameTicks()));
+    if (lengthened_) calmStepsNeeded_ = kPatience;
   }
   const bool fullLength = 4 * current_ >= 3 * std::min(ticksIn(wanted_), frameTicks());
-  if (load == Load::Calm) calmSpansNeeded_ = std::max(calmSpansNeeded_ - 1, 0);
-  lengthened_ = load == Load::Calm && calmSpansNeeded_ == 0 && fullLength && wanted_ < kLongestSpan;
-  if (lengthened_) wanted_ = std::min(2 * wanted_, kLongestSpan);
+  if (load == Load::Calm) calmStepsNeeded_ = std::max(calmStepsNeeded_ - 1, 0);
+  lengthened_ = load == Load::Calm && calmStepsNeeded_ == 0 && fullLength && wanted_ < kMaxCollisionStep;
+  if (lengthened_) wanted_ = std::min(2 * wanted_, kMaxCollisionStep);
 }
 
 }  // namespace pleat::realtime

@@ -1,18 +1,18 @@
-// Cuts a frame into spans, each of which is searched, stepped and guarded once.
+// Cuts a frame into collision steps, each of which is searched, stepped and guarded once.
 //
-// A span that the guard rejects is tried again, shorter; short spans also take finer steps. A jam would be
-// rejected at any length, so retries have a budget. Beyond it, the guard has to make do with the span that it
-// is given.
+// A collision step that the CCD pass rejects is tried again, shorter; short collision steps also take finer
+// steps. A jam would be rejected at any length, so retries have a budget. Beyond it, the CCD pass has to make
+// do with the collision step that it is given.
 #pragma once
 
 #include <cstdint>
 
 #include "model/model.hpp"
-#include "realtime/work.hpp"
+#include "realtime/support/work.hpp"
 
 namespace pleat::realtime {
 
-struct Span {
+struct CollisionStep {
   double start = 0;  // s
   double end = 0;
   int steps = 0;  // At least. The materials may ask for more, which the budget does not count.
@@ -22,7 +22,7 @@ struct Span {
 
 class Schedule {
  public:
-  /// How much repair an accepted span needed.
+  /// How much repair an accepted collision step needed.
   enum class Load : std::uint8_t { Calm, Fair, Busy };
 
   explicit Schedule(const Model& model);
@@ -32,14 +32,14 @@ class Schedule {
   [[nodiscard]] bool frameIsDone() const { return done_ == frameTicks(); }
 
   /// `pace` is as Integrator gives it.
-  Span nextSpan(Work spent, double pace);
+  CollisionStep nextCollisionStep(Work spent, double pace);
 
-  /// The limit on the work done by the time that a search or a repair of this span ends.
+  /// The limit on the work done by the time that a search or a repair of this collision step ends.
   [[nodiscard]] Work trialLimit(Work spent) const;
 
   /// After a rejection, which was `crowded` if it came from a limit. Returns whether to try again.
   bool shorten(Work spent, bool crowded);
-  /// `stepping` and `overhead` are the work of the span's steps, and of the rest.
+  /// `stepping` and `overhead` are the work of the collision step's steps, and of the rest.
   void accept(Work stepping, Work overhead, Load load);
 
  private:
@@ -54,20 +54,20 @@ class Schedule {
 
   double fps_;
   int baseSteps_;
-  int finestStep_, shortestSpan_;  // Ticks.
+  int finestStep_, minTicks_;  // Ticks.
   Work leastBudget_;
 
   int frame_ = 0;
   Work budget_ = 0;
   int done_ = 0;  // Ticks.
 
-  double wanted_;            // s; the length of span that the guard has been coping with.
-  bool lengthened_ = false;  // After the last span.
-  int calmSpansNeeded_ = 0;  // Before it is lengthened.
+  double wanted_;            // s; the length of collision step that the CCD pass has been coping with.
+  bool lengthened_ = false;  // After the last collision step.
+  int calmStepsNeeded_ = 0;  // Before it is lengthened.
   int current_ = 0;          // Ticks.
-  int gentle_ = 0;           // Ticks; the longest span in which stopping a few particles tears nothing.
+  int gentle_ = 0;  // Ticks; the longest collision step in which stopping a few particles tears nothing.
   int currentSteps_ = 0;
-  Work stepWork_ = 0, overheadWork_ = 0;  // As in the last span.
+  Work stepWork_ = 0, overheadWork_ = 0;  // As in the last collision step.
   Work trialWork_ = 0;
 };
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "realtime/drivers/pinch.hpp"
-#include "realtime/drivers/tow.hpp"
-#include "realtime/tracing.hpp"
+#include "realtime/attachments/spring_drive.hpp"
+#include "realtime/contact/pinch.hpp"
+#include "realtime/support/tracing.hpp"
 
 namespace pleat::realtime {
 namespace {
@@ -16,10 +16,10 @@ constexpr int kStepsPerGust = 4;
 constexpr int kDriftSteps = 4;
 constexpr int kStepsPerErrorCheck = 10;
 
-constexpr int kMaxContactsPerParticle = 16;  // Beyond these a wad is left to the guard.
+constexpr int kMaxContactsPerParticle = 16;  // Beyond these a wad is left to the CCD pass.
 
-constexpr float kRecoveryRate = 10;   // Thicknesses per second.
-constexpr float kLeastImpact = 0.2F;  // m/s
+constexpr float kRecoveryRate = 10;  // Thicknesses per second.
+constexpr float kMinImpact = 0.2F;   // m/s
 
 // Of a contact's gap: under load it is solved often enough to lose no more than the first. If that cannot be
 // done, the pins that pull slow down, and stop at the second.
@@ -33,25 +33,25 @@ constexpr double kUnbearableStrain = 0.06;
 }  // namespace
 
 Stepper::Stepper(const Model& model, Particles& particles, const Surface& surface, const ExemptPairs& exempt,
-                 Pins& pins, Obstacles& obstacles, Rigids& rigids)
+                 Pins& pins, Obstacles& obstacles, RigidBodies& rigids)
     : model_(model),
       particles_(particles),
       pins_(pins),
       obstacles_(obstacles),
-      rigids_(rigids),
+      rigidBodies_(rigids),
       integrator_(model, particles),
       skin_(model, particles),
       elasticity_(model, particles),
-      control_(model, elasticity_.trueRates(), elasticity_.leastBendingRate()),
+      control_(model, elasticity_.trueRates(), elasticity_.minBendingRate()),
       air_(model, particles),
-      ties_(model, particles, pins),
+      attachments_(model, particles, pins),
       search_(particles, surface),
       pairSearch_(particles, surface),
       vertexFace_(particles, exempt),
       edgeEdge_(particles, exempt),
       rigidContacts_(particles, obstacles, exempt),
-      solids_(model, particles, obstacles),
-      hand_(model, particles, surface, solids_),
+      primitives_(model, particles, obstacles),
+      grab_(model, particles, surface, primitives_),
       uncorrected_(particles.firstObstacle),
       present_(particles.firstObstacle) {}
 
@@ -67,22 +67,23 @@ void Stepper::setConditions(const Conditions& conditions) {
 }
 
 Work Stepper::stepCost() const {
-  return particles_.firstObstacle * cost::kParticleStep + elasticity_.stepCost() + ties_.sweepCost();
+  return particles_.firstObstacle * cost::kParticleStep + elasticity_.stepCost() + attachments_.sweepCost();
 }
 
-bool Stepper::prepare(const Span& span, Snapshot& now, const Stillness& stillness, Work& work, Work limit) {
+bool Stepper::prepare(const CollisionStep& interval, Snapshot& now, const VerletSkin& verletSkin, Work& work,
+                      Work limit) {
   const Points& x = now.motion.x;
-  pins_.plan(span.start, span.duration(), now.motion);
+  pins_.plan(interval.start, interval.duration(), now.motion);
   limitPins(now, work);
-  obstacles_.plan(span.start, span.duration());
+  obstacles_.plan(interval.start, interval.duration());
 
-  integrator_.predict(x, now.drift, static_cast<float>(span.duration()), expected_);
+  integrator_.predict(x, now.drift, static_cast<float>(interval.duration()), expected_);
   pins_.predict(expected_);
   obstacles_.predict(expected_);
-  solids_.findNearby(x, expected_, work);
-  solids_.keepOut(expected_);
+  primitives_.findNearby(x, expected_, work);
+  primitives_.keepOut(expected_);
 
-  markForSearch(span, now, stillness);
+  markForSearch(interval, now, verletSkin);
   const bool foundFaces = search_.find(x, expected_, work, limit);
   const bool foundPairs = pairSearch_.find(x, expected_, work, limit);
   const int most = kMaxContactsPerParticle * std::max(particles_.firstObstacle, 256);
@@ -99,11 +100,12 @@ bool Stepper::prepare(const Span& span, Snapshot& now, const Stillness& stillnes
 }
 
 // What lies still has its contacts already.
-void Stepper::markForSearch(const Span& span, const Snapshot& now, const Stillness& stillness) {
-  const auto duration = static_cast<float>(span.duration());
+void Stepper::markForSearch(const CollisionStep& interval, const Snapshot& now,
+                            const VerletSkin& verletSkin) {
+  const auto duration = static_cast<float>(interval.duration());
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     if (particles_.mass[i] == 0) continue;
-    if (stillness.wasStirred(i) || !stillness.allows(i, now.motion.x[i] + now.drift[i] * duration))
+    if (verletSkin.hasLeftSkin(i) || !verletSkin.allows(i, now.motion.x[i] + now.drift[i] * duration))
       search_.markParticle(i);
   }
   for (int k = 0; k < particles_.obstacleCount(); ++k) {
@@ -116,13 +118,13 @@ void Stepper::markForSearch(const Span& span, const Snapshot& now, const Stillne
 }
 
 void Stepper::limitObstacles(const Snapshot& now, Work& work) {
-  touches_.clear();
-  vertexFace_.listTouches(touches_);
-  edgeEdge_.listTouches(touches_);
-  rigidContacts_.listTouches(touches_);
-  solids_.listTouches(now.motion.x, touches_);
-  work += countOf(touches_) * cost::kContactSetUp;
-  obstacles_.restrict(findPinches(touches_, now.squeeze, now.motion.x, particles_, obstacles_));
+  closed_.clear();
+  vertexFace_.listClosed(closed_);
+  edgeEdge_.listClosed(closed_);
+  rigidContacts_.listClosed(closed_);
+  primitives_.listClosed(now.motion.x, closed_);
+  work += countOf(closed_) * cost::kContactSetUp;
+  obstacles_.restrict(findPinches(closed_, now.penetrationRatio, now.motion.x, particles_, obstacles_));
 }
 
 // A pin pulls if its move would add elastic energy, faster than a loose pin's force could.
@@ -148,26 +150,29 @@ void Stepper::limitPins(Snapshot& now, Work& work) {
     const double force = (ahead - elasticity_.energy(probed, now.memory)) / (2 * distance);
     work += 2 * elasticity_.stepCost();
     const Part& part = particles_.parts[particles_.partOf[model_.pins[pin].particles.front()]];
-    if (force > kTowAcceleration * part.mass) pins_.holdBack(pin, fraction);
+    if (force > kDriveAcceleration * part.mass) pins_.holdBack(pin, fraction);
   }
 }
 
-std::optional<int> Stepper::advance(const Span& span, Snapshot& now, Work& work, Stopwatch& stopwatch) {
-  const Substeps substeps = control_.plan(span.duration(), span.steps);
+std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now, Work& work,
+                                    Stopwatch& stopwatch) {
+  const Substeps substeps = control_.plan(interval.duration(), interval.steps);
   const int count = substeps.count;
   const float seconds = substeps.step.seconds;
   const auto timeAfter = [&](int steps) {
-    return steps == count ? span.end : span.start + span.duration() * steps / count;
+    return steps == count ? interval.end : interval.start + interval.duration() * steps / count;
   };
-  const auto scaled = [&](int leastSteps) { return static_cast<int>(Work{leastSteps} * count / span.steps); };
+  const auto scaled = [&](int leastSteps) {
+    return static_cast<int>(Work{leastSteps} * count / interval.steps);
+  };
   const int perGust = scaled(kStepsPerGust);
   const int perCheck = scaled(kStepsPerErrorCheck);
   const int driftSteps = std::min(scaled(kDriftSteps), count);
 
   Motion& motion = now.motion;
   elasticity_.tune(substeps, pins_.takeChange(), motion, now.memory, work);
-  rigids_.begin(motion, seconds);
-  ties_.begin(span.start, motion);
+  rigidBodies_.begin(motion, seconds);
+  attachments_.begin(interval.start, motion);
   before_.x = motion.x;
   for (int i = 0; i < particles_.firstObstacle; ++i) before_.x[i] += now.shortfall[i];
   before_.fine = motion.fine;
@@ -220,23 +225,23 @@ std::optional<int> Stepper::advance(const Span& span, Snapshot& now, Work& work,
 void Stepper::takeStep(double time, float seconds, Snapshot& now, Work& work) {
   Motion& motion = now.motion;
   integrator_.advance(motion, seconds);
-  rigids_.advance(motion, conditions_.gravity);
+  rigidBodies_.advance(motion, conditions_.gravity);
   pins_.place(time, seconds, motion);
   elasticity_.follow(motion);
-  hand_.follow(motion);
-  ties_.follow(time, motion);
+  grab_.follow(motion);
+  attachments_.follow(time, motion);
 
-  ties_.solve(seconds, motion);
+  attachments_.solve(seconds, motion);
   elasticity_.solveConstraints(seconds, motion, now.memory, work);
-  pins_.towLoose(seconds, motion);
-  hand_.tow(seconds, motion);
-  rigids_.updateVelocities(motion);
-  work += particles_.firstObstacle * cost::kParticleStep + ties_.sweepCost();
+  pins_.pullLoose(seconds, motion);
+  grab_.pull(seconds, motion);
+  rigidBodies_.updateVelocities(motion);
+  work += particles_.firstObstacle * cost::kParticleStep + attachments_.sweepCost();
 }
 
 ContactLaw Stepper::lawFor(float seconds) const {
   return {kRecoveryRate * particles_.thickness * seconds, static_cast<float>(model_.restitution),
-          kLeastImpact * seconds};
+          kMinImpact * seconds};
 }
 
 void Stepper::sweepContacts(float seconds, Motion& motion, Work& work) {
@@ -244,7 +249,7 @@ void Stepper::sweepContacts(float seconds, Motion& motion, Work& work) {
   std::copy_n(motion.x.begin(), uncorrected_.size(), uncorrected_.begin());
   edgeEdge_.solve(motion.x, before_.x, law, work);
   vertexFace_.solve(motion.x, before_.x, law, work);
-  solids_.solve(motion.x, before_.x, law, work);
+  primitives_.solve(motion.x, before_.x, law, work);
   skin_.passOnPushes(motion.x);
   integrator_.updateVelocities(motion, uncorrected_, seconds);
 }
@@ -266,12 +271,12 @@ void Stepper::anticipateContacts(float seconds, float step, Motion& motion, Work
 
 void Stepper::solveContacts(float seconds, Motion& motion, Work& work) {
   skin_.place(motion, work);
-  rigids_.place(motion, work);
+  rigidBodies_.place(motion, work);
   rigidContacts_.solve(motion, before_, lawFor(seconds), seconds, work);
   sweepContacts(seconds, motion, work);
-  ties_.tidy(seconds, motion);
-  rigids_.updateVelocities(motion);
-  rigids_.place(motion, work);
+  attachments_.tidy(seconds, motion);
+  rigidBodies_.updateVelocities(motion);
+  rigidBodies_.place(motion, work);
 
   std::copy_n(motion.x.begin(), particles_.firstObstacle, before_.x.begin());
   if (particles_.rigidCount == 0) return;
@@ -281,17 +286,17 @@ void Stepper::solveContacts(float seconds, Motion& motion, Work& work) {
 
 void Stepper::finishContacts(Snapshot& now) {
   const Points& x = now.motion.x;
-  now.squeeze.assign(x.size(), 0);
-  const float faces = vertexFace_.finish(x, now.vertexFace, now.squeeze);
-  const float edges = edgeEdge_.finish(x, now.edgeEdge, now.squeeze);
-  const float rigid = rigidContacts_.finish(now.motion, now.vertexFace, now.edgeEdge, now.squeeze);
+  now.penetrationRatio.assign(x.size(), 0);
+  const float faces = vertexFace_.finish(x, now.vertexFace, now.penetrationRatio);
+  const float edges = edgeEdge_.finish(x, now.edgeEdge, now.penetrationRatio);
+  const float rigid = rigidContacts_.finish(now.motion, now.vertexFace, now.edgeEdge, now.penetrationRatio);
   for (int i = 0; i < particles_.firstObstacle; ++i) now.shortfall[i] = before_.x[i] - x[i];
-  const auto [onSolids, solids] = solids_.finish(x, now.shortfall, now.squeeze);
-  now.penetration = std::max({faces, edges, rigid, solids});
-  closedContacts_ = onSolids + countOf(now.vertexFace) + countOf(now.edgeEdge);
+  const auto [onPrimitives, primitives] = primitives_.finish(x, now.shortfall, now.penetrationRatio);
+  now.penetration = std::max({faces, edges, rigid, primitives});
+  closedContacts_ = onPrimitives + countOf(now.vertexFace) + countOf(now.edgeEdge);
 }
 
-void Stepper::settle(const Span& span, std::span<const char> moved, Snapshot& now, Work& work) {
+void Stepper::settle(const CollisionStep& interval, std::span<const char> moved, Snapshot& now, Work& work) {
   if (std::ranges::find(moved, 1) != moved.end()) elasticity_.forget(now.motion, moved, now.memory, work);
   now.memory.dropResidue();
   for (int i = 0; i < particles_.firstObstacle; ++i) {
@@ -300,8 +305,8 @@ void Stepper::settle(const Span& span, std::span<const char> moved, Snapshot& no
     now.shortfall[i] = Point();
   }
   for (RigidMotion& rigid : now.motion.rigids) rigid.turned = {};
-  ties_.follow(span.end, now.motion);
-  control_.accept(needed_, span.duration());
+  attachments_.follow(interval.end, now.motion);
+  control_.accept(needed_, interval.duration());
   pins_.commit();
   obstacles_.commit();
 }
@@ -322,7 +327,7 @@ double Stepper::energyOfMotion(const Motion& motion, bool withGravity) const {
 }
 
 double Stepper::elasticEnergy(const Snapshot& now) {
-  return elasticity_.energy(now.motion, now.memory) + ties_.energy(now.motion);
+  return elasticity_.energy(now.motion, now.memory) + attachments_.energy(now.motion);
 }
 
 }  // namespace pleat::realtime

@@ -4,14 +4,9 @@
 #include <numeric>
 #include <utility>
 
-#include "realtime/points.hpp"
+#include "realtime/support/points.hpp"
 
 namespace pleat::realtime {
-
-int bodyOf(const Model& model, int particle) {
-  const auto next = std::ranges::upper_bound(model.bodies, particle, {}, &Body::firstParticle);
-  return static_cast<int>(next - model.bodies.begin()) - 1;
-}
 
 Subscene::Subscene(const Model& scene, std::vector<int> parts) : scene_(scene), parts_(std::move(parts)) {
   if (parts_.size() == scene.bodies.size() + scene.obstacles.size()) {

@@ -8,9 +8,6 @@
 
 namespace pleat::realtime {
 
-/// The body that a particle belongs to.
-int bodyOf(const Model& model, int particle);
-
 class Subscene {
  public:
   /// `parts` are in rising order: the numbers of bodies, then those of obstacles counted on from the last

@@ -1,6 +1,6 @@
 // Puts a student's functions into an engine's pipeline, in place of the methods whose roles they play.
-import type { Engine, Module } from "../sim/engine.ts";
-import type { Layout } from "../sim/protocol.ts";
+import type { Engine, Module } from "../engine/engine.ts";
+import type { Layout } from "../engine/protocol.ts";
 import { FUNCTION_NAMES, FUNCTIONS, type FunctionName } from "./roles.ts";
 import { Sandbox } from "./sandbox.ts";
 

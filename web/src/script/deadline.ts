@@ -1,4 +1,4 @@
-import type { Connection } from "../sim/connect.ts";
+import type { Connection } from "../engine/connect.ts";
 import { OUT_OF_TIME } from "./fault.ts";
 
 /** The sandbox's count of operations stops most endless loops long before this. */

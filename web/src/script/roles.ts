@@ -1,4 +1,4 @@
-import type { Role } from "../sim/protocol.ts";
+import type { Role } from "../engine/protocol.ts";
 
 /** The functions that code may define in the lab, and the role that each plays. docs/exercises.md describes them. */
 export const FUNCTIONS = {

@@ -8,7 +8,7 @@ import {
   type QuickJSContext,
   type QuickJSHandle,
 } from "quickjs-emscripten-core";
-import { downloadError } from "../sim/protocol.ts";
+import { downloadError } from "../engine/protocol.ts";
 import { atLine } from "./fault.ts";
 
 const GUEST = import.meta.glob<string>("./guest/*.js", { query: "?raw", import: "default", eager: true });

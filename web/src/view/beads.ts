@@ -8,7 +8,7 @@ import {
   SphereGeometry,
   Vector3,
 } from "three";
-import type { Picture } from "../sim/picture.ts";
+import type { Picture } from "../engine/picture.ts";
 import { cordMaterial } from "./finishes.ts";
 import { type Hit, type Part, pointAt } from "./part.ts";
 

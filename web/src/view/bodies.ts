@@ -1,10 +1,10 @@
 import { Box3, Color, Group, type Raycaster, Sphere, Vector3 } from "three";
-import { clothTriangles, type Picture } from "../sim/picture.ts";
-import type { Body, Layout } from "../sim/protocol.ts";
+import { clothTriangles, type Picture } from "../engine/picture.ts";
+import type { Body, Layout } from "../engine/protocol.ts";
 import { type Bead, Beads } from "./beads.ts";
 import { Cloth } from "./cloth.ts";
-import { dyesFor } from "./dyes.ts";
-import { type DyedBody, type Hit, type Part, pointAt } from "./part.ts";
+import { coloursFor } from "./palette.ts";
+import { type ColouredBody, type Hit, type Part, pointAt } from "./part.ts";
 import { RigidSolid, SoftSolid } from "./solids.ts";
 import { type Strand, Tubes } from "./tubes.ts";
 
@@ -35,9 +35,9 @@ export class Bodies {
     // A lone particle gives the scene no size of its own.
     const size = this.#enclose(start, 0).getSize(new Vector3()).length() || 1;
 
-    const dyes = dyesFor(layout);
-    const bodies = layout.bodies.map((body, index) => ({ ...body, dye: dyes[index] }));
-    const ofKind = (...kinds: Body["kind"][]): DyedBody[] => bodies.filter(({ kind }) => kinds.includes(kind));
+    const palette = coloursFor(layout);
+    const bodies = layout.bodies.map((body, index) => ({ ...body, colours: palette[index] }));
+    const ofKind = (...kinds: Body["kind"][]): ColouredBody[] => bodies.filter(({ kind }) => kinds.includes(kind));
     const lines = ofKind("cable", "springs").map((body) => lineWork(body, rest, size));
     const strands = lines.flatMap((line) => line.strands);
     const beads = lines.flatMap((line) => line.beads);
@@ -98,11 +98,11 @@ export class Bodies {
 
 /** A cable is one tube with round ends. A springs body is a ball on each particle, and a thinner tube for each spring. */
 function lineWork(
-  { kind, vertices, lines, radius: own, dye }: DyedBody,
+  { kind, vertices, lines, radius: own, colours }: ColouredBody,
   rest: Float32Array,
   size: number,
 ): { strands: Strand[]; beads: Bead[] } {
-  const colour = dye.face;
+  const colour = colours.face;
   const thinnest = THINNEST * size;
   if (kind === "cable") {
     const path = [lines[0], ...lines.filter((_, index) => index % 2 === 1)];

@@ -1,7 +1,7 @@
 import { BufferAttribute, BufferGeometry, DynamicDrawUsage, Mesh, type Raycaster, type Sphere } from "three";
-import type { Picture } from "../sim/picture.ts";
+import type { Picture } from "../engine/picture.ts";
 import { fabricMaterial } from "./fabric.ts";
-import { type DyedBody, type Hit, type Part, pickSurface } from "./part.ts";
+import { type ColouredBody, type Hit, type Part, pickSurface } from "./part.ts";
 import { chartFabric } from "./weave.ts";
 
 /** All the cloth of a scene as one mesh, whose vertex numbers are the simulation's. */
@@ -11,16 +11,16 @@ export class Cloth implements Part {
   readonly #normals: BufferAttribute;
 
   /** `corners` are as `clothTriangles` gives them. The caller keeps `sphere` round the cloth. */
-  constructor(bodies: DyedBody[], corners: Uint32Array, { positions: rest, normals }: Picture, sphere: Sphere) {
+  constructor(bodies: ColouredBody[], corners: Uint32Array, { positions: rest, normals }: Picture, sphere: Sphere) {
     this.#positions = new BufferAttribute(rest, 3).setUsage(DynamicDrawUsage);
     this.#normals = new BufferAttribute(normals, 3).setUsage(DynamicDrawUsage);
     const geometry = new BufferGeometry();
     const chart = new Float32Array((2 * rest.length) / 3);
     let firstCorner = 0;
-    const materials = bodies.map(({ triangles, dye }, index) => {
+    const materials = bodies.map(({ triangles, colours }, index) => {
       geometry.addGroup(firstCorner, triangles.length, index);
       firstCorner += triangles.length;
-      return fabricMaterial(dye, chartFabric(rest, triangles, chart));
+      return fabricMaterial(colours, chartFabric(rest, triangles, chart));
     });
     geometry.setIndex(new BufferAttribute(corners, 1));
     geometry.setAttribute("normal", this.#normals);

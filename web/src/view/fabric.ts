@@ -1,6 +1,6 @@
 import { Color, DoubleSide, MeshPhysicalMaterial, ShaderChunk, type Vector2 } from "three";
 
-import { type Dye, PRINTS } from "./dyes.ts";
+import { type Colours, PRINTS } from "./palette.ts";
 
 const PATTERN = /* glsl */ `
   uniform vec3 lining;
@@ -73,7 +73,7 @@ const TWO_SIDED_SHADOWS = ShaderChunk.shadowmap_vertex.replace(
 );
 
 /** Woven cloth with a lining. The geometry needs the `chart` attribute that `chartFabric` fills. */
-export function fabricMaterial({ face, lining, print }: Dye, size: Vector2): MeshPhysicalMaterial {
+export function fabricMaterial({ face, lining, print }: Colours, size: Vector2): MeshPhysicalMaterial {
   const material = new MeshPhysicalMaterial({
     color: face,
     side: DoubleSide,

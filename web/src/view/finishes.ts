@@ -1,6 +1,6 @@
 // The materials of everything but cloth.
 import { MeshStandardMaterial, type WebGLProgramParametersWithUniforms } from "three";
-import type { Dye } from "./dyes.ts";
+import type { Colours } from "./palette.ts";
 
 // Lamps alone give only sparks on a glossy surface, so it also mirrors a broad window and a pale room.
 const GLOSS = /* glsl */ `
@@ -43,14 +43,14 @@ export function cordMaterial(): MeshStandardMaterial {
   return new MeshStandardMaterial({ roughness: 0.42 });
 }
 
-export function toyMaterial({ face }: Dye): MeshStandardMaterial {
+export function toyMaterial({ face }: Colours): MeshStandardMaterial {
   const material = new MeshStandardMaterial({ color: face, roughness: 0.27, emissive: face, emissiveIntensity: 0.08 });
   material.onBeforeCompile = addGloss;
   return material;
 }
 
 /** Marked so that turning shows. The geometry needs the attribute `own`. */
-export function rigidMaterial({ face, lining }: Dye, isBall: boolean): MeshStandardMaterial {
+export function rigidMaterial({ face, lining }: Colours, isBall: boolean): MeshStandardMaterial {
   const material = new MeshStandardMaterial({ color: face, roughness: 0.4 });
   material.onBeforeCompile = (shader) => {
     addGloss(shader);

@@ -1,5 +1,5 @@
 import { type Camera, Plane, Raycaster, Vector2, Vector3 } from "three";
-import type { Command, Point } from "../sim/protocol.ts";
+import type { Command, Point } from "../engine/protocol.ts";
 import type { Stage } from "./stage.ts";
 
 /** How far beside a body a press still takes hold of it, in CSS pixels. */

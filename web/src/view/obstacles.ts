@@ -13,7 +13,7 @@ import {
   Vector3,
 } from "three";
 import { toCreasedNormals } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Shape } from "../sim/protocol.ts";
+import type { Shape } from "../engine/protocol.ts";
 import { Ground } from "./ground.ts";
 
 const Z = new Vector3(0, 0, 1);

@@ -2,7 +2,7 @@ import { Color, Group, Mesh, PlaneGeometry, ShaderMaterial, Vector3 } from "thre
 import { LineMaterial } from "three/addons/lines/LineMaterial.js";
 import { LineSegments2 } from "three/addons/lines/LineSegments2.js";
 import { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js";
-import { type Inspection, ITEM_LENGTH, type LayerName } from "../sim/protocol.ts";
+import { type Inspection, ITEM_LENGTH, type LayerName } from "../engine/protocol.ts";
 
 export interface LayerStyle {
   name: LayerName;

@@ -1,9 +1,9 @@
 import { type Object3D, type Raycaster, Vector3 } from "three";
-import type { Picture } from "../sim/picture.ts";
-import type { Body } from "../sim/protocol.ts";
-import type { Dye } from "./dyes.ts";
+import type { Picture } from "../engine/picture.ts";
+import type { Body } from "../engine/protocol.ts";
+import type { Colours } from "./palette.ts";
 
-export type DyedBody = Body & { dye: Dye };
+export type ColouredBody = Body & { colours: Colours };
 
 export interface Hit {
   /** Along the ray, in metres. */

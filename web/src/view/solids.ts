@@ -10,10 +10,10 @@ import {
   SphereGeometry,
   Vector3,
 } from "three";
-import type { Picture } from "../sim/picture.ts";
+import type { Picture } from "../engine/picture.ts";
 import { splitCreases } from "./creases.ts";
 import { rigidMaterial, toyMaterial } from "./finishes.ts";
-import { bestVertex, type DyedBody, type Hit, type Part, pickSurface, pointAt } from "./part.ts";
+import { bestVertex, type ColouredBody, type Hit, type Part, pickSurface, pointAt } from "./part.ts";
 
 /** A closed surface whose edges stay sharp where they are sharp at rest. */
 class CreasedGeometry extends BufferGeometry {
@@ -44,9 +44,9 @@ export class SoftSolid implements Part {
   readonly object: Mesh<CreasedGeometry>;
   readonly #vertices: number[];
 
-  constructor({ triangles, vertices, dye }: DyedBody, rest: Float32Array) {
+  constructor({ triangles, vertices, colours }: ColouredBody, rest: Float32Array) {
     this.#vertices = vertices;
-    this.object = new Mesh(new CreasedGeometry(triangles, rest), toyMaterial(dye));
+    this.object = new Mesh(new CreasedGeometry(triangles, rest), toyMaterial(colours));
     Object.assign(this.object, { castShadow: true, receiveShadow: true });
   }
 
@@ -66,7 +66,7 @@ export class RigidSolid implements Part {
   readonly #marks: number[];
   readonly #fromRest: Matrix4;
 
-  constructor({ kind, triangles, vertices, radius, dye }: DyedBody, rest: Float32Array) {
+  constructor({ kind, triangles, vertices, radius, colours }: ColouredBody, rest: Float32Array) {
     this.#vertices = vertices;
     // Marks far apart, so that rounding in the floats does not shake it.
     const line = new Line3(pointAt(rest, vertices[0]));
@@ -96,7 +96,7 @@ export class RigidSolid implements Part {
         .setPosition(box.getCenter(new Vector3()))
         .invert(),
     );
-    this.object = new Mesh(geometry.setAttribute("own", own), rigidMaterial(dye, kind === "ball"));
+    this.object = new Mesh(geometry.setAttribute("own", own), rigidMaterial(colours, kind === "ball"));
     Object.assign(this.object, { castShadow: true, receiveShadow: true, matrixAutoUpdate: false });
   }
 

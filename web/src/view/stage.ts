@@ -1,6 +1,6 @@
 import { Group, InstancedMesh, Mesh, Vector3 } from "three";
-import type { Picture } from "../sim/picture.ts";
-import type { Layout } from "../sim/protocol.ts";
+import type { Picture } from "../engine/picture.ts";
+import type { Layout } from "../engine/protocol.ts";
 import { Bodies } from "./bodies.ts";
 import { Framing } from "./framing.ts";
 import { shadowCatcher } from "./ground.ts";

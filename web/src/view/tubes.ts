@@ -12,7 +12,7 @@ import {
   type Raycaster,
   Vector3,
 } from "three";
-import type { Picture } from "../sim/picture.ts";
+import type { Picture } from "../engine/picture.ts";
 import { cordMaterial } from "./finishes.ts";
 import { type Hit, type Part, pointAt } from "./part.ts";
 

@@ -1,6 +1,6 @@
 import { MathUtils, NeutralToneMapping, type Object3D, Scene, Vector2, Vector3, WebGLRenderer } from "three";
-import type { Picture } from "../sim/picture.ts";
-import type { Command, Layout } from "../sim/protocol.ts";
+import type { Picture } from "../engine/picture.ts";
+import type { Command, Layout } from "../engine/protocol.ts";
 import { OrbitCamera } from "./camera.ts";
 import { Hand } from "./hand.ts";
 import { Lights } from "./lights.ts";

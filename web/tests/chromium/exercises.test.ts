@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
-import { decodeState } from "../../src/lab/link.ts";
+import { decodeState } from "../../src/pages/lab/link.ts";
 import { launchChromium } from "../../tools/browser.ts";
 import { readExercises } from "../../tools/exercises.ts";
 import { frozen } from "../support/frozen.ts";

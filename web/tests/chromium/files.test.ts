@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { unzipSync } from "fflate";
 import { afterAll, expect, test } from "vitest";
-import { decodeState } from "../../src/lab/link.ts";
+import { decodeState } from "../../src/pages/lab/link.ts";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
 import { pleat, ROOT, SAMPLES, scratchFolder } from "../support/cli.ts";
 import { dracoSheet, glb, meshoptSheet } from "../support/compressed.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
-import { decodeState } from "../../src/lab/link.ts";
+import { decodeState } from "../../src/pages/lab/link.ts";
 import { launchChromium } from "../../tools/browser.ts";
 import { plainHost } from "../support/hosts.ts";
 import { draggedNapkin, HASHES, labHash } from "../support/links.ts";

@@ -1,5 +1,5 @@
-import { encodeState } from "../../src/lab/link.ts";
-import { Engine } from "../../src/sim/engine.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { encodeState } from "../../src/pages/lab/link.ts";
 import { shippedSource } from "./scenes.ts";
 
 export async function labHash(state) {

@@ -14,7 +14,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { toCsv } from "../../checker/table.ts";
-import { writeWork } from "../../src/exercises/work-file.ts";
+import { writeWork } from "../../src/pages/exercises/work-file.ts";
 import { frozen, frozenPath } from "../support/frozen.ts";
 import { DIST } from "../support/hosts.ts";
 import { solutionOf } from "../support/solutions.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { Engine } from "../../src/sim/engine.ts";
-import { decompress } from "../../src/sim/gltf/decompress.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { decompress } from "../../src/engine/gltf/decompress.ts";
 import { dracoSheet, meshoptSheet, SHEET } from "../support/compressed.ts";
 
 const dracoModule = async () => readFileSync(new URL(import.meta.resolve("draco3dgltf/draco_decoder_gltf.wasm")));

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Box3, Matrix4, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import { Engine } from "../../src/sim/engine.ts";
-import { viewFrame } from "../../src/sim/frame.ts";
-import { readFiles } from "../../src/sim/source.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { viewFrame } from "../../src/engine/frame.ts";
+import { readFiles } from "../../src/engine/source.ts";
 import { sceneGroups, sceneIds } from "../../tools/gallery.ts";
 import { file, PIERCED_OBJ, SCENES, sceneSource, sheet, shippedSource, tubeObj } from "../support/scenes.ts";
 
@@ -22,7 +22,9 @@ test.each(sceneIds())("%s has a caption, and starts", async (id) => {
 });
 
 test("every thumbnail has its scene", () => {
-  const pictured = readdirSync(join(import.meta.dirname, "../../src/ui/thumbnails")).map((name) => name.slice(0, -5));
+  const pictured = readdirSync(join(import.meta.dirname, "../../src/pages/player/thumbnails")).map((name) =>
+    name.slice(0, -5),
+  );
   expect(sceneIds()).toEqual(expect.arrayContaining(pictured));
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { parseExercise } from "../../src/exercises/exercise-file.ts";
-import { mark } from "../../src/exercises/marking.ts";
+import { parseExercise } from "../../src/pages/exercises/exercise-file.ts";
+import { mark } from "../../src/pages/exercises/marking.ts";
 import { readExercises } from "../../tools/exercises.ts";
 import { solutionOf } from "../support/solutions.ts";
 

@@ -4,10 +4,10 @@ import validator from "gltf-validator";
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { expect, test } from "vitest";
-import { Engine } from "../../src/sim/engine.ts";
-import { viewFrame } from "../../src/sim/frame.ts";
-import { dyesFor } from "../../src/view/dyes.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { viewFrame } from "../../src/engine/frame.ts";
 import { Obstacles } from "../../src/view/obstacles.ts";
+import { dyesFor } from "../../src/view/palette.ts";
 import { pleat, ROOT, scratchFolder } from "../support/cli.ts";
 import { file, KINDS, sceneSource } from "../support/scenes.ts";
 

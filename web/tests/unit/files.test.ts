@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import * as THREE from "three";
 import { expect, test } from "vitest";
-import { wholeScene } from "../../src/files/whole-scene.ts";
-import { decodeState, encodeState } from "../../src/lab/link.ts";
-import { Engine, loadModule } from "../../src/sim/engine.ts";
-import { viewFrame } from "../../src/sim/frame.ts";
-import { meshMentions, readFiles, withMeshes } from "../../src/sim/source.ts";
+import { Engine, loadModule } from "../../src/engine/engine.ts";
+import { viewFrame } from "../../src/engine/frame.ts";
+import { meshMentions, readFiles, withMeshes } from "../../src/engine/source.ts";
+import { decodeState, encodeState } from "../../src/pages/lab/link.ts";
+import { wholeScene } from "../../src/pages/player/files/whole-scene.ts";
 import { pleat, ROOT, SAMPLES, scratchFolder } from "../support/cli.ts";
 import { file } from "../support/scenes.ts";
 

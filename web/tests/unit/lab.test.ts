@@ -1,18 +1,18 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { chartOf, plotNames } from "../../src/lab/charts.ts";
-import { contrastsTo, remediesFor } from "../../src/lab/choices.ts";
-import { Drags, firstDifference } from "../../src/lab/drags.ts";
-import { decodeState } from "../../src/lab/link.ts";
-import { nameOf } from "../../src/lab/names.ts";
-import { explanationAt, suggestionsAt } from "../../src/lab/schema-help.ts";
-import { wireframeOf } from "../../src/lab/wireframe.ts";
-import { Engine, loadModule } from "../../src/sim/engine.ts";
-import { viewFrame } from "../../src/sim/frame.ts";
-import { ITEM_LENGTH } from "../../src/sim/protocol.ts";
-import { Services } from "../../src/sim/services.ts";
-import { Timeline } from "../../src/sim/timeline.ts";
+import { Engine, loadModule } from "../../src/engine/engine.ts";
+import { viewFrame } from "../../src/engine/frame.ts";
+import { ITEM_LENGTH } from "../../src/engine/protocol.ts";
+import { Services } from "../../src/engine/services.ts";
+import { Timeline } from "../../src/engine/timeline.ts";
+import { chartOf, plotNames } from "../../src/pages/lab/charts.ts";
+import { contrastsTo, remediesFor } from "../../src/pages/lab/choices.ts";
+import { Drags, firstDifference } from "../../src/pages/lab/drags.ts";
+import { decodeState } from "../../src/pages/lab/link.ts";
+import { nameOf } from "../../src/pages/lab/names.ts";
+import { explanationAt, suggestionsAt } from "../../src/pages/lab/schema-help.ts";
+import { wireframeOf } from "../../src/pages/lab/wireframe.ts";
 import { readSchemaText } from "../../tools/schema.ts";
 import { KINDS, sceneSource, sheet, shippedSource } from "../support/scenes.ts";
 
@@ -111,7 +111,7 @@ test("each pane's stages have names, and a plot of their own with its total", as
   const panes = [];
   for (const response of ["realtime", "bridson"]) {
     const engine = await Engine.load({ ...NAPKIN, solver: { response } });
-    const { samples } = new Timeline(engine, () => 0).visit({ frame: 2, shot: null, layers: [] });
+    const { samples } = new Timeline(engine, () => 0).visit({ frame: 2, event: null, layers: [] });
     panes.push({ opened: { catalogue, layout: engine.layout }, samples });
   }
   const series = (name, hidden = []) => chartOf(name, panes, hidden, false).series.map((own) => own.name);

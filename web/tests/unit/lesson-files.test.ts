@@ -2,14 +2,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { parseExercise } from "../../src/exercises/exercise-file.ts";
-import { mark } from "../../src/exercises/marking.ts";
-import { runExperiment } from "../../src/experiments/index.ts";
-import type { Outcome, Settings } from "../../src/experiments/outcome.ts";
-import { parseLesson } from "../../src/lessons/lesson-file.ts";
-import { toHtml } from "../../src/lessons/markdown.ts";
-import { loadModule } from "../../src/sim/engine.ts";
-import { viewPicture } from "../../src/sim/picture.ts";
+import { loadModule } from "../../src/engine/engine.ts";
+import { viewPicture } from "../../src/engine/picture.ts";
+import { parseExercise } from "../../src/pages/exercises/exercise-file.ts";
+import { mark } from "../../src/pages/exercises/marking.ts";
+import { runExperiment } from "../../src/pages/lessons/experiments/index.ts";
+import type { Outcome, Settings } from "../../src/pages/lessons/experiments/outcome.ts";
+import { parseLesson } from "../../src/pages/lessons/lesson-file.ts";
+import { toHtml } from "../../src/pages/lessons/markdown.ts";
 import { frozen } from "../support/frozen.ts";
 import { shippedSource } from "../support/scenes.ts";
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { runExperiment } from "../../src/experiments/index.ts";
-import { freshState } from "../../src/lab/link.ts";
-import { filled, isIdle, knobsFrom, PLACEHOLDER } from "../../src/lessons/lesson.ts";
-import { parseLesson } from "../../src/lessons/lesson-file.ts";
-import { Engine, loadModule } from "../../src/sim/engine.ts";
+import { Engine, loadModule } from "../../src/engine/engine.ts";
+import { freshState } from "../../src/pages/lab/link.ts";
+import { runExperiment } from "../../src/pages/lessons/experiments/index.ts";
+import { filled, isIdle, knobsFrom, PLACEHOLDER } from "../../src/pages/lessons/lesson.ts";
+import { parseLesson } from "../../src/pages/lessons/lesson-file.ts";
 import { readLessons } from "../../tools/lessons.ts";
 import { CLAIMS } from "../support/lesson-claims.ts";
 import { shippedSource } from "../support/scenes.ts";

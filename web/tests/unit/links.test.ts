@@ -1,9 +1,9 @@
 import { deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { placeFaults } from "../../src/lab/faults.ts";
-import { decodeState, encodeState, freshState } from "../../src/lab/link.ts";
-import { toCsv } from "../../src/parts/chart.ts";
-import { Engine } from "../../src/sim/engine.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { toCsv } from "../../src/lib/chart.ts";
+import { placeFaults } from "../../src/pages/lab/faults.ts";
+import { decodeState, encodeState, freshState } from "../../src/pages/lab/link.ts";
 import { file } from "../support/scenes.ts";
 
 const STATE = freshState({

@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
-import { Clock, MAX_LAG } from "../../src/sim/clock.ts";
-import { Engine } from "../../src/sim/engine.ts";
-import { viewFrame } from "../../src/sim/frame.ts";
-import { Stepper } from "../../src/sim/stepper.ts";
+import { Clock, MAX_LAG } from "../../src/engine/clock.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { viewFrame } from "../../src/engine/frame.ts";
+import { Stepper } from "../../src/engine/stepper.ts";
 import { sceneSource, sheet } from "../support/scenes.ts";
 
 /** A real sheet in free fall, behind the page's clock and the worker's stepper, on a clock that the test sets. */

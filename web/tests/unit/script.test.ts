@@ -1,8 +1,8 @@
 // Students' code in the lab's pipeline.
 import { describe, expect, test } from "vitest";
+import { Engine, loadModule } from "../../src/engine/engine.ts";
+import { Timeline } from "../../src/engine/timeline.ts";
 import { attachCode } from "../../src/script/attach.ts";
-import { Engine, loadModule } from "../../src/sim/engine.ts";
-import { Timeline } from "../../src/sim/timeline.ts";
 import { readExercises } from "../../tools/exercises.ts";
 import { shippedSource } from "../support/scenes.ts";
 import { solutionOf } from "../support/solutions.ts";
@@ -59,7 +59,7 @@ describe("in its exercise's scene, beside the built-in method,", () => {
     const topEdge = ({ positions }) => Math.hypot(...positions[0].map((value, axis) => value - positions[12][axis]));
     expect(topEdge(own)).toBeLessThan(topEdge(builtIn));
     own.engine.record(true);
-    expect(own.engine.shots().filter(({ stage }) => stage === "your integrator")).toHaveLength(2 * 20);
+    expect(own.engine.events().filter(({ stage }) => stage === "your integrator")).toHaveLength(2 * 20);
   });
 
   test("impact zones leave no crossing, where the starter leaves many, and the overlay draws them", async () => {
@@ -85,7 +85,7 @@ test("a frame has the same bits after a rewind, though the code counts its calls
   const timeline = new Timeline(await open({ ...SPRINGS, scene: "spring" }, code));
   const at = (frame) => {
     for (;;) {
-      const sight = timeline.visit({ frame, shot: null, layers: [] });
+      const sight = timeline.visit({ frame, event: null, layers: [] });
       if (sight.arrived) return sight.data;
     }
   };

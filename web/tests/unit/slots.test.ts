@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { expect, test } from "vitest";
-import { allocateSlots, slotReader, slotWriter } from "../../src/sim/slots.ts";
+import { allocateSlots, slotReader, slotWriter } from "../../src/engine/slots.ts";
 
 test("the reader gets the newest frame once, and keeps it while the writer goes on", () => {
   const buffer = allocateSlots(2);
@@ -25,7 +25,7 @@ test("no frame tears or goes backwards while another thread writes flat out", as
        const [write, frame] = [slotWriter(buffer), new Float32Array(length)];
        for (let number = 1; ; number++) write(frame.fill(number));
      });`,
-    { eval: true, workerData: { module: import.meta.resolve("../../src/sim/slots.ts"), buffer, length } },
+    { eval: true, workerData: { module: import.meta.resolve("../../src/engine/slots.ts"), buffer, length } },
   );
   await once(writer, "online");
   const read = slotReader(buffer);

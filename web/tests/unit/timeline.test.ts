@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { iterationsAround, nextShot } from "../../src/lab/stepping.ts";
-import { Engine } from "../../src/sim/engine.ts";
-import { ITEM_LENGTH, LAYER_NAMES } from "../../src/sim/protocol.ts";
-import { Timeline } from "../../src/sim/timeline.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { ITEM_LENGTH, LAYER_NAMES } from "../../src/engine/protocol.ts";
+import { Timeline } from "../../src/engine/timeline.ts";
+import { iterationsAround, nextEvent } from "../../src/pages/lab/stepping.ts";
 import { readSources } from "../../tools/sources.ts";
 import { EVERY_KIND, KINDS, sceneSource, sheet, shippedSource } from "../support/scenes.ts";
 
@@ -30,7 +30,7 @@ async function timelineOf(source, solver) {
   const timeline = new Timeline(await Engine.load({ ...source, solver }), () => (nowMs += 30));
   const visit = (frame, more = {}) => {
     for (;;) {
-      const sight = timeline.visit({ frame, shot: null, layers: [], ...more });
+      const sight = timeline.visit({ frame, event: null, layers: [], ...more });
       if (sight.arrived) return sight;
     }
   };
@@ -67,8 +67,8 @@ test.each(responses)(
     const { timeline, visit } = await timelineOf(source, { response });
     timeline.rewrite(0, DRAGS);
     for (const frame of [12, 4, 0, 11, 5]) {
-      const { shots, data } = visit(frame, { shot: 0, layers: LAYER_NAMES });
-      expect(shots.length).toBeGreaterThan(1);
+      const { events, data } = visit(frame, { event: 0, layers: LAYER_NAMES });
+      expect(events.length).toBeGreaterThan(1);
       expect(data.every(Number.isFinite)).toBe(true);
       expect(visit(frame).data, `frame ${frame}`).toEqual(plain[frame]);
     }
@@ -105,7 +105,7 @@ test("a run that explodes stops on its last finite frame with the cause, and can
 
 test("in free fall the plotted momentum is m g t, and the energy stays", async () => {
   const timeline = new Timeline(await Engine.load(sceneSource({ bodies: [sheet({ position: [0, 1, 0] })] })), () => 0);
-  const { samples } = timeline.visit({ frame: 30, shot: null, layers: [] });
+  const { samples } = timeline.visit({ frame: 30, event: null, layers: [] });
   expect(samples.map(({ frame }) => frame)).toEqual([...Array(31).keys()]);
   expect(samples[30].momentum[1]).toBeCloseTo(-0.2 * 9.81 * 0.5, 3);
   expect(samples[0].energy).toBeCloseTo(0.2 * 9.81, 6);
@@ -129,25 +129,25 @@ test.each([
 });
 
 test.each(["realtime", "bridson"])(
-  "the shots of %s lead every kind of body from one frame to the next",
+  "the events of %s lead every kind of body from one frame to the next",
   async (response) => {
     const falling = EVERY_KIND.bodies.map((body) => ({ ...body, velocity: [0, 1, 0] }));
     const { visit } = await timelineOf(sceneSource({ ...EVERY_KIND, bodies: falling }), { response });
     const apart = (a, b) => Math.max(...a.map((value, i) => (i > 0 ? Math.abs(value - b[i]) : 0)));
     const [from, to] = [visit(0).data, visit(1).data];
     expect(apart(from, to)).toBeGreaterThan(0.01);
-    expect(apart(visit(0, { shot: 0 }).data, from)).toBeLessThan(1e-4);
-    expect(apart(visit(0, { shot: 1e6 }).data, to)).toBeLessThan(1e-4);
+    expect(apart(visit(0, { event: 0 }).data, from)).toBeLessThan(1e-4);
+    expect(apart(visit(0, { event: 1e6 }).data, to)).toBeLessThan(1e-4);
   },
 );
 
 describe("the strides through a step", () => {
-  const shots = ["start 0", "solve 1", "solve 2", "integrator 0", "sweep 1", "sweep 2", "sweep 0"].map((text) => ({
+  const events = ["start 0", "solve 1", "solve 2", "integrator 0", "sweep 1", "sweep 2", "sweep 0"].map((text) => ({
     stage: text.split(" ")[0],
     iteration: Number(text.split(" ")[1]),
   }));
   const stops = (stride, from = 0) => {
-    const next = nextShot(shots, from, stride);
+    const next = nextEvent(events, from, stride);
     return next === null ? [] : [next, ...stops(stride, next)];
   };
 
@@ -158,8 +158,8 @@ describe("the strides through a step", () => {
     ]);
   });
 
-  test("plot the solve that a shot is in", () => {
-    expect([0, 1, 6].map((at) => iterationsAround(shots, at))).toEqual([[], shots.slice(1, 3), shots.slice(4, 6)]);
+  test("plot the solve that an event is in", () => {
+    expect([0, 1, 6].map((at) => iterationsAround(events, at))).toEqual([[], events.slice(1, 3), events.slice(4, 6)]);
   });
 });
 

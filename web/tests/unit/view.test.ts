@@ -1,9 +1,9 @@
 import { Box3, Color, PerspectiveCamera, ShaderLib, TorusKnotGeometry, Vector2, Vector3 } from "three";
 import { expect, test } from "vitest";
-import { Engine } from "../../src/sim/engine.ts";
-import { viewFrame } from "../../src/sim/frame.ts";
-import { writeNormals } from "../../src/sim/normals.ts";
-import { pictureMaker, viewPicture } from "../../src/sim/picture.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { viewFrame } from "../../src/engine/frame.ts";
+import { writeNormals } from "../../src/engine/normals.ts";
+import { pictureMaker, viewPicture } from "../../src/engine/picture.ts";
 import { fabricMaterial } from "../../src/view/fabric.ts";
 import { Stage } from "../../src/view/stage.ts";
 import { chartFabric } from "../../src/view/weave.ts";

@@ -74,11 +74,11 @@ void Surface::tallyEdges(const Element& owner, const Surface& other, const Eleme
 Tally Surface::meetings(const Surface& other, std::span<const Edge> joined) const {
   Tally tally;
   tree_.forPairs(other.tree_, [&](int ours, int theirs) {
-    constexpr size_t kMostListed = 10000;
+    constexpr size_t kMaxListed = 10000;
     const long long before = tally.crossing;
     tallyEdges(elements_[ours], other, other.elements_[theirs], joined, tally);
     other.tallyEdges(other.elements_[theirs], *this, elements_[ours], joined, tally);
-    if (tally.crossing > before && tally.elements.size() < kMostListed)
+    if (tally.crossing > before && tally.elements.size() < kMaxListed)
       tally.elements.push_back({ours, theirs});
   });
   return tally;

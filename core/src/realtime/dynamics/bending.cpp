@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "realtime/accuracy.hpp"
+#include "realtime/support/accuracy.hpp"
 
 namespace pleat::realtime {
 namespace {
@@ -81,7 +81,7 @@ Bending::Bending(const Model& model, const Particles& particles, ErrorEstimate& 
     }
 
     // A direct solve, if that is cheaper than the further steps that it spares.
-    const double stepsNeeded = medianRate(plate, rates) / leastStepRate(model);
+    const double stepsNeeded = medianRate(plate, rates) / minSubstepRate(model);
     bool direct = stepsNeeded > 1;
     if (direct) {
       std::vector<Stencil> stencils;

@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "model/plate.hpp"
-#include "realtime/colouring.hpp"
 #include "realtime/dynamics/bending_solve.hpp"
 #include "realtime/dynamics/error_estimate.hpp"
 #include "realtime/dynamics/viscoelastic.hpp"
-#include "realtime/particles.hpp"
-#include "realtime/work.hpp"
+#include "realtime/support/colouring.hpp"
+#include "realtime/support/particles.hpp"
+#include "realtime/support/work.hpp"
 
 namespace pleat::realtime {
 

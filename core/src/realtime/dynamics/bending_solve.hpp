@@ -14,8 +14,8 @@
 #include <span>
 #include <vector>
 
-#include "realtime/particles.hpp"
-#include "realtime/work.hpp"
+#include "realtime/support/particles.hpp"
+#include "realtime/support/work.hpp"
 
 namespace pleat::realtime {
 

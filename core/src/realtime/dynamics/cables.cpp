@@ -8,7 +8,7 @@
 namespace pleat::realtime {
 namespace {
 
-constexpr int kMostPasses = 6;
+constexpr int kMaxPasses = 6;
 constexpr double kLimitShare = 0.95;  // A limit is held a little short, since contacts act after it.
 /// s, for a segment that is found beyond it to return. Within one short step, that would be a kick.
 constexpr double kLimitRecovery = 0.005;
@@ -97,8 +97,8 @@ void Cables::solve(float seconds, Motion& motion, Memory& memory, Work& work) {
     measure(run, seconds, motion, memory);
     for (int pass = 1;; ++pass) {
       findPulls(segments);
-      const bool revised = pass < kMostPasses && run.material->strainLimit && reviseLimits(segments);
-      if (!revised && (pass > kMostPasses + 1 || !steadyNodes(segments))) break;
+      const bool revised = pass < kMaxPasses && run.material->strainLimit && reviseLimits(segments);
+      if (!revised && (pass > kMaxPasses + 1 || !steadyNodes(segments))) break;
       work += run.count * cost::kCableSegment / 2;
     }
     apply(run, 1 / seconds, motion, memory);

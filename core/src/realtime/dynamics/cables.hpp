@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "realtime/bodies/handle.hpp"
-#include "realtime/work.hpp"
+#include "realtime/attachments/handle.hpp"
+#include "realtime/support/work.hpp"
 
 namespace pleat::realtime {
 

@@ -6,7 +6,7 @@
 #include "geometry/tetrahedra.hpp"
 #include "model/membrane.hpp"
 #include "model/rest_shape.hpp"
-#include "realtime/scratch.hpp"
+#include "realtime/support/scratch.hpp"
 
 namespace pleat::realtime {
 namespace {

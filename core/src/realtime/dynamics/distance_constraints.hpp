@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
-#include "realtime/colouring.hpp"
 #include "realtime/dynamics/error_estimate.hpp"
 #include "realtime/dynamics/xpbd_law.hpp"
-#include "realtime/particles.hpp"
-#include "realtime/work.hpp"
+#include "realtime/support/colouring.hpp"
+#include "realtime/support/particles.hpp"
+#include "realtime/support/work.hpp"
 
 namespace pleat::realtime {
 
@@ -31,7 +31,7 @@ class DistanceConstraints {
   void report(const Motion& motion, ErrorEstimate& errors) const;
   [[nodiscard]] double energy(const Motion& motion) const;
 
-  [[nodiscard]] Work sweepCost() const { return cost::kLinkBatch * countOf(batches_); }
+  [[nodiscard]] Work sweepCost() const { return cost::kSpringBatch * countOf(batches_); }
 
  private:
   struct Batch {

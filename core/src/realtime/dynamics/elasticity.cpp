@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "realtime/accuracy.hpp"
+#include "realtime/support/accuracy.hpp"
 
 namespace pleat::realtime {
 namespace {
@@ -27,7 +27,7 @@ void Elasticity::Memory::dropResidue() {
 
 Elasticity::Elasticity(const Model& model, const Particles& particles)
     : particles_(particles),
-      leastRate_(leastStepRate(model)),
+      leastRate_(minSubstepRate(model)),
       membrane_(model, particles, stretchErrors_),
       bending_(model, particles, bendingErrors_, bendingSolves_),
       rods_(model, bendingSolves_),
@@ -56,7 +56,7 @@ Work Elasticity::bendingCost() const {
   return sum;
 }
 
-double Elasticity::leastBendingRate() const {
+double Elasticity::minBendingRate() const {
   return std::max({bending_.typicalRate(), rods_.typicalRate(),
                    leastRate_ / (bendingSolves_.empty() ? kMaxStepsPerBending : 1)});
 }

@@ -50,7 +50,7 @@ class Elasticity {
     return {.stretch = stretchErrors_.trueRate(), .bending = bendingErrors_.trueRate()};
   }
   /// 1/s: how often bending is wanted, whatever the load.
-  [[nodiscard]] double leastBendingRate() const;
+  [[nodiscard]] double minBendingRate() const;
 
   /// J
   double energy(const Motion& motion, const Memory& memory);

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "realtime/particles.hpp"
+#include "realtime/support/particles.hpp"
 
 namespace pleat::realtime {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "realtime/accuracy.hpp"
-#include "realtime/scratch.hpp"
+#include "realtime/support/accuracy.hpp"
+#include "realtime/support/scratch.hpp"
 
 namespace pleat::realtime {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "realtime/accuracy.hpp"
+#include "realtime/support/accuracy.hpp"
 
 namespace pleat::realtime {
 namespace {
@@ -75,7 +75,8 @@ RodBending::RodBending(const Model& model, std::vector<BendingSolve>& solves) {
       squaredFrequency = std::max(squaredFrequency, stiffness * mobility);
     }
     const double rate = std::sqrt(squaredFrequency * gain / kStabilityLimit);
-    const bool direct = rate > leastStepRate(model) || (model.substeps && rate > *model.substeps * model.fps);
+    const bool direct =
+        rate > minSubstepRate(model) || (model.substeps && rate > *model.substeps * model.fps);
     if (!direct) typicalRate_ = std::max(typicalRate_, rate);
 
     for (int k = 0; k < countOf(joints); ++k, ++count) {

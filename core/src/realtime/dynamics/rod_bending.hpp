@@ -7,8 +7,8 @@
 #include "model/rod.hpp"
 #include "realtime/dynamics/bending_solve.hpp"
 #include "realtime/dynamics/viscoelastic.hpp"
-#include "realtime/particles.hpp"
-#include "realtime/work.hpp"
+#include "realtime/support/particles.hpp"
+#include "realtime/support/work.hpp"
 
 namespace pleat::realtime {
 

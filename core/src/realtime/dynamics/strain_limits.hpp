@@ -4,9 +4,9 @@
 
 #include <vector>
 
-#include "realtime/colouring.hpp"
-#include "realtime/particles.hpp"
-#include "realtime/work.hpp"
+#include "realtime/support/colouring.hpp"
+#include "realtime/support/particles.hpp"
+#include "realtime/support/work.hpp"
 
 namespace pleat::realtime {
 
@@ -22,7 +22,7 @@ class StrainLimits {
   /// How far the sweeps are from coping: above 1, shorter steps are needed.
   [[nodiscard]] double overload(const Motion& motion) const;
 
-  [[nodiscard]] Work sweepCost() const { return cost::kLinkBatch * countOf(batches_); }
+  [[nodiscard]] Work sweepCost() const { return cost::kSpringBatch * countOf(batches_); }
 
  private:
   struct Batch {

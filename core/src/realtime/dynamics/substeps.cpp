@@ -3,9 +3,9 @@
 #include <cmath>
 #include <limits>
 
-#include "realtime/accuracy.hpp"
 #include "realtime/dynamics/error_estimate.hpp"
-#include "realtime/particles.hpp"
+#include "realtime/support/accuracy.hpp"
+#include "realtime/support/particles.hpp"
 
 namespace pleat::realtime {
 namespace {
@@ -27,11 +27,11 @@ int stepsIn(double seconds, double rate) {
 
 }  // namespace
 
-SubstepControl::SubstepControl(const Model& model, const Rates& trueRates, double leastBendingRate)
+SubstepControl::SubstepControl(const Model& model, const Rates& trueRates, double minBendingRate)
     : fixed_(model.substeps.has_value()), hasHeavyBodies_(std::ranges::any_of(model.bodies, isCompact)) {
-  const double least = fixed_ ? *model.substeps * model.fps : leastStepRate(model);
+  const double least = fixed_ ? *model.substeps * model.fps : minSubstepRate(model);
   // With a fixed step, contacts are solved at every second one until they need more.
-  least_ = {least, fixed_ ? std::min(least, leastBendingRate) : leastBendingRate, least, least / 2};
+  least_ = {least, fixed_ ? std::min(least, minBendingRate) : minBendingRate, least, least / 2};
   most_ = {least, least, least, least};
   if (!fixed_) {
     const double most = kMaxForConstraints * least;

@@ -23,7 +23,7 @@ struct Rates {
   }
 };
 
-/// The steps of one span. Bending and contacts are slower than stretch, and may skip some.
+/// The steps of one collision step. Bending and contacts are slower than stretch, and may skip some.
 struct Substeps {
   int count = 0;
   int perBending = 1, perContacts = 1;
@@ -33,14 +33,14 @@ struct Substeps {
 class SubstepControl {
  public:
   /// `trueRates` are those beyond which no material gains.
-  SubstepControl(const Model& model, const Rates& trueRates, double leastBendingRate);
+  SubstepControl(const Model& model, const Rates& trueRates, double minBendingRate);
 
-  /// For a span of `seconds` that must have at least `leastCount` steps.
+  /// For a collision step of `seconds` that must have at least `leastCount` steps.
   [[nodiscard]] Substeps plan(double seconds, int leastCount) const;
 
   /// Whether steps that `needed` these rates must be taken again. If so, the next plan has shorter ones.
   bool reject(const Rates& needed);
-  /// After a span of `seconds` that stands.
+  /// After a collision step of `seconds` that stands.
   void accept(const Rates& needed, double seconds);
 
   /// Whether contacts are solved as often as they ever will be.

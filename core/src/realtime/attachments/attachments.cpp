@@ -1,0 +1,136 @@
+#include "realtime/attachments/attachments.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace pleat::realtime {
+namespace {
+
+constexpr double kClosingSpeed = 1;  // m/s
+// m/s²: what a tie's force could do to the whole scene, while it holds and once it has been forced apart.
+constexpr double kHoldingAcceleration = 1200;
+constexpr double kPullingAcceleration = 60;
+constexpr double kAway = 0.5;  // Of the thickness.
+
+/// `unit`, and two more at right angles.
+std::array<Vec3d, 3> frameAbout(const Vec3d& unit) {
+  const Vec3d across = cross(unit, std::abs(unit.x) < 0.5 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
+  return {unit, across / norm(across), cross(unit, across) / norm(across)};
+}
+
+}  // namespace
+
+Vec3d Attachments::Attachment::error(const Motion& motion) const {
+  const Vec3d apart = from.position(motion) - to.position(motion) - target;
+  Vec3d held;
+  for (int k = 0; k < axisCount; ++k) held += axes[k] * dot(apart, axes[k]);
+  return held;
+}
+
+Attachments::Attachments(const Model& model, const Particles& particles, const Pins& pins)
+    : particles_(particles) {
+  for (const Join& join : model.joins) {
+    attachments_.push_back({.from = Handle(model, particles, join.ends[0]),
+                            .to = Handle(model, particles, join.ends[1]),
+                            .compliance = join.stiffness ? 1 / (*join.stiffness + kTiny) : 0,
+                            .axes = Transform().axes});
+  }
+  for (int k = 0; k < countOf(model.pins); ++k) {
+    const Pin& pin = model.pins[k];
+    for (const int i : pin.particles) {
+      if (!isAttachment(pin, i, particles)) continue;
+      attachments_.push_back({.from = Handle(model, particles, {{i, i, i}, {1, 0, 0}}),
+                              .pin = &pin,
+                              .drive = &pins.drive(k),
+                              .start = model.positions[i],
+                              .axes = Transform().axes});
+    }
+  }
+}
+
+void Attachments::begin(double time, const Motion& motion) {
+  std::erase_if(attachments_, [&](const Attachment& attachment) {
+    return attachment.pin != nullptr && time >= attachment.pin->until;
+  });
+  follow(time, motion);
+  for (Attachment& attachment : attachments_)
+    attachment.slack = attachment.compliance > 0 ? Vec3d{} : attachment.error(motion);
+}
+
+void Attachments::follow(double time, const Motion& motion) {
+  const Pin* pin = nullptr;
+  Transform transform;
+  for (Attachment& attachment : attachments_) {
+    attachment.from.follow(motion);
+    attachment.to.follow(motion);
+    if (attachment.pin == nullptr) continue;
+    if (std::exchange(pin, attachment.pin) != attachment.pin) transform = attachment.drive->transformAt(time);
+    attachment.target = transform.apply(attachment.start) - particles_.origin;
+    if (pin->plane) {
+      attachment.axes[0] = transform.turn(*pin->plane);
+      attachment.axisCount = 1;
+    } else if (pin->line) {
+      const auto [along, first, second] = frameAbout(transform.turn(*pin->line));
+      attachment.axes = {first, second};
+      attachment.axisCount = 2;
+    }
+  }
+}
+
+void Attachments::close(const Attachment& attachment, double seconds, double maxShift, Motion& motion) const {
+  const double acceleration =
+      norm(attachment.slack) < 10 * particles_.thickness ? kHoldingAcceleration : kPullingAcceleration;
+  const double maxRepairDistance = acceleration * particles_.totalMass * seconds * seconds;
+  for (int k = 0; k < attachment.axisCount; ++k) {
+    const Vec3d& axis = attachment.axes[k];
+    const double error = dot(attachment.from.position(motion) - attachment.to.position(motion) -
+                                 attachment.target - attachment.slack,
+                             axis);
+    const double mobility =
+        attachment.from.mobility(axis, particles_, motion) + attachment.to.mobility(axis, particles_, motion);
+    if (mobility == 0) continue;
+    const double wanted =
+        std::clamp(error, -maxShift, maxShift) / (mobility + attachment.compliance / (seconds * seconds));
+    const Vec3d push =
+        axis *
+        (attachment.compliance > 0 ? wanted : std::clamp(wanted, -maxRepairDistance, maxRepairDistance));
+    attachment.from.push(-push, static_cast<float>(1 / seconds), particles_, motion);
+    attachment.to.push(push, static_cast<float>(1 / seconds), particles_, motion);
+  }
+}
+
+void Attachments::solve(float seconds, Motion& motion) {
+  for (Attachment& attachment : attachments_) {
+    attachment.slack =
+        attachment.slack * std::max(0.0, 1 - kClosingSpeed * seconds / (norm(attachment.slack) + kTiny));
+    close(attachment, seconds, std::numeric_limits<double>::infinity(), motion);
+  }
+}
+
+void Attachments::tidy(float seconds, Motion& motion) {
+  for (const Attachment& attachment : attachments_) {
+    if (attachment.compliance == 0) close(attachment, seconds, 0.1 * particles_.thickness, motion);
+  }
+}
+
+double Attachments::energy(const Motion& motion) const {
+  double sum = 0;
+  for (const Attachment& attachment : attachments_) {
+    if (attachment.compliance > 0)
+      sum += dot(attachment.error(motion), attachment.error(motion)) / (2 * attachment.compliance);
+  }
+  return sum;
+}
+
+void Attachments::warn(const Motion& motion, std::vector<std::string>& warnings) const {
+  for (const Attachment& attachment : attachments_) {
+    if (attachment.pin == nullptr || norm(attachment.error(motion)) < kAway * particles_.thickness) continue;
+    std::string warning = "pin " + attachment.pin->name +
+                          " gave way: holding it would have forced a crossing, or torn its body";
+    if (warnings.empty() || warnings.back() != warning) warnings.push_back(std::move(warning));
+  }
+}
+
+}  // namespace pleat::realtime

@@ -1,0 +1,58 @@
+// Joins, elastics, and the pins that cannot simply take a particle's mass away: those to a line or a plane,
+// and those on a rigid body or an embedded surface. Each holds a point to another, with limited force.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "realtime/attachments/handle.hpp"
+#include "realtime/attachments/pins.hpp"
+#include "realtime/support/work.hpp"
+
+namespace pleat::realtime {
+
+/// Whether this particle of the pin is held by a tie, and not by Pins.
+inline bool isAttachment(const Pin& pin, int particle, const Particles& particles) {
+  return pin.line || pin.plane || particles.carried[particle] != 0;
+}
+
+class Attachments {
+ public:
+  Attachments(const Model& model, const Particles& particles, const Pins& pins);
+
+  /// At the start of a collision step: notes how far apart each tie is, so that it closes gently.
+  void begin(double time, const Motion& motion);
+
+  /// At the start of the step that ends at `time`; see Handle::follow.
+  void follow(double time, const Motion& motion);
+  void solve(float seconds, Motion& motion);
+  /// After the contacts: closes what little they have opened, but never fights them.
+  void tidy(float seconds, Motion& motion);
+
+  [[nodiscard]] Work sweepCost() const { return cost::kAttachment * countOf(attachments_); }
+  /// J, in the elastics.
+  [[nodiscard]] double energy(const Motion& motion) const;
+  void warn(const Motion& motion, std::vector<std::string>& warnings) const;
+
+ private:
+  struct Attachment {
+    Handle from, to;  // `to` is empty for a pin.
+    const Pin* pin = nullptr;
+    const Drive* drive = nullptr;  // The pin's.
+    Vec3d start;                   // Of a pin, in world space.
+    double compliance = 0;         // m/N
+    Vec3d target;
+    std::array<Vec3d, 3> axes;  // Along which it holds; a line has two and a plane one.
+    int axisCount = 3;
+    Vec3d slack;  // m; the error that is not to be closed yet.
+
+    [[nodiscard]] Vec3d error(const Motion& motion) const;
+  };
+
+  void close(const Attachment& attachment, double seconds, double maxShift, Motion& motion) const;
+
+  const Particles& particles_;
+  std::vector<Attachment> attachments_;
+};
+
+}  // namespace pleat::realtime

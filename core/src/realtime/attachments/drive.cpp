@@ -1,0 +1,49 @@
+#include "realtime/attachments/drive.hpp"
+
+#include <algorithm>
+
+namespace pleat::realtime {
+namespace {
+
+constexpr double kCatchUpTime = 0.15;     // s; a lag shrinks by e in this time,
+constexpr double kMinCatchUp = 0.25;      // m/s, but never more slowly than this,
+constexpr double kMaxCatchUp = 5;         // m/s, and never faster than this.
+constexpr double kDegreesPerMetre = 180;  // The same limits, for turning.
+
+/// From `from` towards `to`, by no more than `ownMove` and what catching up allows.
+Vec3d approach(const Vec3d& from, const Vec3d& to, double ownMove, double duration, double unit) {
+  const double distance = norm(to - from);
+  const double reach =
+      ownMove + duration * std::clamp(distance / kCatchUpTime, kMinCatchUp * unit, kMaxCatchUp * unit);
+  return distance <= reach ? to : from + (to - from) * (reach / distance);
+}
+
+}  // namespace
+
+void Drive::plan(double time, double duration) {
+  time_ = time;
+  duration_ = duration;
+  diverted_ = lagging_;
+  to_ = keyframes_->at(time + duration);
+  if (!lagging_) return;
+  const Pose asked = keyframes_->at(time);
+  to_ = {approach(from_.translation, to_.translation, norm(to_.translation - asked.translation), duration, 1),
+         approach(from_.rotation, to_.rotation, norm(to_.rotation - asked.rotation), duration,
+                  kDegreesPerMetre)};
+}
+
+void Drive::commit() {
+  lagging_ = diverted_ && to_ != keyframes_->at(time_ + duration_);
+  from_ = to_;
+}
+
+Pose Drive::partWay(double fraction) const {
+  return {from_.translation + (to_.translation - from_.translation) * fraction,
+          from_.rotation + (to_.rotation - from_.rotation) * fraction};
+}
+
+Transform Drive::transformAt(double time) const {
+  return transform(diverted_ ? partWay((time - time_) / duration_) : keyframes_->at(time));
+}
+
+}  // namespace pleat::realtime

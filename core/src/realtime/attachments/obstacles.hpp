@@ -1,0 +1,89 @@
+// Moves the obstacles. Each follows its keyframes exactly until it would crush cloth against another; then it
+// stops or slides along, and catches up once it is free.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "realtime/attachments/drive.hpp"
+#include "realtime/support/particles.hpp"
+#include "realtime/support/work.hpp"
+
+namespace pleat::realtime {
+
+/// A limit on an obstacle's next move: its material at `point` may go `allowance` along `normal` and no more.
+struct Stop {
+  int obstacle = 0;
+  Point point;
+  Point normal;
+  float allowance = 0;  // m; negative asks it to back off.
+};
+
+class Obstacles {
+ public:
+  /// They are at `poses` at `time`.
+  Obstacles(const Model& model, const Particles& particles, std::span<const Pose> poses, double time);
+
+  /// Between collision steps, and before the first: places every vertex anew, once the origin has moved by
+  /// `shift`.
+  void followOrigin(Point shift, Points& x);
+
+  /// Chooses every obstacle's move over the collision step of time that comes next.
+  void plan(double time, double duration);
+  /// Cuts the planned moves down to what `stops` allow.
+  void restrict(std::span<const Stop> stops);
+
+  /// Puts the vertices where the plan has them at `time`, and records in `left` where they were.
+  void place(double time, Points& x, Points& left, Work& work);
+  /// The same for the end of the collision step, without changing what `planeNormal` and `lastTurn` say.
+  void predict(Points& x) const;
+  /// Gives the vertices their mean velocity over the collision step.
+  void setVelocities(const Points& start, Motion& end) const;
+
+  /// For the CCD pass: the obstacle is to stay where the collision step began, and why.
+  void holdBack(int k);
+  void noteStop(int k, Point point, Point normal);
+
+  /// The collision step has been accepted.
+  void commit();
+
+  [[nodiscard]] bool isMoving(int k) const { return items_[k].moving; }
+  [[nodiscard]] bool anyIsMoving() const;
+  /// Whether boxes that were fitted to it may be out of date.
+  [[nodiscard]] bool needsRefit(int k) const { return items_[k].everMoved || originHasMoved_; }
+  [[nodiscard]] bool isLagging(int k) const { return items_[k].drive.isLagging(); }
+  [[nodiscard]] const Pose& pose(int k) const { return items_[k].drive.from(); }
+
+  [[nodiscard]] const std::vector<int>& planes() const { return planes_; }
+  [[nodiscard]] Vec3d planeNormal(int k) const { return normalFor(k, items_[k].placed); }
+  [[nodiscard]] Vec3d planeNormalAtStart(int k) const { return normalFor(k, items_[k].atStart); }
+  /// How the last `place` displaced a unit step along x, y and z.
+  [[nodiscard]] const std::array<Point, 3>& lastTurn(int k) const { return items_[k].lastTurn; }
+
+  void warn(std::vector<std::string>& warnings) const;
+
+ private:
+  struct Item {
+    Drive drive;
+    bool moving = false;  // In this collision step.
+    bool everMoved = false;
+    Vec3d anchor;  // A plane's one vertex, at the start pose. It is near the origin.
+    Transform atStart, placed;
+    std::array<Point, 3> lastTurn;
+    std::vector<Stop> remembered;  // What last held it. Their allowances grow until they are forgotten.
+  };
+
+  [[nodiscard]] Vec3d normalFor(int k, const Transform& transform) const;
+  void restrictOne(int k, std::span<const Stop> stops);
+  void placeVertices(int k, const Transform& transform, Points& x) const;
+
+  const Model& model_;
+  const Particles& particles_;
+  std::vector<Item> items_;
+  std::vector<int> planes_;
+  bool originHasMoved_ = false;  // Since the last collision step.
+  double duration_ = 0;
+};
+
+}  // namespace pleat::realtime

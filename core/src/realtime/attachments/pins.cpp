@@ -1,0 +1,188 @@
+#include "realtime/attachments/pins.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "realtime/attachments/attachments.hpp"
+#include "realtime/attachments/spring_drive.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+constexpr float kInPlace = 0.02F;  // Of the thickness.
+/// Taut cloth pulls on its pins with many times its weight, so over the last bit of the way a pin pulls
+/// harder.
+constexpr float kHomeStretch = 0.05F;  // Of the body's size.
+constexpr float kHomeStrength = 20;
+/// m/s: a pin that would gain more than the first within a collision step gains the second.
+constexpr double kJumpSpeed = 50;
+constexpr double kEasedSpeed = 5;
+
+}  // namespace
+
+Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses, double time)
+    : model_(model), particles_(particles), heldAt_(particles.rest.size()) {
+  std::vector<float> bodyMass(particles.parts.size());
+  std::vector<float> pinCount(particles.parts.size());
+  for (int i = 0; i < particles.firstObstacle; ++i) bodyMass[particles.partOf[i]] += particles.mass[i];
+  for (const Pin& pin : model.pins) {
+    for (const int i : pin.particles) ++pinCount[particles.partOf[i]];
+  }
+  for (const Pin& pin : model.pins) {
+    Group& group = groups_.emplace_back(Group{&pin, {pin.keyframes, poses[groups_.size()], time}, {}});
+    for (const int i : pin.particles) {
+      if (isAttachment(pin, i, particles)) continue;
+      const int body = particles.partOf[i];
+      const float size =
+          particles.parts[body].meanEdge * std::sqrt(static_cast<float>(particles.parts[body].count));
+      group.held.push_back({i, false, bodyMass[body] / pinCount[body], kHomeStretch * size, {}, {}});
+      setFree(i, false);
+    }
+  }
+  for (Group& group : groups_) {
+    for (Held& held : group.held) heldAt_[held.particle] = &held;
+  }
+}
+
+Vec3d Pins::placeOf(const Held& held, const Transform& transform) const {
+  return transform.apply(model_.positions[held.particle]) - particles_.origin;
+}
+
+void Pins::setFree(int particle, bool free) {
+  const float mass = particles_.mass[particle];
+  particles_.inverseMass[particle] = free && mass > 0 ? 1 / mass : 0;
+  particles_.grip[particle] = free && heldAt_[particle] != nullptr ? 0 : 1;
+  changed_ = true;
+}
+
+// A keyframe that is all but a jump would stretch cloth by its speed over that of sound in it, 100 m/s by
+// default.
+void Pins::easeJump(Group& group, double time, double duration, const Motion& motion) const {
+  if (group.held.empty() || !group.drive.isMoving()) return;
+  constexpr int kSamples = 16;
+  double jerk = 0;  // m/s
+  double allowed = 1;
+  for (const Held* held : {&group.held.front(), &group.held.back()}) {
+    const Vec3d velocity = toVec3d(motion.v[held->particle]);
+    const Vec3d start = placeOf(*held, group.drive.transformAt(time));
+    Vec3d place = start;
+    for (int k = 1; k <= kSamples; ++k) {
+      const Vec3d last =
+          std::exchange(place, placeOf(*held, group.drive.transformAt(time + duration * k / kSamples)));
+      jerk = std::max(jerk, norm((place - last) * (kSamples / duration)) - norm(velocity));
+    }
+    allowed = std::min(allowed, (norm(velocity) + kEasedSpeed) * duration / (norm(place - start) + kTiny));
+  }
+  if (jerk > kJumpSpeed) group.drive.divert(group.drive.partWay(std::min(allowed, 0.99)));
+}
+
+void Pins::plan(double time, double duration, const Motion& motion) {
+  const Points& x = motion.x;
+  for (Group& group : groups_) {
+    const bool over = time >= group.pin->until;
+    group.drive.plan(time, duration);
+    easeJump(group, time, duration, motion);
+    const Transform transform = group.drive.transformAt(time);
+    for (Held& held : group.held) {
+      held.target = placeOf(held, transform);
+      if (over) {
+        heldAt_[held.particle] = nullptr;
+        setFree(held.particle, true);
+      } else if (held.loose &&
+                 length(toPoint(held.target) - x[held.particle]) < kInPlace * particles_.thickness) {
+        held.loose = false;
+        setFree(held.particle, false);
+      }
+    }
+    if (over) group.held.clear();
+  }
+}
+
+void Pins::commit() {
+  for (Group& group : groups_) group.drive.commit();
+}
+
+double Pins::probe(int pin, double distance, Motion& motion) const {
+  const auto& [own, drive, all] = groups_[pin];
+  const Transform from = drive.transform(drive.from());
+  const Transform to = drive.transform(drive.to());
+  double furthest = 0;
+  for (const Held& held : all) {
+    if (!held.loose) furthest = std::max(furthest, norm(placeOf(held, to) - placeOf(held, from)));
+  }
+  if (furthest == 0) return 0;
+  const Transform probed = drive.transform(drive.partWay(distance / furthest));
+  for (const Held& held : all) {
+    if (!held.loose) motion.setPosition(held.particle, placeOf(held, probed));
+  }
+  return std::abs(distance);
+}
+
+void Pins::loosenStrays(const Points& x) {
+  for (const Group& group : groups_) {
+    const Transform transform = group.drive.transform(group.drive.from());
+    for (const Held& held : group.held) {
+      if (length(toPoint(placeOf(held, transform)) - x[held.particle]) >= kInPlace * particles_.thickness)
+        loosen(held.particle);
+    }
+  }
+}
+
+void Pins::loosen(int particle) {
+  Held* held = heldAt_[particle];
+  if (held == nullptr || held->loose || particles_.mass[particle] == 0) return;
+  held->loose = true;
+  setFree(particle, true);
+}
+
+void Pins::place(double time, float seconds, Motion& motion) {
+  for (Group& group : groups_) {
+    const Transform transform = group.drive.transformAt(time);
+    for (Held& held : group.held) {
+      const Vec3d target = placeOf(held, transform);
+      held.targetMove = toPoint(target - std::exchange(held.target, target));
+      if (held.loose) continue;
+      motion.setPosition(held.particle, target);
+      motion.v[held.particle] = held.targetMove * (1 / seconds);
+    }
+  }
+}
+
+void Pins::pullLoose(float seconds, Motion& motion) const {
+  for (const Group& group : groups_) {
+    for (const Held& held : group.held) {
+      if (!held.loose) continue;
+      const int i = held.particle;
+      const Point error = toPoint(held.target - motion.position(i));
+      const float force =
+          (length(error) < held.homeStretch ? kHomeStrength : 1) * kDriveAcceleration * held.pulledMass;
+      const SpringDrive drive{held.targetMove, force * seconds * seconds * particles_.inverseMass[i]};
+      motion.nudge(i, drive.shift(error, motion.v[i] * seconds, seconds), 1 / seconds);
+    }
+  }
+}
+
+void Pins::predict(Points& x) const {
+  for (const Group& group : groups_) {
+    const Transform transform = group.drive.transform(group.drive.to());
+    for (const Held& held : group.held) {
+      if (!held.loose) x[held.particle] = toPoint(placeOf(held, transform));
+    }
+  }
+}
+
+void Pins::warn(const Points& x, std::vector<std::string>& warnings) const {
+  for (const Group& group : groups_) {
+    const Transform transform = group.drive.transform(group.drive.from());
+    const auto isAway = [&](const Held& held) {
+      return held.loose && length(toPoint(placeOf(held, transform)) - x[held.particle]) > 0;
+    };
+    if (std::ranges::any_of(group.held, isAway))
+      warnings.push_back("pin " + group.pin->name + " gave way: its keyframes would have forced a crossing");
+    if (group.drive.isLagging() && !group.held.empty())
+      warnings.push_back("pin " + group.pin->name +
+                         " gave way: its keyframes pull harder than the body can bear");
+  }
+}
+
+}  // namespace pleat::realtime

@@ -1,0 +1,78 @@
+// Moves the pinned particles. Each follows its keyframes exactly until the CCD pass finds that this would
+// force a crossing. Then it is loose: a free particle, towed towards its place with limited force until it is
+// back. A whole pin also gives way, and lags its keyframes, where it pulls harder than the contacts can bear.
+#pragma once
+
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "realtime/attachments/drive.hpp"
+#include "realtime/support/particles.hpp"
+
+namespace pleat::realtime {
+
+class Pins {
+ public:
+  /// They are at `poses` at `time`.
+  Pins(const Model& model, Particles& particles, std::span<const Pose> poses, double time);
+
+  /// Before a collision step: lets go of the pins whose time is up, locks the loose particles that are back
+  /// in place, and plans each pin's move.
+  void plan(double time, double duration, const Motion& motion);
+  /// Cuts a pin's planned move down to a fraction of it.
+  void holdBack(int pin, double fraction) { groups_[pin].drive.divert(groups_[pin].drive.partWay(fraction)); }
+  /// The collision step has been accepted.
+  void commit();
+
+  [[nodiscard]] const Drive& drive(int pin) const { return groups_[pin].drive; }
+  /// Moves a pin's locked particles along its planned move, by no more than `distance`, which may be
+  /// negative. Returns how far the furthest went.
+  double probe(int pin, double distance, Motion& motion) const;
+
+  /// Loosens the pinned particles that are not in their place.
+  void loosenStrays(const Points& x);
+  /// Does nothing to a particle that is not pinned.
+  void loosen(int particle);
+
+  /// Whether any inverse mass has changed since this was last asked.
+  bool takeChange() { return std::exchange(changed_, false); }
+
+  /// Puts the locked particles where they are due at `time`, the end of a step of `seconds`.
+  void place(double time, float seconds, Motion& motion);
+  /// After the step's other forces.
+  void pullLoose(float seconds, Motion& motion) const;
+
+  /// Moves the locked particles of `x` to their places at the end of the collision step.
+  void predict(Points& x) const;
+
+  void warn(const Points& x, std::vector<std::string>& warnings) const;
+
+ private:
+  struct Held {
+    int particle = 0;
+    bool loose = false;
+    float pulledMass = 0;   // kg; its share of the body.
+    float homeStretch = 0;  // m
+    Vec3d target;
+    Point targetMove;
+  };
+  struct Group {
+    const Pin* pin = nullptr;
+    Drive drive;
+    std::vector<Held> held;
+  };
+
+  [[nodiscard]] Vec3d placeOf(const Held& held, const Transform& transform) const;
+  void easeJump(Group& group, double time, double duration, const Motion& motion) const;
+  void setFree(int particle, bool free);
+
+  const Model& model_;
+  Particles& particles_;
+  std::vector<Group> groups_;
+  std::vector<Held*> heldAt_;  // Per particle.
+  bool changed_ = true;
+};
+
+}  // namespace pleat::realtime

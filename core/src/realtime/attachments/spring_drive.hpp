@@ -1,0 +1,33 @@
+// Pulling towards a target with limited force, as the user's hand and a pin that has given way both do.
+#pragma once
+
+#include <algorithm>
+
+#include "realtime/support/points.hpp"
+
+namespace pleat::realtime {
+
+/// m/s²: the pull can accelerate the whole body that it holds this much.
+constexpr float kDriveAcceleration = 60;
+
+struct SpringDrive {
+  Point targetMove;    // m, in this step.
+  float maxShift = 0;  // m; force × step² / mass.
+
+  /// The correction for something that has gone `move` in this step of `seconds`, and now has `offset` to go.
+  /// It closes in at a speed that falls with the distance, so it acts as a damped spring and never
+  /// overshoots.
+  [[nodiscard]] Point shift(Point offset, Point move, float seconds) const {
+    constexpr float kResponseTime = 0.04F;  // s
+    constexpr float kMinSpeed = 0.1F;       // m/s
+    constexpr float kMaxSpeed = 20;
+    const Point error = offset - targetMove + move;
+    const float speed = std::clamp(length(error) / kResponseTime, kMinSpeed, kMaxSpeed);
+    return limited(targetMove + limited(error, speed * seconds) - move, maxShift);
+  }
+
+ private:
+  static Point limited(Point v, float most) { return v * std::min(1.0F, most / (length(v) + kTiny)); }
+};
+
+}  // namespace pleat::realtime

@@ -1,0 +1,111 @@
+#include "realtime/ccd/detector.hpp"
+
+#include "realtime/ccd/conservative_advancement.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+constexpr double kTouching = 1e-6;  // m
+
+}  // namespace
+
+struct Detector::Query {
+  const Points& start;
+  const Points& end;
+  std::vector<Hit>& hits;
+  std::vector<Pair>& near;
+  Work& work;
+  Work limit;
+};
+
+Detector::Detector(const Particles& particles, const Surface& surface, const Margins& margins,
+                   const Obstacles& obstacles, const ExemptPairs& exempt)
+    : particles_(particles),
+      obstacles_(obstacles),
+      exempt_(exempt),
+      margins_(margins),
+      candidates_(particles, surface, margins.reaches(), Candidates::Neighbours::Listed) {}
+
+bool Detector::detect(const Points& start, const Points& end, std::vector<Hit>& hits, std::vector<Pair>& near,
+                      Work& work, Work limit) {
+  Query query{start, end, hits, near, work, limit};
+  if (!candidates_.find(start, end, work, limit)) return false;
+  if (!testPairs<PairKind::VertexFace>(query) || !testPairs<PairKind::EdgeEdge>(query)) return false;
+  for (const int plane : obstacles_.planes()) testPlane(plane, query);
+  candidates_.clearMarks();
+  return true;
+}
+
+template <PairKind Kind>
+bool Detector::testPairs(Query& query) const {
+  for (const Pair& pair : candidates_.pairs()) {
+    if (pair.kind == Kind) testExactly<Kind>(pair.particles, query);
+    if (query.work > query.limit) return false;
+  }
+  return true;
+}
+
+template <PairKind Kind>
+void Detector::testExactly(const Quad& q, Query& query) const {
+  if (exempt_.contains({Kind, q})) return;
+  const Offsets<double> start = offsetsOf(query.start, q);
+  const Offsets<double> end = offsetsOf(query.end, q);
+  const double core = margins_.core(q);
+  const std::optional<Approach> approach =
+      start == end ? std::nullopt : advance<Kind>(start, end, core, margins_.defended(q), query.work);
+  if (approach) {
+    const auto weight = [&](int k) { return static_cast<float>(approach->weights[k]); };
+    query.hits.push_back({q,
+                          {weight(0), weight(1), weight(2), weight(3)},
+                          toPoint(approach->normal),
+                          static_cast<float>(core + margins_.repaired(q)),
+                          static_cast<float>(margins_.repaired(q))});
+  }
+  query.work += cost::kAdvancement;
+  if (approach || norm(closestPoints<Kind>(end).separation) < core + margins_.near(q))
+    query.near.push_back({Kind, q});
+}
+
+// A half-space is convex, so it is enough to look at the particles, and at the end.
+void Detector::testPlane(int obstacle, Query& query) const {
+  const int own = particles_.obstacle(obstacle).first;
+  const Vec3d normal = obstacles_.planeNormal(obstacle);
+  const Point roughNormal = toPoint(normal);
+  query.work += particles_.firstObstacle * cost::kParticleStep;
+  for (int i = 0; i < particles_.firstObstacle; ++i) {
+    const double core = particles_.core[i];
+    if (dot3(query.end[i] - query.end[own], roughNormal) > particles_.core[i] + particles_.radius[i] / 2 ||
+        particles_.collides[i] == 0)
+      continue;
+    const Quad q{i, own, own, own};
+    const double from =
+        dot(toVec3d(query.start[i]) - toVec3d(query.start[own]), obstacles_.planeNormalAtStart(obstacle)) -
+        core;
+    const double to = dot(toVec3d(query.end[i]) - toVec3d(query.end[own]), normal) - core;
+    if (to >= std::min(from, margins_.defended(q))) continue;
+    const double step = margins_.repaired(q);
+    query.hits.push_back({q,
+                          {1, -1, 0, 0},
+                          roughNormal,
+                          static_cast<float>(core + std::min(from, 0.0) + step),
+                          static_cast<float>(step)});
+  }
+}
+
+std::vector<Pair> Detector::touchingPairs(const Points& x) {
+  std::vector<Hit> hits;
+  std::vector<Pair> near;
+  Work work = 0;
+  for (int part = 0; part < countOf(particles_.parts); ++part) markPart(part);
+  detect(x, x, hits, near, work, kNoLimit);
+  std::erase_if(near, [&](const Pair& pair) {
+    return distanceOf(pair, x) > margins_.core(pair.particles) + kTouching;
+  });
+  return near;
+}
+
+bool Detector::hasParted(const Pair& pair, const Points& x) const {
+  return distanceOf(pair, x) > margins_.core(pair.particles) + margins_.near(pair.particles);
+}
+
+}  // namespace pleat::realtime

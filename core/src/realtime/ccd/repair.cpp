@@ -1,0 +1,95 @@
+#include "realtime/ccd/repair.hpp"
+
+#include <algorithm>
+
+namespace pleat::realtime {
+namespace {
+
+constexpr int kSweeps = 8;
+
+/// Widens the hit by `amount`, sharing the move out by `mobility`. Calls `shift(particle, by)` for each
+/// particle, but once only for a rigid body.
+template <class Shift>
+void separate(const Hit& hit, const Particles& particles, float amount, Float4 mobility, const Shift& shift) {
+  const auto partAt = [&](int k) { return particles.partOf[hit.particles[k]]; };
+  Float4 shares = hit.weights * mobility;
+  for (int k = 0; k < 4; ++k) {
+    if (particles.isRigid(hit.particles[k]))
+      shares.set(k, partAt(k) == partAt(0) ? mobility[k] : -mobility[k]);
+  }
+  const Float4 parts = shares * hit.weights;
+  const Float4 sizes = abs(shares);
+  // As in a contact, a hit that rests almost wholly on pins must not lever its free particle far away.
+  const float lightest = std::max({sizes[0], sizes[1], sizes[2], sizes[3]});
+  const float total = std::max(parts[0] + parts[1] + parts[2] + parts[3], 0.25F * lightest) + kTiny;
+  for (int k = 0; k < 4; ++k) {
+    const bool again = k > 0 && partAt(k) == partAt(k - 1) && particles.isRigid(hit.particles[k]);
+    if (mobility[k] > 0 && !again) shift(hit.particles[k], hit.normal * (amount * (shares[k] / total)));
+  }
+}
+
+/// The particle, or all of its rigid body: from, to.
+Edge movingWith(int i, const Particles& particles) {
+  const Part& part = particles.parts[particles.partOf[i]];
+  return part.rigid < 0 ? Edge{i, i + 1} : Edge{part.first, part.first + part.count};
+}
+
+Float4 inverseMasses(const Hit& hit, const Particles& particles) {
+  const auto& [a, b, c, d] = hit.particles;
+  return {particles.inverseMass[a], particles.inverseMass[b], particles.inverseMass[c],
+          particles.inverseMass[d]};
+}
+
+}  // namespace
+
+float distanceOf(const Hit& hit, const Points& x) {
+  const auto& [a, b, c, d] = hit.particles;
+  return dot3(
+      (x[b] - x[a]) * hit.weights[1] + (x[c] - x[a]) * hit.weights[2] + (x[d] - x[a]) * hit.weights[3],
+      hit.normal);
+}
+
+void pushApart(std::span<const Hit> hits, const Particles& particles, bool equalMasses, Motion& motion,
+               std::vector<char>& moved, Work& work) {
+  const auto shift = [&](int particle, Point by) {
+    const auto [from, to] = movingWith(particle, particles);
+    for (int i = from; i < to; ++i) {
+      motion.x[i] += by;
+      moved[i] = 1;
+    }
+    work += to - from - 1;
+    const int rigid = particles.parts[particles.partOf[particle]].rigid;
+    if (rigid >= 0) motion.rigids[rigid].pose.translation += toVec3d(by);
+  };
+  bool settled = false;
+  for (int sweep = 0; sweep < kSweeps && !settled; ++sweep) {
+    settled = true;
+    work += countOf(hits) * cost::kHitProjection;
+    for (const Hit& hit : hits) {
+      const float shortfall = hit.target - distanceOf(hit, motion.x);
+      if (shortfall < 0.2F * hit.step) continue;
+      settled = false;
+      const Float4 inverse = inverseMasses(hit, particles);
+      separate(hit, particles, shortfall, equalMasses ? select(inverse > 0.0F, 1.0F, 0.0F) : inverse, shift);
+    }
+  }
+}
+
+void stopApproach(std::span<const Hit> hits, const Particles& particles, Motion& motion, Work& work) {
+  const auto kick = [&](int particle, Point by) {
+    const auto [from, to] = movingWith(particle, particles);
+    for (int i = from; i < to; ++i) motion.v[i] += by;
+    work += to - from - 1;
+    const int rigid = particles.parts[particles.partOf[particle]].rigid;
+    if (rigid >= 0) motion.rigids[rigid].velocity += toVec3d(by);
+  };
+  work += kSweeps * cost::kHitProjection * countOf(hits);
+  for (int sweep = 0; sweep < kSweeps; ++sweep) {
+    for (const Hit& hit : hits) {
+      const float parting = distanceOf(hit, motion.v);
+      if (parting < 0) separate(hit, particles, -parting, inverseMasses(hit, particles), kick);
+    }
+  }
+}
+
+}  // namespace pleat::realtime

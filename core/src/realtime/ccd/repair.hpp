@@ -1,0 +1,23 @@
+// Moves the end of a motion, and then its velocities, so that hits stay apart.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "realtime/ccd/detector.hpp"
+
+namespace pleat::realtime {
+
+/// How far apart a hit's features are at `x`, along its normal.
+float distanceOf(const Hit& hit, const Points& x);
+
+/// Pushes each hit out to its target, a few times over. With `equalMasses`, a light layer cannot be lost
+/// between heavy ones. A rigid body is shifted whole. Sets `moved` for the particles that it moves.
+void pushApart(std::span<const Hit> hits, const Particles& particles, bool equalMasses, Motion& motion,
+               std::vector<char>& moved, Work& work);
+
+/// Takes away the speed at which the hits close. The pushes themselves never become speed, so a repair cannot
+/// add kinetic energy.
+void stopApproach(std::span<const Hit> hits, const Particles& particles, Motion& motion, Work& work);
+
+}  // namespace pleat::realtime

@@ -1,0 +1,39 @@
+// What one contact does in one step: it keeps a gap, and it rubs. Contacts and PrimitiveContacts share this.
+#pragma once
+
+#include "realtime/support/points.hpp"
+
+namespace pleat::realtime {
+
+/// Of its gap. A contact that is nearer than this is closed.
+constexpr float kClosed = 1.02F;
+
+struct ContactLaw {
+  float recovery = 0;  // m per step. Overlap is undone no faster, so it is not turned into speed.
+  float restitution = 0;
+  float leastImpact = 0;  // m per step. A slower approach does not bounce.
+
+  /// How far to push a pair that has come from `before` to `now`, along the normal. All are distances.
+  [[nodiscard]] Float4 depth(Float4 before, Float4 now, Float4 gap) const {
+    const Float4 overlap = max(min(gap, before + recovery) - now, 0.0F);
+    if (restitution == 0) return overlap;
+    const Float4 approach = before - now;
+    return select((overlap > 0.0F) & (approach > leastImpact), max(overlap, approach * (1 + restitution)),
+                  overlap);
+  }
+};
+
+/// The push along the normal, and as much of the slip undone as Coulomb's law allows: all of it, if it
+/// sticks.
+inline Lanes pushWithFriction(const Lanes& normal, Float4 depth, const Lanes& slip, Float4 friction) {
+  return normal * depth - slip * min(friction * depth / sqrt(dot(slip, slip) + kTiny), 1.0F);
+}
+
+/// One contact, for those who ask what is pressing on what.
+struct ClosedContact {
+  Quad particles{};  // The highest is an obstacle's, if either side is one.
+  Point normal;      // From the side of particle 3 to the side of particle 0.
+  float gap = 0;     // m
+};
+
+}  // namespace pleat::realtime

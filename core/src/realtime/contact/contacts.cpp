@@ -1,0 +1,270 @@
+#include "realtime/contact/contacts.hpp"
+
+#include <atomic>
+#include <compare>
+#include <utility>
+
+#include "base/parallel.hpp"
+#include "realtime/broad_phase/gaps.hpp"
+#include "realtime/support/scratch.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+constexpr int kNone = -1;
+constexpr int kGrain = 16;          // Batches.
+constexpr float kLingering = 1.1F;  // Of the gap.
+constexpr float kRocking = 0.01F;   // rad
+
+/// In gaps. Long edges rock far apart, with no vertex near to catch them when they land again.
+Float4 lingeringOfEdges(const Particles& particles, const std::array<Quad, 4>& pairs, Float4 gap) {
+  const auto edgeAt = [&](int i) { return particles.parts[particles.partOf[i]].meanEdge; };
+  const auto longer = [&](int lane) { return std::max(edgeAt(pairs[lane][0]), edgeAt(pairs[lane][3])); };
+  const Float4 lift = Float4(longer(0), longer(1), longer(2), longer(3)) * kRocking;
+  return max(min(lift / gap, 1.0F) + 1.0F, kLingering);
+}
+
+}  // namespace
+
+template <PairKind Kind>
+Contacts<Kind>::Contacts(const Particles& particles, const ExemptPairs& exempt)
+    : particles_(particles), exempt_(exempt) {
+  float finestEdge = particles.parts.front().meanEdge;
+  for (int k = 1; k < particles.bodyCount; ++k)
+    finestEdge = std::min(finestEdge, particles.parts[k].meanEdge);
+  flatSlide_ = 0.1F * finestEdge;
+}
+
+template <PairKind Kind>
+inline Lanes Contacts<Kind>::Batch::separation(const Point* x) const {
+  std::array<Point, 4> result;
+  for (int lane = 0; lane < 4; ++lane) {
+    const auto& [a, b, c, d] = particles[lane];
+    const Float4& w = weights[lane];
+    result[lane] = (x[b] - x[a]) * w[1] + (x[c] - x[a]) * w[2] + (x[d] - x[a]) * w[3];
+  }
+  return toLanes(result);
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::collect(const Quad& q, const Point* strain) {
+  if (particles_.hasRigid(q)) return;
+  // The key is a body's particle, whose chain is short. Chains are sorted, so that the same contacts are
+  // solved in the same order in every collision step: each change of order shifts their loads, and that makes
+  // stacks creep.
+  int previous = kNone;
+  int next = firstEntry_[std::min(q[0], q[1])];
+  for (; next != kNone; previous = std::exchange(next, entries_[next].next)) {
+    const std::strong_ordering order = *entries_[next].particles <=> q;
+    if (std::is_eq(order)) return;
+    if (std::is_gt(order)) break;
+  }
+  const std::vector<float>& inverse = particles_.inverseMass;
+  if (inverse[q[0]] + inverse[q[1]] + inverse[q[2]] + inverse[q[3]] == 0 || exempt_.contains({Kind, q}))
+    return;
+  (previous == kNone ? firstEntry_[std::min(q[0], q[1])] : entries_[previous].next) = countOf(entries_);
+  entries_.push_back({&q, strain, next});
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const std::span<const Quad>> found,
+                             const Points& x, int most, Work& work) {
+  firstEntry_.assign(particles_.firstObstacle, kNone);
+  entries_.clear();
+  for (int k = 0; k < countOf(kept) && countOf(entries_) < most; ++k)
+    collect(kept[k].particles, &kept[k].strain);
+  for (const std::span<const Quad> list : found) {
+    for (int k = 0; k < countOf(list) && countOf(entries_) < most; ++k) collect(list[k], nullptr);
+  }
+  work += countOf(entries_) * cost::kContactSetUp;
+
+  // In the particles' order, which memory likes.
+  order_.clear();
+  for (const int first : firstEntry_) {
+    for (int k = first; k != kNone; k = entries_[k].next) order_.push_back(k);
+  }
+  colouring_.assign(countOf(order_), particles_.firstObstacle,
+                    [&](int k) -> const Quad& { return *entries_[order_[k]].particles; });
+
+  // Batches are large, and none is carried over, so they grow by little and are not copied.
+  const std::size_t count = colouring_.batches().size();
+  if (count > batches_.capacity()) {
+    batches_ = std::vector<Batch>();
+    batches_.reserve(count + count / 8);
+  }
+  batches_.resize(count);
+  parallelFor(countOf(batches_), kGrain, [&](int from, int to) {
+    for (int k = from; k < to; ++k) {
+      Batch& batch = batches_[k];
+      std::array<Point, 4> strain;
+      for (int lane = 0; lane < 4; ++lane) {
+        const int item = colouring_.batches()[k][lane];
+        const Entry entry = item == Colouring::kEmpty ? Entry{&particles_.spare} : entries_[order_[item]];
+        batch.particles[lane] = *entry.particles;
+        strain[lane] = entry.strain != nullptr ? *entry.strain : Point();
+      }
+      batch.allMove = std::ranges::all_of(
+          batch.particles, [&](const Quad& q) { return std::ranges::max(q) < particles_.firstObstacle; });
+      const Gaps gaps = gapsOf<Kind>(particles_, batch.particles.data());
+      batch.gap = gaps.core + gaps.soft;
+      batch.softGap = gaps.soft;
+      batch.friction = gaps.friction;
+      batch.normal = {};
+      linearise(batch, closestPoints<Kind>(gatherOffsets(x.data(), batch.particles.data())), toLanes(strain),
+                Mask4());
+    }
+  });
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::relinearise(Batch& batch, const Point* x, const Point* before) const {
+  const Offsets<Float4> from = gatherOffsets(before, batch.particles.data());
+  const Lanes earlier = batch.separation(before);
+  Closest<Float4> closest = closestPoints<Kind>(from);
+  Lanes strain = batch.anchor - earlier;
+  // Edges that are all but parallel have no true interior.
+  const Mask4 onBorder =
+      select(closest.template interior<Kind>(), Kind == PairKind::EdgeEdge ? 1.0F : 0.0F, 1.0F) > 0.0F;
+  if (onBorder.any()) {
+    const Offsets<Float4> to = gatherOffsets(x, batch.particles.data());
+    const Closest<Float4> now = closestPoints<Kind>(to);
+    const Mask4 passing = onBorder & grazes(closest, to, now, batch.gap - batch.softGap * 0.5F);
+    closest.separation = select(passing, now.separation, closest.separation);
+    for (int k = 0; k < 4; ++k) closest.weights[k] = select(passing, now.weights[k], closest.weights[k]);
+    strain = select(passing, strain + closest.separationIn(from) - closest.separation, strain);
+  }
+  linearise(batch, closest, strain, dot(earlier, batch.normal) < batch.softGap * 0.5F);
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::linearise(Batch& batch, const Closest<Float4>& closest, const Lanes& strain,
+                               Mask4 pressedFlat) const {
+  // A pair that has been pressed through itself remembers which side it came from.
+  const Lanes direction = normalized(closest.separation);
+  const Float4 squared = dot(closest.separation, closest.separation);
+  const Mask4 through = pressedFlat & closest.template interior<Kind>() &
+                        (dot(direction, batch.normal) < 0.0F) & (squared < batch.softGap * batch.softGap);
+  const Mask4 touching = squared < 1e-14F;
+  batch.normal = select(touching, batch.normal, select(through, -direction, direction));
+  batch.linearisedAt = closest.separation;
+  // Round a border the true surface curves away from the plane, which would act as a bump.
+  const Float4 slide =
+      select(closest.template interior<Kind>(), flatSlide_, min(0.05F * batch.softGap, flatSlide_));
+  batch.slideSquared = slide * slide;
+  batch.anchor = closest.separation + strain;
+
+  std::array<Float4, 4> shares;
+  Float4 mobility = kTiny;
+  Float4 lightest = 0;
+  const std::vector<float>& inverseMass = particles_.inverseMass;
+  for (int k = 0; k < 4; ++k) {
+    const auto& [a, b, c, d] = batch.particles;
+    const Float4 inverse(inverseMass[a[k]], inverseMass[b[k]], inverseMass[c[k]], inverseMass[d[k]]);
+    shares[k] = closest.weights[k] * inverse;
+    mobility += shares[k] * closest.weights[k];
+    lightest = max(lightest, abs(shares[k]));
+  }
+  // A contact that rests almost wholly on pins would otherwise lever its free particle far away.
+  const Float4 scale = 1.0F / max(mobility, 0.25F * lightest);
+  batch.weights = transpose(closest.weights[0], closest.weights[1], closest.weights[2], closest.weights[3]);
+  batch.shares = transpose(shares[0] * scale, shares[1] * scale, shares[2] * scale, shares[3] * scale);
+}
+
+// Returns whether it had to linearise the batch again.
+template <PairKind Kind>
+inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x, const Point* before,
+                                       const ContactLaw& law) const {
+  Float4 distance = dot(separation, batch.normal);
+  const Mask4 closed = distance < batch.gap;
+  if (!closed.any()) {
+    batch.anchor = separation;
+    return false;
+  }
+  const Lanes slid = separation - batch.linearisedAt;
+  const bool stale = (closed & (dot(slid, slid) > batch.slideSquared)).any();
+  if (stale) {
+    relinearise(batch, x, before);
+    separation = batch.separation(x);
+    distance = dot(separation, batch.normal);
+  }
+
+  const Lanes moved = separation - batch.anchor;
+  const Float4 parted = dot(moved, batch.normal);
+  const Float4 depth = law.depth(distance - parted, distance, batch.gap);
+  const Lanes push = pushWithFriction(batch.normal, depth, moved - batch.normal * parted, batch.friction);
+  batch.anchor = separation + push;
+  const std::array<Point, 4> pushes = toPoints(push);
+  const auto pushWhere = [&](const auto& moves) {
+    for (int lane = 0; lane < 4; ++lane) {
+      for (int k = 0; k < 4; ++k) {
+        const int i = batch.particles[lane][k];
+        if (moves(i)) x[i] += pushes[lane] * batch.shares[lane][k];
+      }
+    }
+  };
+  if (batch.allMove) {
+    pushWhere([](int /*i*/) { return true; });
+  } else {
+    pushWhere([&](int i) { return i < particles_.firstObstacle; });  // Other threads may be reading the rest.
+  }
+  return stale;
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::solve(Points& x, const Points& before, const ContactLaw& law, Work& work) {
+  std::atomic<int> linearisations = 0;
+  colouring_.sweep(
+      [&, x = x.data(), before = before.data(), batches = batches_.data(), law](int from, int to) {
+        Scratch<Lanes> separations(from);
+        for (int k = from; k < to; ++k) separations.set(k, batches[k].separation(x));
+        int stale = 0;
+        for (int k = from; k < to; ++k)
+          stale += solveBatch(batches[k], separations[k], x, before, law) ? 1 : 0;
+        if (stale > 0) linearisations += stale;
+      });
+  work += sweepCost() + linearisations * cost::kLinearisation;
+}
+
+template <PairKind Kind>
+float Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
+                             std::vector<float>& penetrationRatio) const {
+  kept.clear();
+  float most = 0;
+  for (const Batch& batch : batches_) {
+    const Lanes strain = batch.anchor - batch.separation(x.data());
+    const Float4 held = dot(batch.anchor, batch.normal);
+    const Float4 softGap = batch.softGap + kTiny;
+    const Float4 lost = (min(held, batch.gap) - held + dot(strain, batch.normal)) / softGap;
+    // The search would not find a pair of edges or a round obstacle again, so those are let go later.
+    const Float4 openWithin = Kind == PairKind::EdgeEdge
+                                  ? lingeringOfEdges(particles_, batch.particles, softGap)
+                                  : select(batch.softGap < batch.gap, kLingering, kClosed);
+    const Mask4 closed = held < batch.gap + softGap * (openWithin - 1.0F);
+    // A strain beyond the gap is a slip that no friction could hold.
+    const std::array<Point, 4> strains =
+        toPoints(select(dot(strain, strain) < softGap * softGap, strain, Lanes{}));
+    forEachBit(closed.bits(), [&](int lane) { kept.push_back({batch.particles[lane], strains[lane]}); });
+    forEachBit((closed & (lost > 0.1F)).bits(), [&](int lane) {
+      for (const int i : batch.particles[lane])
+        penetrationRatio[i] = std::max(penetrationRatio[i], lost[lane]);
+      most = std::max(most, lost[lane]);
+    });
+  }
+  return most;
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::listClosed(std::vector<ClosedContact>& contacts) const {
+  for (const Batch& batch : batches_) {
+    const Float4 softGap = batch.softGap;
+    const Mask4 closed = dot(batch.linearisedAt, batch.normal) < batch.gap + softGap * (kClosed - 1);
+    forEachBit(closed.bits(), [&](int lane) {
+      contacts.push_back({batch.particles[lane], inLane(batch.normal, lane), softGap[lane]});
+    });
+  }
+}
+
+template class Contacts<PairKind::VertexFace>;
+template class Contacts<PairKind::EdgeEdge>;
+
+}  // namespace pleat::realtime

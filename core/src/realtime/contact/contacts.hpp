@@ -1,0 +1,82 @@
+// Vertex-face and edge-edge contacts. Each is a plane between the two closest points, found anew once the
+// pair has slid. Friction pulls towards an anchor that outlives the list of contacts, so stacks do not creep.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "realtime/broad_phase/exempt_pairs.hpp"
+#include "realtime/contact/contact_law.hpp"
+#include "realtime/support/colouring.hpp"
+#include "realtime/support/particles.hpp"
+#include "realtime/support/work.hpp"
+#include "realtime/support/worklist.hpp"
+
+namespace pleat::realtime {
+
+/// A contact to be taken up at the next `rebuild`.
+struct KeptContact {
+  Quad particles{};
+  Point strain;  // m; its anchor, less its separation.
+};
+
+template <PairKind Kind>
+class Contacts {
+ public:
+  Contacts(const Particles& particles, const ExemptPairs& exempt);
+
+  /// Makes contacts at `x` of the `kept` pairs and the `found` ones: each once, and no more than `most`.
+  /// Those of rigid bodies are left to RigidContacts.
+  void rebuild(std::span<const KeptContact> kept, std::span<const std::span<const Quad>> found,
+               const Points& x, int most, Work& work);
+
+  /// One sweep. `before` holds the positions after the last one.
+  void solve(Points& x, const Points& before, const ContactLaw& law, Work& work);
+
+  /// Replaces `kept` with the contacts that are closed. Raises each particle's `squeeze` to the largest share
+  /// of a gap that one of its contacts has failed to hold, and returns the largest of all.
+  float finish(const Points& x, std::vector<KeptContact>& kept, std::vector<float>& penetrationRatio) const;
+
+  /// Appends the contacts that were closed at `rebuild`.
+  void listClosed(std::vector<ClosedContact>& contacts) const;
+
+  [[nodiscard]] Work sweepCost() const { return cost::kContactBatch * countOf(batches_); }
+
+ private:
+  struct Batch {
+    std::array<Quad, 4> particles;
+    std::array<Float4, 4> weights;  // Per lane: those of its closest points.
+    std::array<Float4, 4> shares;   // Per lane: how far each of its particles moves for a unit push.
+    Lanes normal;
+    Lanes linearisedAt;  // The separation for which the above were found.
+    Lanes anchor;        // The separation as this contact last left it.
+    Float4 gap;          // m, with any core,
+    Float4 softGap;      // and without.
+    Float4 friction;
+    Float4 slideSquared;  // m²; once it has slid further, it is linearised again.
+    bool allMove;         // None of its particles is an obstacle's, or fills an empty lane.
+
+    [[nodiscard]] Lanes separation(const Point* x) const;
+  };
+  struct Entry {
+    const Quad* particles;  // In the lists given to `rebuild`,
+    const Point* strain;    // as this is, or null for a new contact.
+    int next;               // In the chain of entries with the same key particle.
+  };
+
+  void collect(const Quad& q, const Point* strain);
+  void linearise(Batch& batch, const Closest<Float4>& closest, const Lanes& strain, Mask4 pressedFlat) const;
+  void relinearise(Batch& batch, const Point* x, const Point* before) const;
+  bool solveBatch(Batch& batch, Lanes separation, Point* x, const Point* before, const ContactLaw& law) const;
+
+  const Particles& particles_;
+  const ExemptPairs& exempt_;
+  float flatSlide_ = 0;  // m
+  std::vector<int> firstEntry_;
+  std::vector<Entry> entries_;
+  std::vector<int> order_;
+  Colouring colouring_;
+  std::vector<Batch> batches_;
+};
+
+}  // namespace pleat::realtime

@@ -1,0 +1,55 @@
+// Keeps particles out of planes, spheres and capsules by their exact distance, four at a time. Where a face
+// or an edge comes near a round one between its corners, the CCD pass finds that, and it becomes one of the
+// Contacts. A cylinder's side is one too, just outside its prism, whose corners would add to the friction.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "realtime/attachments/obstacles.hpp"
+#include "realtime/contact/contact_law.hpp"
+#include "realtime/support/particles.hpp"
+#include "realtime/support/work.hpp"
+
+namespace pleat::realtime {
+
+class PrimitiveContacts {
+ public:
+  PrimitiveContacts(const Model& model, const Particles& particles, const Obstacles& obstacles);
+
+  /// Notes the particles that may reach a solid, when neither goes much further than from `x` to `expected`.
+  void findNearby(const Points& x, const Points& expected, Work& work);
+
+  /// One sweep, once the obstacles have been placed. `before` holds the positions after the last one.
+  void solve(Points& x, const Points& before, const ContactLaw& law, Work& work) const;
+
+  /// The nearest place to `p` that is `gap` clear of each solid in turn, with the solids as they are in `x`.
+  [[nodiscard]] Point keptOut(Point p, float gap, const Points& x) const;
+  /// The same for every nearby particle of `x`.
+  void keepOut(Points& x) const;
+
+  /// As in Contacts. Returns the number of closed contacts, and the largest share of a gap that a `shortfall`
+  /// is.
+  std::pair<int, float> finish(const Points& x, const Points& shortfall,
+                               std::vector<float>& penetrationRatio) const;
+  void listClosed(const Points& x, std::vector<ClosedContact>& contacts) const;
+
+ private:
+  struct Primitive {
+    int obstacle = 0;
+    bool isPlane = false;
+    float sleeve = 0;         // m; a cylinder's radius.
+    std::vector<int> nearby;  // The first particles of groups of four.
+  };
+  class Field;
+
+  [[nodiscard]] Field fieldOf(const Primitive& primitive, const Points& x) const;
+
+  const Particles& particles_;
+  const Obstacles& obstacles_;
+  float beyondSleeves_;     // m; too far for any contact.
+  std::vector<float> gap_;  // m, per particle; kAbsent for rigid bodies and for the inside of soft ones.
+  std::vector<Primitive> primitives_;  // Planes come last, so that nothing is pressed into the floor.
+};
+
+}  // namespace pleat::realtime

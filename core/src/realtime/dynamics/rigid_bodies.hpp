@@ -1,0 +1,45 @@
+// Rigid bodies: each is a pose in doubles, from which its particles are placed for the searches and the
+// guard.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "realtime/support/particles.hpp"
+#include "realtime/support/work.hpp"
+
+namespace pleat::realtime {
+
+class RigidBodies {
+ public:
+  RigidBodies(const Model& model, const Particles& particles);
+
+  /// In world space.
+  static RigidMotion atStart(const RigidMass& mass);
+
+  // These three do for rigid bodies what Integrator does for particles.
+  void begin(Motion& motion, float seconds);
+  void advance(Motion& motion, const Vec3d& gravity) const;
+  void updateVelocities(Motion& motion) const;
+
+  /// Gives the particles their positions and velocities.
+  void place(Motion& motion, Work& work) const;
+
+  /// Writes the world positions and velocities of a ball's vertices, which have no particles here.
+  void publishBall(const Motion& motion, int ball, std::span<Vec3d> positions,
+                   std::span<Vec3d> velocities) const;
+
+ private:
+  struct Item {
+    const Body* body;
+    const Part* part;
+    Symmetric inverseInertia;  // At the start.
+  };
+
+  const Model& model_;
+  const Particles& particles_;
+  std::vector<Item> items_;
+  double seconds_ = 0;
+};
+
+}  // namespace pleat::realtime

@@ -1,0 +1,39 @@
+#include "realtime/dynamics/skin.hpp"
+
+namespace pleat::realtime {
+
+Skin::Skin(const Model& model, const Particles& particles) : particles_(particles) {
+  for (const Body& body : model.bodies) {
+    for (const SkinPoint& point : body.skin) {
+      const auto weight = [&](int k) { return static_cast<float>(point.weights[k]); };
+      items_.push_back({point.particle, point.nodes, {weight(0), weight(1), weight(2), weight(3)}, {}});
+    }
+  }
+}
+
+void Skin::place(Motion& motion, Work& work) {
+  for (Item& item : items_) {
+    const auto blend = [&](const Points& p) {
+      const auto& [a, b, c, d] = item.nodes;
+      return p[a] + ((p[b] - p[a]) * item.weights[1] + (p[c] - p[a]) * item.weights[2] +
+                     (p[d] - p[a]) * item.weights[3]);
+    };
+    if (particles_.inverseMass[item.particle] > 0) {
+      motion.x[item.particle] = blend(motion.x);
+      motion.v[item.particle] = blend(motion.v);
+    }
+    item.placed = motion.x[item.particle];
+  }
+  work += countOf(items_) * cost::kObstacleVertex;
+}
+
+void Skin::passOnPushes(Points& x) const {
+  for (const Item& item : items_) {
+    if ((x[item.particle] == item.placed).bits() == kAllLanes) continue;
+    const Point push = (x[item.particle] - item.placed) * particles_.mass[item.particle];
+    for (int k = 0; k < 4; ++k)
+      x[item.nodes[k]] += push * (item.weights[k] * particles_.inverseMass[item.nodes[k]]);
+  }
+}
+
+}  // namespace pleat::realtime

@@ -1,0 +1,32 @@
+// The embedded surface of a soft body. Before each sweep of the contacts it is put where its tetrahedra have
+// it; afterwards they receive the pushes that it took. It stays where the contacts left it, so the CCD pass
+// sees, and the user gets, a surface that is dented a little where it is pressed.
+#pragma once
+
+#include <vector>
+
+#include "realtime/support/particles.hpp"
+#include "realtime/support/work.hpp"
+
+namespace pleat::realtime {
+
+class Skin {
+ public:
+  Skin(const Model& model, const Particles& particles);
+
+  void place(Motion& motion, Work& work);
+  void passOnPushes(Points& x) const;
+
+ private:
+  struct Item {
+    int particle;
+    Quad nodes;
+    Float4 weights;
+    Point placed;
+  };
+
+  const Particles& particles_;
+  std::vector<Item> items_;
+};
+
+}  // namespace pleat::realtime

@@ -1,0 +1,81 @@
+// Everything that has a position, in floats: first the model's particles, then the obstacles' vertices, and
+// last four spare ones on which empty lanes work.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/model.hpp"
+#include "realtime/support/motion.hpp"
+
+namespace pleat::realtime {
+
+/// A body or an obstacle, as collisions see it.
+struct Part {
+  int first = 0;
+  int count = 0;
+  std::vector<Triangle> elements;  // (a, b, b) is an edge without a face, and (a, a, a) a point.
+  bool collidesWithItself = false;
+  float friction = 0;
+  float meanEdge = 0;  // m, at rest.
+  float longestEdge = 0;
+  float repairScale = 0;  // m; the yardstick for moving a particle without its neighbours.
+  float mass = 0;         // kg
+  int group = 0;          // Bodies that are joined share one.
+  int rigid = -1;         // Its place in Motion::rigids, if it is rigid.
+  bool isBall = false;    // A rigid body that collides as its first particle, with a core.
+  bool hasPrisms = true;  // ContactSearch finds its contacts, and not PairSearch.
+};
+
+double massOf(const Model& model, const Body& body);
+/// Whether much of its weight can come to bear on a few light particles. That of plain cloth is spread out.
+inline bool isCompact(const Body& body) { return body.kind != BodyKind::Cloth || body.hasPoints; }
+
+struct Particles {
+  explicit Particles(const Model& model);
+
+  [[nodiscard]] bool isObstacle(int i) const { return i >= firstObstacle; }
+  [[nodiscard]] int obstacleOf(int i) const { return partOf[i] - bodyCount; }
+  [[nodiscard]] int obstacleCount() const { return countOf(parts) - bodyCount; }
+  [[nodiscard]] const Part& obstacle(int k) const { return parts[bodyCount + k]; }
+  [[nodiscard]] bool isRigid(int i) const { return parts[partOf[i]].rigid >= 0; }
+  [[nodiscard]] bool hasRigid(const Quad& pair) const {
+    return rigidCount > 0 && (isRigid(pair[0]) || isRigid(pair[3]));
+  }
+  [[nodiscard]] Point fromWorld(const Vec3d& p) const { return toPoint(p - origin); }
+
+  Vec3d origin;  // Taken from every position, because floats are coarse far from zero. It follows the bodies.
+  int firstObstacle = 0;  // A multiple of four; massless particles fill the gap before it.
+  Quad spare{};
+  int bodyCount = 0;
+  int rigidCount = 0;
+  float totalMass = 0;      // kg
+  std::vector<Part> parts;  // Bodies, then obstacles.
+  float thickness = 0;      // m
+
+  // One item per particle.
+  Points rest;  // As it starts, from a point of its own group.
+  std::vector<int> partOf;
+  std::vector<char> collides;      // It is in an element.
+  std::vector<char> carried;       // By a rigid body or by tetrahedra, so it is placed and not integrated.
+  std::vector<float> mass;         // If it is carried, what it resists a push with.
+  std::vector<float> inverseMass;  // Zero while pinned.
+  std::vector<float> grip;         // Times friction: 1, or 0 for a pin that has given way and must slide.
+  std::vector<float> radius;       // Soft: contacts keep two surfaces the sum of their radii apart.
+  std::vector<float> core;         // Hard: a sphere is a point with a core, and a capsule an edge with one.
+
+  std::vector<Vec3d> obstacleVertices;  // In world space, at the start pose.
+
+  // For the lab, which shows all islands at once.
+  std::span<const Vec3d> scenePositions;
+  std::vector<Edge> sceneRanges;  // Per body: its particles among those; from, to.
+
+ private:
+  void add(const Vec3d& restPosition, double particleMass, double softRadius, double hardRadius);
+  void addBody(const Model& model, const Body& body, int group);
+  void weighSkin(const Body& body);
+  void measureEdges(Part& part) const;
+  void addObstacle(const Obstacle& obstacle, double friction, const Vec3d& bodies);
+};
+
+}  // namespace pleat::realtime

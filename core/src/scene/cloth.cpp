@@ -1,0 +1,102 @@
+#include "io/text.hpp"
+#include "model/rest_shape.hpp"
+#include "scene/parts.hpp"
+
+namespace pleat {
+namespace {
+
+std::vector<std::array<double, 2>> readUvs(const Field& field, size_t vertexCount) {
+  if (!field) return {};
+  field.requireList(2 * vertexCount, "one flat list with two numbers for each vertex");
+  std::vector<std::array<double, 2>> uvs(vertexCount);
+  for (size_t i = 0; i < field.size(); ++i) uvs[i / 2][i % 2] = field.item(i).number();
+  return uvs;
+}
+
+Mesh readShape(const Field& field, const Body& body, Loading& loading) {
+  const Field grid = field["grid"];
+  const Field mesh = field["mesh"];
+  if (grid && mesh) field.fail(R"(has both "grid" and "mesh"; keep one)");
+  if (!grid && !mesh) field.fail(R"(needs a "grid" or a "mesh")");
+  return grid ? gridMesh(readGrid(grid)) : readMesh(field, MeshUse::Body, body.name, loading);
+}
+
+/// `rest` has the vertices of the body's own mesh, and is scaled and placed as that is.
+std::vector<TriangleShape> readRestShapes(const Field& field, const Body& body, Loading& loading) {
+  const std::vector<Vec3d> given = readMesh(field, MeshUse::RestShape, body.name, loading).positions;
+  if (given.size() != body.particleOfVertex.size()) {
+    field["rest"].fail("has " + counted(std::ssize(given), "vertex", "vertices") + ", but the cloth has " +
+                       std::to_string(body.particleOfVertex.size()));
+  }
+  const Vec3d scale = readScale(field["scale"]);
+  const Transform placement = readPlacement(field);
+  std::vector<TriangleShape> shapes;
+  for (const Triangle& face : body.faces) {
+    TriangleShape& shape = shapes.emplace_back();
+    std::ranges::transform(face, shape.begin(), [&](int i) {
+      return placement.apply({given[i].x * scale.x, given[i].y * scale.y, given[i].z * scale.z});
+    });
+    const double longest =
+        std::max({norm(shape[1] - shape[0]), norm(shape[2] - shape[1]), norm(shape[0] - shape[2])});
+    if (areaOf(shape) <= 1e-9 * longest * longest) {
+      field["rest"].fail("the face of vertices " + std::to_string(face[0]) + ", " + std::to_string(face[1]) +
+                         " and " + std::to_string(face[2]) + " has no area");
+    }
+  }
+  return shapes;
+}
+
+/// A grid's u and v are its own x and z.
+UvMap uvMapOf(const Mesh& mesh, const Field& field, const Body& body, const Loading& loading) {
+  if (!loading.mappedInputs.empty() && loading.mappedInputs.back().body == loading.scene.model.bodies.size())
+    return uvMapOfFaces(loading.mappedInputs.back().uvMap, loading.mappedInputs.back().triangles, body.faces);
+  UvMap map{body.uvs, body.faces};
+  if (field["grid"]) {
+    for (const Vec3d& p : mesh.positions) map.uvs.push_back({p.x, p.z});
+  }
+  return map;
+}
+
+/// The direction in each triangle along which v grows and u does not.
+std::vector<Vec3d> grainOf(const Field& field, const UvMap& map, const Body& body, const Model& model) {
+  if (map.uvs.empty())
+    field["material"].fail(
+        R"("weft" and "shear" need a grain, which is the v of the mesh's UVs; it has none)");
+  std::vector<Vec3d> grain;
+  for (int t = 0; t < std::ssize(body.triangles); ++t) {
+    const TriangleShape shape = restShapeOf(model, body, t);
+    const auto u = [&](int corner) { return map.uvs[map.triangles[t][corner]][0]; };
+    grain.push_back((shape[2] - shape[0]) * (u(1) - u(0)) - (shape[1] - shape[0]) * (u(2) - u(0)));
+    if (grain.back() == Vec3d{})
+      field["material"].fail("needs a grain, but the UVs of face " + std::to_string(t) + " have no area");
+  }
+  return grain;
+}
+
+}  // namespace
+
+void addCloth(const Field& field, Loading& loading) {
+  Scene& scene = loading.scene;
+  Body body = beginBody(field, BodyKind::Cloth, {"grid", "mesh", "rest", "material"}, scene.model);
+  const Vec3d velocity = field["velocity"].vectorOr({});
+  const Vec3d scale = readScale(field["scale"]);
+  const Transform placement = readPlacement(field);
+
+  const Mesh mesh = readShape(field, body, loading);
+  if (!field["mesh"].isText()) body.uvs = readUvs(field["mesh"]["uvs"], mesh.positions.size());
+  const Welded welded = placeAndWeld(mesh, scale, placement, field, body.name, scene.warnings);
+  body.faces.reserve(welded.keptFaces.size());
+  for (const int face : welded.keptFaces) body.faces.push_back(mesh.triangles[face]);
+  for (const int particle : addSurface(welded, body, scene)) scene.model.velocities[particle] = velocity;
+  if (field["rest"]) body.restShapes = readRestShapes(field, body, loading);
+  // Each triangle gives a third of its mass to each corner.
+  for (int t = 0; t < std::ssize(body.triangles); ++t) {
+    for (const int corner : body.triangles[t])
+      scene.model.masses[corner] += body.material.density * areaOf(restShapeOf(scene.model, body, t)) / 3;
+  }
+  if (body.material.weft || body.material.shear)
+    body.grain = grainOf(field, uvMapOf(mesh, field, body, loading), body, scene.model);
+  finishBody(field, std::move(body), scene);
+}
+
+}  // namespace pleat

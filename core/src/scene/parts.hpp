@@ -1,0 +1,127 @@
+// The readers that `loadScene` is made of. All throw Fault.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "io/field.hpp"
+#include "io/formats/mesh_file.hpp"
+#include "scene/scene.hpp"
+
+namespace pleat {
+
+/// Counts vertices and triangles against their limits.
+class MeshBudget {
+ public:
+  void spend(const Field& field, size_t vertices, size_t triangles);
+
+ private:
+  size_t vertices_ = 0;
+  size_t triangles_ = 0;
+};
+
+/// The texture coordinates of a body's mesh, before any repair.
+struct MappedInput {
+  size_t body = 0;
+  std::vector<Triangle> triangles;
+  UvMap uvMap;
+};
+
+/// A scene on its way in.
+struct Loading {
+  const LoadOptions& options;
+  std::vector<std::string>* hints;
+  Scene scene;
+  MeshBudget bodyBudget;
+  MeshBudget obstacleBudget;
+  double softCells = 0;
+  std::vector<MappedInput> mappedInputs;
+};
+
+// scene_meshes.cpp
+
+struct Grid {
+  double sizeX = 0, sizeZ = 0;
+  int countX = 0, countZ = 0;
+
+  [[nodiscard]] size_t vertexCount() const { return static_cast<size_t>(countX) * countZ; }
+};
+Grid readGrid(const Field& field);
+Mesh gridMesh(const Grid& grid);
+
+enum class MeshUse : std::uint8_t { Body, RestShape, Obstacle };
+
+/// The `mesh` of `owner`, or its `rest`, from a file or inline. Its warnings and hints go under `name`.
+MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Loading& loading);
+
+/// Gives the scene its `uvMaps`, once it has all its bodies.
+void finishUvMaps(Loading& loading);
+
+/// `position` and `rotation` of a body or an obstacle.
+Transform readPlacement(const Field& owner);
+Vec3d readScale(const Field& field);
+
+/// Scales and places the vertices, welds them, and warns under `name` of each kind of face dropped.
+Welded placeAndWeld(const Mesh& mesh, const Vec3d& scale, const Transform& placement, const Field& owner,
+                    const std::string& name, std::vector<std::string>& warnings);
+
+// scene_bodies.cpp
+
+constexpr double kSolidDensity = 500;  // kg/m³, of soft and rigid bodies by default: about that of pine.
+
+constexpr double kSoftPoisson = 0.475;  // By default: nearly incompressible, as flesh and rubber are.
+
+// At a half a solid cannot change its volume, nor at one a sheet its area, and their stiffness is infinite.
+constexpr Range kSoftPoissonRange{0.25, 0.499};  // Springs alone give a quarter.
+constexpr Range kClothPoissonRange{0, 0.9};
+constexpr Range kToleranceRange{1e-6, 0.1};
+
+/// What `material.preset` may be.
+Names fabricNames();
+
+/// Reads what every kind of body has. `ownKeys` are the further keys that this kind allows.
+Body beginBody(const Field& field, BodyKind kind, Names ownKeys, const Model& model);
+/// Adds a particle for each vertex, as yet without mass or velocity, and the triangles. Returns the particles
+/// that are in one, and warns of the rest.
+std::vector<int> addSurface(const Welded& welded, Body& body, Scene& scene);
+/// Reads the `points` and pins of a body whose particles are in the model, and adds it.
+void finishBody(const Field& field, Body body, Scene& scene);
+
+// scene_cloth.cpp and scene_lines.cpp
+
+void addCloth(const Field& field, Loading& loading);
+void addCable(const Field& field, Loading& loading);
+void addSprings(const Field& field, Loading& loading);
+
+// scene_soft.cpp and scene_rigid.cpp
+
+void addSoft(const Field& field, Loading& loading);
+void addRigid(const Field& field, Loading& loading);
+
+/// Which of `box`, `sphere` and `mesh` the body has.
+Shape readSolidShape(const Field& body);
+/// `size` times the body's `scale`, without signs.
+Vec3d scaledSize(Vec3d size, const Field& body);
+/// The body's `mesh`, as it is given.
+MeshFile readSolidMesh(const Field& field, const Body& body, Loading& loading);
+/// That mesh, placed, welded and facing outwards. It also sets the body's `faces`.
+Welded closedSurface(const Mesh& input, const Field& field, Body& body, Loading& loading);
+
+// scene_solver.cpp, scene_joins.cpp and scene_events.cpp
+
+void readSolver(const Field& field, Model& model);
+void addJoins(const Field& field, Model& model);
+Wind readWind(const Field& field);
+void readEvents(const Field& list, Model& model);
+
+// scene_drivers.cpp
+
+/// The particles of a list of vertices, without those that nothing uses.
+std::vector<int> listedParticles(const Field& field, const Body& body, const Model& model);
+
+/// The pins of `body`, whose particles are already in the model.
+void addPins(const Field& list, const Body& body, Scene& scene);
+void addObstacle(const Field& field, Loading& loading);
+
+}  // namespace pleat

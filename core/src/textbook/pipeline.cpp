@@ -1,0 +1,271 @@
+#include "textbook/pipeline.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/trace.hpp"
+#include "textbook/drivers.hpp"
+#include "textbook/dynamics/materials.hpp"
+#include "textbook/step_chain.hpp"
+
+namespace pleat {
+namespace {
+
+template <class Role, class... Context>
+auto build(const Method& method, const Model& model, const Context&... context) {
+  return std::get<Role>(method.role).make(optionsOf(method, model), context...);
+}
+
+void warn(FrameReport& report, std::string_view warning) {
+  if (!warning.empty() && std::ranges::find(report.warnings, warning) == report.warnings.end())
+    report.warnings.emplace_back(warning);
+}
+
+CollisionMesh meshFor(const Model& model, const PipelineMethods& methods) {
+  if (!methods.broadPhase) return {.rest = model.positions};
+  // Tetrahedra make every query dearer, so a response that can use them has a flag for that.
+  const auto wantsTetrahedra = [&](const Method* response) {
+    return std::get<ResponseRole>(response->role).needsTetrahedra &&
+           optionsOf(*response, model).flag("tetrahedra");
+  };
+  return makeCollisionMesh(model, std::ranges::any_of(methods.responses, wantsTetrahedra));
+}
+
+bool hasKeyframes(const Model& model) {
+  const auto moves = [](const auto& driver) { return !driver.keyframes.keys.empty(); };
+  return std::ranges::any_of(model.pins, moves) || std::ranges::any_of(model.obstacles, moves);
+}
+
+class Pipeline final : public Solver {
+ public:
+  Pipeline(const Model& scene, const PipelineMethods& methods)
+      : scene_(scene),
+        model_(withRigidFrames(scene)),
+        plan_(planSteps(scene, *methods.integrator)),
+        dt_(1 / (scene.fps * plan_.substeps)),
+        mesh_(meshFor(model_, methods)),
+        mechanics_{makeForces(model_),
+                   makeMobility(model_, mesh_.rest.size()),
+                   RigidFrames(model_),
+                   LengthLimits(model_),
+                   Runaway(model_),
+                   build<IntegratorRole>(*methods.integrator, scene),
+                   std::get<IntegratorRole>(methods.integrator->role).stepping},
+        failSafe_(methods.lastWord().makes(Claim::NeverCrosses)),
+        x_(model_.positions),
+        v_(model_.velocities) {
+    for (const Method* response : methods.responses) {
+      const auto& role = std::get<ResponseRole>(response->role);
+      if (role.couple) mechanics_.couplings.push_back(role.couple(optionsOf(*response, scene), model_));
+      if (role.make) correctors_.push_back(build<ResponseRole>(*response, scene, model_));
+    }
+    if (methods.untangler) untangler_ = build<UntangleRole>(*methods.untangler, scene);
+    if (methods.broadPhase) {
+      detector_.emplace(mesh_, build<BroadPhaseRole>(*methods.broadPhase, scene, mesh_),
+                        build<NarrowPhaseRole>(*methods.narrowPhase, scene));
+    }
+    // Obstacle vertices follow the particles in every array, as particles without mass.
+    std::ranges::copy(obstaclesAt(model_, mesh_, obstaclePosesAt(scene, 0)), std::back_inserter(x_));
+    v_.resize(x_.size());
+    mechanics_.forces.weights.resize(x_.size());
+    mechanics_.forces.drag.resize(x_.size());
+    publish();
+  }
+
+  FrameReport step(const std::optional<Grab>& grab) override {
+    FrameReport report{.substeps = static_cast<double>(plan_.substeps),
+                       .stages = {{{"integrate"}, {"limit lengths"}, {"collide"}}}};
+    // A program may have changed these since the last frame.
+    for (size_t i = 0; i < scene_.pins.size(); ++i) model_.pins[i].keyframes = scene_.pins[i].keyframes;
+    for (size_t i = 0; i < scene_.obstacles.size(); ++i)
+      model_.obstacles[i].keyframes = scene_.obstacles[i].keyframes;
+    const Conditions conditions = conditionsAt(scene_, state_.frame);
+    for (size_t g = 0; g < mesh_.groups.size(); ++g) {
+      const std::optional<double> own =
+          mesh_.groups[g].obstacle ? conditions.obstacleFrictions[g - model_.bodies.size()] : std::nullopt;
+      mesh_.groups[g].friction = own.value_or(conditions.friction);
+    }
+    const long long testsBefore = detectionTests();
+    try {
+      for (int i = 0; i < plan_.substeps; ++i) {
+        const double time = state_.frame / model_.fps + i * dt_;
+        applyConditions(model_, conditions, time, mechanics_.forces);
+        substep(time + dt_, grab, report);
+      }
+      ++state_.frame;
+      publish();
+    } catch (const Diverged& diverged) {
+      report.divergence = diverged.cause;
+      if (dt_ > plan_.longestStable)
+        report.divergence += "; the step is too long for this integrator, so raise solver.substeps";
+    }
+    report.work += detectionTests() - testsBefore;
+    if (detector_) {
+      total("broadPhaseTests") = detector_->broadCounts().tests;
+      total("narrowPhaseTests") = detector_->narrowTests();
+    }
+    report.counts = counts_;
+    return report;
+  }
+
+  [[nodiscard]] const State& state() const override { return state_; }
+  [[nodiscard]] double elasticEnergy() const override { return mechanics_.forces.elasticEnergy(x_); }
+
+ private:
+  struct Attempt {
+    Motion motion;
+    Vectors change;  // That the integrator made.
+    bool resolved = true;
+  };
+
+  void substep(double end, const std::optional<Grab>& grab, FrameReport& report) {
+    trace::stage(trace::kStart, x_);
+    if (detector_) detector_->beginStep(x_);
+    mechanics_.frames.place(x_, mechanics_.mobility);
+    if (untangler_ && previousChange_.empty()) untangle(report);
+    mechanics_.forces.setHingeRests(x_, v_);
+
+    // Pins and obstacles that have had to wait catch up at twice their speed.
+    double driven = std::min(end, driven_ + 2 * dt_);
+    Attempt result = attempt(end, driven, grab, report);
+    report.unresolved = report.unresolved || !result.resolved;
+    if (!result.resolved && failSafe_ && hasKeyframes(model_)) {
+      warn(report, "solver.response: moving pins and obstacles had to wait, so that nothing would cross");
+      driven = driven_;
+      result = attempt(end, driven, grab, report);
+    }
+    if (!result.resolved) {
+      warn(report, failSafe_
+                       ? "solver.response: it found no step without crossings, and kept the state before"
+                       : "solver.response: it gave up with collisions left, so bodies may cross");
+      if (failSafe_) return trace::stage("step refused", x_);
+    }
+    driven_ = driven;
+    previousChange_ = std::move(result.change);
+    x_ = std::move(result.motion.x1);
+    v_ = std::move(result.motion.v1);
+    if (untangler_) untangle(report);
+  }
+
+  /// Before the first step, and after each, so that a frame shows what it has left.
+  void untangle(FrameReport& report) {
+    mechanics_.frames.place(x_, mechanics_.mobility);
+    Vectors ignored = v_;
+    drivePins(model_, driven_, dt_, x_, ignored, mechanics_.mobility);
+    const Correction done = untangler_->untangle(mechanics_.mobility, *detector_, x_);
+    total("untangleIterations") += done.iterations;
+    warn(report, done.warning);
+    report.unresolved = report.unresolved || !done.resolved;
+    detector_->exemptTangles(x_, !done.resolved);
+  }
+
+  /// The step that ends at the time `end`, with pins and obstacles as their keyframes are at `driven`.
+  Attempt attempt(double end, double driven, const std::optional<Grab>& grab, FrameReport& report) {
+    const double start = nowMs();
+    Vectors v = v_;
+    std::vector<Element> held = drivePins(model_, driven, dt_, x_, v, mechanics_.mobility);
+    size_t vertex = model_.positions.size();
+    for (const Vec3d& place : obstaclesAt(model_, mesh_, obstaclePosesAt(model_, driven))) {
+      v[vertex] = (place - x_[vertex]) / dt_;
+      ++vertex;
+    }
+    Terms hand;
+    if (grab)
+      hand.elements =
+          grabSprings(scene_, *grab, mechanics_.mobility, x_, std::isinf(plan_.longestStable) ? 0 : dt_);
+
+    const Step step{dt_, mechanics_.forces, mechanics_.mobility, previousChange_};
+    StepChain chain(mechanics_, step, detector_ ? &*detector_ : nullptr, end, std::move(held));
+    Motion motion = chain.advance(x_, v, hand);
+    for (const std::unique_ptr<Corrector>& corrector : correctors_) {
+      chain.corrections.push_back(corrector->correct(step, *detector_, motion));
+      mechanics_.throwIfDiverged(motion);
+    }
+    record(chain, nowMs() - start, report);
+    if (!chain.corrections.empty()) trace::stage("response", motion.x1, chain.corrections.back().residual);
+    if (chain.change.empty()) chain.change = addScaled(motion.v1, v, -1);
+    return {std::move(motion), std::move(chain.change),
+            chain.corrections.empty() || chain.corrections.back().resolved};
+  }
+
+  void record(const StepChain& chain, double ms, FrameReport& report) {
+    report.stages[0].ms += chain.integrateMs;
+    report.stages[1].ms += chain.limitMs;
+    report.stages[2].ms += ms - chain.integrateMs - chain.limitMs;
+    report.work += std::ssize(mechanics_.forces.elements) * (1 + chain.iterations) + std::ssize(x_);
+    total("integratorIterations") += chain.iterations;
+    for (const std::string_view warning : chain.warnings) warn(report, warning);
+    report.contacts = 0;
+    for (const Correction& done : chain.corrections) {
+      report.contacts = std::max(report.contacts, done.contacts);
+      total("responseIterations") += done.iterations;
+      long long& worst = total("responseResidualNm");
+      worst = std::max(worst, std::llround(std::min(done.residual, 1e9) * 1e9));
+      for (const auto& [name, count] : done.counts) total(name) += count;
+      warn(report, done.warning);
+    }
+  }
+
+  long long& total(std::string_view name) {
+    const auto known = std::ranges::find(counts_, name, &Count::name);
+    return (known == counts_.end() ? counts_.emplace_back(Count{name}) : *known).total;
+  }
+
+  [[nodiscard]] long long detectionTests() const {
+    return detector_ ? detector_->broadCounts().tests + detector_->narrowTests() : 0;
+  }
+
+  void publish() {
+    const auto particles = std::ssize(scene_.positions);
+    state_.positions.assign(x_.begin(), x_.begin() + particles);
+    state_.velocities.assign(v_.begin(), v_.begin() + particles);
+    state_.obstaclePoses = obstaclePosesAt(model_, driven_);
+  }
+
+  const Model& scene_;
+  Model model_;  // With the rigid bodies' frames.
+  StepPlan plan_;
+  double dt_;
+  CollisionMesh mesh_;
+  Mechanics mechanics_;
+  bool failSafe_;  // A step that the response cannot resolve is not taken.
+  std::vector<std::unique_ptr<Corrector>> correctors_;
+  std::unique_ptr<Untangler> untangler_;
+  std::optional<Detector> detector_;
+  Vectors x_, v_, previousChange_;
+  double driven_ = 0;  // s: how far pins and obstacles have come along their keyframes.
+  std::vector<Count> counts_{{"integratorIterations"}, {"responseIterations"}};
+  State state_;
+};
+
+}  // namespace
+
+const Method& PipelineMethods::lastWord() const {
+  return std::get<ResponseRole>(responses.back()->role).couple ? *responses.front() : *responses.back();
+}
+
+Options optionsOf(const Method& method, const Model& model) {
+  const auto given = model.solver.options.find(method.id);
+  return {method.parameters, given == model.solver.options.end() ? OptionValues{} : given->second};
+}
+
+std::unique_ptr<Solver> makePipeline(const Model& model, const PipelineMethods& methods) {
+  return std::make_unique<Pipeline>(model, methods);
+}
+
+StepPlan planSteps(const Model& scene, const Method& integrator) {
+  constexpr double kLongestStep = 1.0 / 240;  // s
+  constexpr double kMaxSubsteps = 2000;       // Beyond this a frame seems to hang, so the user must ask.
+  const Model model = withRigidFrames(scene);
+  Mobility mobility = makeMobility(model, model.masses.size());
+  for (const Pin& pin : model.pins) {
+    if (pin.line || pin.plane || std::isfinite(pin.until)) continue;
+    for (const int particle : pin.particles) mobility.setFreedom(particle, Mobility::kHeld);
+  }
+  const double stable = build<IntegratorRole>(integrator, model)
+                            ->longestStableStep(makeForces(model), mobility, model.positions);
+  const double needed = std::ceil(1 / (model.fps * std::min(kLongestStep, 0.9 * stable)) - 1e-9);
+  return {model.substeps.value_or(static_cast<int>(std::clamp(needed, 1.0, kMaxSubsteps))), stable};
+}
+
+}  // namespace pleat
