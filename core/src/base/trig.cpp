@@ -32,4 +32,18 @@ SinCos sinCosDegrees(double degrees) {
   }
 }
 
+double atan2Degrees(double y, double x) {
+  if (y == 0) return x < 0 ? 180 : 0;
+  if (x < 0) return (y < 0 ? -180 : 180) - atan2Degrees(y, -x);
+  // Adding a vector's length to its x halves its angle. Four times leaves under 6 degrees.
+  constexpr int kHalvings = 4;
+  for (int k = 0; k < kHalvings; ++k) x += std::sqrt(x * x + y * y);
+  const double tangent = y / x;
+
+  // Taylor series by Horner's rule; the first term left out is below 1e-19 of the sum.
+  double series = 0;
+  for (int n = 17; n > 0; n -= 2) series = 1.0 / n - tangent * tangent * series;
+  return tangent * series * (1 << kHalvings) * (180 / std::numbers::pi);
+}
+
 }  // namespace pleat

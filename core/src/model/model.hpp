@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "geometry/mesh.hpp"
+#include "geometry/rig.hpp"
 #include "model/conditions.hpp"
 #include "model/keyframes.hpp"
 #include "model/solver_choice.hpp"
@@ -90,6 +91,15 @@ struct Body {
   std::vector<Triangle> faces;             // `triangles` again, in the body's own vertex numbers.
   std::vector<Edge> lines;                 // `looseEdges` likewise.
   std::vector<std::array<double, 2>> uvs;  // Per vertex, or empty. Only for output.
+  std::vector<Vec3d> unsewn;  // Per vertex of a pattern, where the file places it. Only for output.
+};
+
+/// The place of a pinned particle on the obstacle that it follows.
+struct Binding {
+  Triangle vertices{};  // Of an obstacle that deforms: those of the nearest face,
+  Vec3d weights;        // and the nearest point in it.
+  Vec3d offset;  // m. From that point in the face's own axes; or, on a rigid obstacle, in its own space.
+  double maxDistance = 0;  // m; the particle is free within this of its place.
 };
 
 struct Pin {
@@ -97,8 +107,10 @@ struct Pin {
   std::vector<int> particles;  // No particle is in two pins.
   Keyframes keyframes;
   double until = std::numeric_limits<double>::infinity();  // s
-  std::optional<Vec3d> line;   // A unit direction along which the particles may slide.
-  std::optional<Vec3d> plane;  // Or the unit normal of a plane in which they may.
+  std::optional<Vec3d> line;      // A unit direction along which the particles may slide.
+  std::optional<Vec3d> plane;     // Or the unit normal of a plane in which they may.
+  std::string follow;             // The name of the obstacle that moves it, in place of keyframes; or empty.
+  std::vector<Binding> bindings;  // With `follow`, one for each particle.
 };
 
 /// A point in a triangle. A vertex has the weights (1, 0, 0).
@@ -114,6 +126,17 @@ struct Join {
 
 enum class Shape { Plane, Sphere, Box, Cylinder, Capsule, Mesh };
 
+/// How a mesh obstacle changes its shape: by a clip, or else as a program says.
+struct Deformation {
+  Rig rig;  // Of the input's vertices. It has none if a program gives them.
+  Vec3d scale{1, 1, 1};
+  double start = 0;    // s; when the clip begins, or when the shape leaves `before` for `given`.
+  double blend = 0.5;  // s; how long that takes.
+  double speed = 1;
+  bool loop = true;
+  std::vector<Vec3d> before, given;  // Like the obstacle's `mesh.positions`.
+};
+
 struct Obstacle {
   std::string name;  // Never empty: the scene's name for it, or its JSON path.
   Shape shape = Shape::Plane;
@@ -125,6 +148,8 @@ struct Obstacle {
   Mesh mesh;              // Mesh: in its own space, scaled and welded, with no triangle without area.
   std::optional<double> friction;
   Keyframes keyframes;
+  std::vector<int> vertexOfInput;          // Mesh: for each vertex of the input, its number in `mesh`.
+  std::optional<Deformation> deformation;  // With one, `mesh` is the shape at the start.
 };
 
 /// The error in position that the real-time solver allows itself, as a fraction of a body's size.

@@ -11,12 +11,21 @@
 
 namespace pleat {
 
+/// Where the vertices of an obstacle that deforms have got to, in world space.
+struct DeformedShape {
+  std::vector<Vec3d> eased;      // The animation, with its jumps spread over time.
+  std::vector<Vec3d> colliding;  // That, less what has given way. Nothing crosses this copy.
+  std::vector<Vec3d> lag;        // From the animation to `eased`; empty where they agree.
+  double topSpeed = 0;           // m/s, of the animation in the last frame.
+};
+
 /// What evolves.
 struct State {
   int frame = 0;
-  std::vector<Vec3d> positions;     // Per particle.
-  std::vector<Vec3d> velocities;    // Per particle.
-  std::vector<Pose> obstaclePoses;  // As reached, which lags the keyframes while an obstacle gives way.
+  std::vector<Vec3d> positions;         // Per particle.
+  std::vector<Vec3d> velocities;        // Per particle.
+  std::vector<Pose> obstaclePoses;      // As reached, which lags the keyframes while an obstacle gives way.
+  std::vector<DeformedShape> deformed;  // Per obstacle, and empty for one that is rigid.
 };
 
 /// The user's hand: a spring of limited force from a particle to a point.
