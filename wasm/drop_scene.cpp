@@ -53,25 +53,46 @@ Result<DropScene> dropScene(const MeshFile& mesh, const std::string& fileName, c
               {"scale", scale},
               {"rotation", rotation},
               {"position", Vec3d{0, isObstacle ? 0 : size / 2, 0} - foot}};
-  if (!drop.pins.empty() && !isObstacle) placed["pins"][0]["vertices"] = drop.pins;
+  if (!drop.pins.empty() && !isObstacle) placed["pins"][0] = {{"name", "pins"}, {"vertices", drop.pins}};
 
   json scene{{"version", 1}, {"name", fileName}};
   scene["description"] =
       (drop.fit ? "Fitted to " + brief(size) + " m, from " + brief(own.longestSide()) + " units."
                 : "At its own size, " + brief(size) + " m across.");
   scene["contact"]["thickness"] = thickness;
-  scene["obstacles"][0]["type"] = "plane";
+  // Warnings speak of these by name.
+  scene["obstacles"][0] = {{"type", "plane"}, {"name", "floor"}};
   if (isObstacle) {
     scene["obstacles"][1] = placed;
     scene["bodies"][0] = {{"type", "cloth"},
+                          {"name", "sheet"},
                           {"grid", {{"size", {1.3 * size, 1.3 * size}}, {"vertices", {48, 48}}}},
                           {"position", Vec3d{0, bounds.size().y + size / 6, 0}}};
   } else {
-    scene["obstacles"][1] = {{"type", "sphere"}, {"radius", size / 6}, {"position", Vec3d{0, size / 6, 0}}};
+    scene["obstacles"][1] = {
+        {"type", "sphere"}, {"name", "ball"}, {"radius", size / 6}, {"position", Vec3d{0, size / 6, 0}}};
     scene["bodies"][0] = placed;
   }
 
   return DropScene{scene.dump(2) + '\n', use, hintOnAxes(own).has_value()};
+}
+
+Error withoutScenePaths(Error error, const std::string& fileName) {
+  std::string& text = error.message;
+  const std::string named = fileName + ": ";
+  for (const char* path : {"bodies.0", "obstacles.1", "contact.thickness"}) {
+    for (size_t at = 0; (at = text.find(named + path, at)) != std::string::npos;) {
+      at += named.size();
+      const size_t cause = text.find(": ", at);
+      if (cause == std::string::npos) break;
+      const std::string_view place = std::string_view(text).substr(at, cause - at);
+      const char* subject = place.find(".pins") != std::string_view::npos ? "a pinned vertex "
+                            : place.starts_with("contact")                ? "its thickness "
+                                                                          : "";
+      text.replace(at, cause + 2 - at, subject);
+    }
+  }
+  return error;
 }
 
 }  // namespace pleat

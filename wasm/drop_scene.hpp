@@ -24,4 +24,7 @@ struct DropScene {
 /// A scene in which the mesh falls over a ball, or has a sheet fall over it. The scene names the file.
 Result<DropScene> dropScene(const MeshFile& mesh, const std::string& fileName, const Drop& drop);
 
+/// The user never saw that scene, so this takes its JSON paths, such as `bodies.0.mesh`, out of an error.
+Error withoutScenePaths(Error error, const std::string& fileName);
+
 }  // namespace pleat

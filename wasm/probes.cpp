@@ -4,6 +4,8 @@
 #include <stdexcept>
 
 #include "base/trace.hpp"
+#include "geometry/closest.hpp"
+#include "geometry/exact/surface.hpp"
 #include "json.hpp"
 #include "textbook/broad_phases/grid.hpp"
 #include "textbook/broad_phases/pair_tracker.hpp"
@@ -126,6 +128,38 @@ json contours(const Model& model, const json& question) {
   return {{"length", found.length()}, {"segments", segments}};
 }
 
+/// The audit passes over a body that may cross itself. This counts those crossings by the same exact test,
+/// and gives the line along which each pair of triangles cut each other.
+json selfCrossings(const Model& model, const State& state, const json& question) {
+  const Vectors& x = state.positions;
+  long long count = 0;
+  std::vector<float> ends;
+  for (const size_t number : question.at("bodies").get<std::vector<size_t>>()) {
+    const std::vector<Triangle>& triangles = model.bodies.at(number).triangles;
+    const exact::Surface surface(x, triangles);
+    const exact::Tally tally = surface.meetings(surface, joinedParticles(model));
+    count += tally.crossing;
+    for (const Edge& pair : tally.elements) {
+      Vectors points;
+      for (const int side : {0, 1}) {
+        const Triangle& edges = triangles[pair[side]];
+        const auto& [a, b, c] = triangles[pair[1 - side]];
+        for (int k = 0; k < 3; ++k) {
+          const Vec3d& from = x[edges[k]];
+          const Vec3d& to = x[edges[(k + 1) % 3]];
+          if (const auto hit = segmentThroughTriangle(from, to, x[a], x[b], x[c]))
+            points.push_back(from + (to - from) * hit->t);
+        }
+      }
+      if (points.empty()) continue;
+      for (const Vec3d& end : {points.front(), points.back()}) {
+        for (int axis = 0; axis < 3; ++axis) ends.push_back(static_cast<float>(end[axis]));
+      }
+    }
+  }
+  return {{"count", count}, {"ends", ends}};
+}
+
 json narrow(const json& question) {
   const auto method = methodOf<NarrowPhaseRole>(question);
   const Features features =
@@ -169,6 +203,7 @@ json probe(const Model& model, const State& state, const json& question) {
   if (name == "morton") return mortonCode(question.at("cell").get<std::array<int, 2>>());
   if (name == "detect") return detect(model, state, question);
   if (name == "contours") return contours(model, question);
+  if (name == "selfCrossings") return selfCrossings(model, state, question);
   if (name == "narrow") return narrow(question);
   if (name == "descend") return descend(model, state, question);
   throw std::invalid_argument("there is no probe " + name);

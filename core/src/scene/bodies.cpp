@@ -13,13 +13,15 @@ struct Fabric {
 };
 
 // The first five are the settings of Li, Kaufman and Jiang's Codim-IPC, as ρh, Eh and Eh³ / 12(1 − ν²). Denim
-// is the 11 oz sample of Wang, O'Brien and Ramamoorthi 2011, averaged over its directions.
-constexpr std::array<Fabric, 6> kFabrics{{{"cotton", 0.150, 261, 2.34e-6},
+// is the 11 oz sample of Wang, O'Brien and Ramamoorthi 2011, averaged over its directions. Silk is an
+// estimate.
+constexpr std::array<Fabric, 7> kFabrics{{{"cotton", 0.150, 261, 2.34e-6},
                                           {"wool", 0.235, 96.6, 2.81e-6},
                                           {"wool-lycra", 0.178, 24.9, 2.25e-7},
                                           {"polyester", 0.165, 120, 7.46e-7},
                                           {"paper", 0.240, 9e5, 7.42e-3},
-                                          {"denim", 0.324, 610, 8e-5}}};
+                                          {"denim", 0.324, 610, 8e-5},
+                                          {"silk", 0.05, 100, 2e-7}}};
 
 Material presetMaterial(const Field& preset) {
   const Fabric& fabric = kFabrics[preset.choice(fabricNames())];

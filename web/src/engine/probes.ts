@@ -29,6 +29,8 @@ export interface Probes {
     };
   };
   contours: { question: { positions: Point[] }; answer: { length: number; segments: [Point, Point][] } };
+  /** Where these bodies pass through themselves, whether or not they may. `ends` has xyz twice for each line. */
+  selfCrossings: { question: { bodies: number[] }; answer: { count: number; ends: number[] } };
   /** For each motion of four points: the impact's share of the step, and the rest as things stand at its end. */
   narrow: {
     question: WithMethod & { features: "vertex-face" | "edge-edge"; thickness?: number; motions: [Point[], Point[]][] };

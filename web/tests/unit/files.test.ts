@@ -76,6 +76,15 @@ test.each(["cloth", "soft", "rigid", "obstacle"])("the scene saved for %s runs a
   expect(engine.layout.pins).toHaveLength(use === "obstacle" ? 0 : 1);
 });
 
+test.each([
+  [{ use: "rigid" }, /^open\.obj: is not closed/],
+  [{ use: "soft" }, /^open\.obj: is not closed/],
+  [{ pins: [7] }, /^open\.obj: a pinned vertex must be a whole number from 0 to 2/],
+])("the refusal of %j speaks of the dropped file, and of no place in a scene", async (drop, message) => {
+  const open = file("open.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n");
+  await expect(Engine.load({ kind: "mesh", file: open, drop })).rejects.toThrow(message);
+});
+
 async function expectOpensAlone(source) {
   const engine = await Engine.load(source);
   const alone = await Engine.load({ kind: "scene", file: file("a.json", await saved(engine)), meshes: [] });
