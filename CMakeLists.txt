@@ -5,12 +5,16 @@ option(PLEAT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PLEAT_CLI "Build and install the command line, which the tests need" ${PROJECT_IS_TOP_LEVEL})
 option(PLEAT_PLAIN_LANES "Compute the four lanes in plain C++ instead of SIMD" OFF)
 option(PLEAT_FUZZ "Build the fuzzer, with Clang" OFF)
+option(PLEAT_UNITY "Compile each folder as one file, which takes a third of the time" ON)
 set(PLEAT_REFERENCE "" CACHE FILEPATH "Another build's CLI, whose bits this build must match")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_UNITY_BUILD ${PLEAT_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+set(CMAKE_UNITY_BUILD_RELOCATABLE ON)  # So that checkouts share the compiler cache.
 # The generator expression stops Visual Studio and Xcode from adding a folder per configuration.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
 

@@ -2,12 +2,10 @@
 # tree on the machine shares one cache.
 find_program(PLEAT_CCACHE ccache HINTS ${PROJECT_SOURCE_DIR}/.toolchain/env/bin NO_CMAKE_FIND_ROOT_PATH)
 if(PLEAT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT MSVC)
-  # The first two kinds of sloppiness are what ccache needs to cache a file that uses a precompiled header.
   set(CMAKE_CXX_COMPILER_LAUNCHER
       ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1
-      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${PLEAT_CCACHE})
+      CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime ${PLEAT_CCACHE})
   if(EMSCRIPTEN)
     list(INSERT CMAKE_CXX_COMPILER_LAUNCHER 3 CCACHE_COMPILERTYPE=clang)
   endif()
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
 endif()

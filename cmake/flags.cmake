@@ -18,15 +18,6 @@ elseif(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options(-msse4.1)
 endif()
 
-# Reading the standard headers is half the time of most files. `ARGN` names further headers. Emscripten is left out,
-# since its files are optimised in three ways, and Clang wants the headers compiled as each file is.
-function(pleat_precompile target)
-  if(NOT EMSCRIPTEN)
-    target_precompile_headers(${target} PRIVATE <algorithm> <array> <chrono> <cmath> <functional> <map> <memory>
-                              <numeric> <optional> <set> <span> <string> <variant> <vector> ${ARGN})
-  endif()
-endfunction()
-
 # Under Emscripten, makes `target` a Node program that sees the real file system.
 function(pleat_program target)
   if(EMSCRIPTEN)

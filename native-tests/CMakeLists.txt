@@ -2,7 +2,7 @@
 set(light_optimisation $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 
 add_library(test-main OBJECT main.cpp)
-target_compile_options(test-main PRIVATE ${light_optimisation})
+target_compile_options(test-main PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 target_link_libraries(test-main PUBLIC Catch2::Catch2)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
@@ -32,14 +32,10 @@ foreach(folder IN LISTS folders)
     add_executable(test-${folder} ${sources})
     target_link_libraries(test-${folder} PRIVATE test-main test-support)
     target_compile_options(test-${folder} PRIVATE ${light_optimisation})
-    if(NOT EMSCRIPTEN AND NOT folder STREQUAL app)
-      target_precompile_headers(test-${folder} REUSE_FROM test-app)
-    endif()
     pleat_program(test-${folder})
     catch_discover_tests(test-${folder} TEST_PREFIX "${folder}: " PROPERTIES LABELS ${folder})
   endif()
 endforeach()
-pleat_precompile(test-app <random> <catch2/catch.hpp>)
 target_sources(pleat-footprint PRIVATE memory/heap.cpp)
 target_link_libraries(test-cli PRIVATE pleat-commands)
 

@@ -12,6 +12,8 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(pleat-commands STATIC ${sources})
 target_include_directories(pleat-commands PUBLIC .. PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(pleat-commands PRIVATE PLEAT_VERSION="${PROJECT_VERSION}")
+# The time goes in the core, and CLI11 alone takes half a minute to optimise fully.
+target_compile_options(pleat-commands PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 target_link_libraries(pleat-commands PUBLIC pleat-core PRIVATE pleat-internals CLI11::CLI11)
 
 add_executable(pleat-cli main.cpp)

@@ -11,7 +11,7 @@ namespace pleat::cli {
 namespace {
 
 using nlohmann::json;
-using Words = std::set<std::string>;
+using WordSet = std::set<std::string>;
 
 json printedSchema() {
   std::ostringstream out;
@@ -36,11 +36,11 @@ constexpr auto kScene = R"({"version": 1, "contact": {}, "wind": {},
   "joins": [{"bodies": [0, 2], "pairs": [[3, 0]]}], "events": [{"time": 1, "set": {"gravity.1": 0}}]})";
 
 /// The loader lists them when it meets a key that is like none.
-Words keysOfLoader(const std::string& path) {
+WordSet keysOfLoader(const std::string& path) {
   const Result<Scene> scene = loadScene(kScene, {.overrides = {path + "0000000000000000000000000x=1"}});
   REQUIRE(!scene);
   std::istringstream message(scene.error().message);
-  Words keys;
+  WordSet keys;
   for (std::string word; std::getline(std::getline(message, word, '"'), word, '"');) keys.insert(word);
   return keys;
 }
@@ -60,9 +60,9 @@ void compare(const json& root, const json& schema, const json& value, const std:
     compare(root, schema["items"], value[i], path + std::to_string(i) + ".", compared);
   if (!schema.contains("properties")) return;
 
-  Words keys;
+  WordSet keys;
   for (const auto& member : schema["properties"].items()) keys.insert(member.key());
-  Words known = keysOfLoader(path);
+  WordSet known = keysOfLoader(path);
   if (path.ends_with("material.") && !keys.contains("preset"))
     known.erase("preset");  // Known, to be refused.
   CAPTURE(path);

@@ -8,8 +8,6 @@
 namespace pleat::test {
 namespace {
 
-constexpr double kG = 9.81;
-
 Json bead(const Json& position, const Json& more = Json::object()) {
   return with({{"type", "springs"}, {"particles", {{{"position", position}}}}}, more);
 }

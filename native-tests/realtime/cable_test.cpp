@@ -7,7 +7,6 @@
 namespace pleat::test {
 namespace {
 
-constexpr double kG = 9.81;
 constexpr double kPi = std::numbers::pi;
 
 Json weightOn(int vertex, double mass) { return {{"vertices", {vertex}}, {"mass", mass}}; }

@@ -11,8 +11,6 @@
 namespace pleat::test {
 namespace {
 
-constexpr double kG = 9.81;
-
 int verticesFor(double length, double cell) { return static_cast<int>(std::lround(length / cell)) + 1; }
 
 /// 0.2 × 1 m, hanging from its first row.

@@ -6,8 +6,6 @@
 namespace pleat::test {
 namespace {
 
-constexpr double kG = 9.81;
-
 /// A slope of `degrees` is a level floor under tilted gravity.
 std::string slope(double degrees) {
   const auto [sin, cos] = sinCosDegrees(degrees);

@@ -7,7 +7,6 @@
 namespace pleat::test {
 namespace {
 
-constexpr double kG = 9.81;
 const char* const kWeightless = "gravity=[0,0,0]";
 
 std::string slopeOf(double degrees) {

@@ -12,6 +12,8 @@ namespace pleat::test {
 
 using Json = nlohmann::json;
 
+constexpr double kG = 9.81;  // m/s²
+
 /// A level grid, with `more` fields.
 inline Json sheet(double width, double depth, int across, int along, double height,
                   const Json& more = Json::object()) {

@@ -7,16 +7,16 @@
 namespace pleat::realtime {
 namespace {
 
-struct Outcome {
+struct QueryOutcome {
   bool complete = false;
   std::vector<int> found;
   Work work = 0;
 
-  friend bool operator==(const Outcome&, const Outcome&) = default;
+  friend bool operator==(const QueryOutcome&, const QueryOutcome&) = default;
 };
 
 /// Task k finds the number k `sizes[k]` times, for a unit of work each.
-Outcome surveyOf(const std::vector<int>& sizes, Work limit, int threads) {
+QueryOutcome surveyOf(const std::vector<int>& sizes, Work limit, int threads) {
   ThreadPool pool(threads);
   const ThreadPool::Scope scope(pool);
   const auto task = [&](int k, Worklist<int>& found, WorkBudget& budget) {
@@ -26,20 +26,20 @@ Outcome surveyOf(const std::vector<int>& sizes, Work limit, int threads) {
     }
   };
   OrderedQuery<int> query;
-  Outcome outcome;
+  QueryOutcome outcome;
   outcome.complete = query.run(countOf(sizes), task, outcome.work, limit);
   outcome.found.assign(query.found().begin(), query.found().end());
   return outcome;
 }
 
 TEST_CASE("a survey lists its findings task after task") {
-  const Outcome outcome = surveyOf({2, 0, 1, 0, 0, 3, 1}, 7, GENERATE(1, 2));
-  CHECK(outcome == Outcome{true, {0, 0, 2, 5, 5, 5, 6}, 7});
+  const QueryOutcome outcome = surveyOf({2, 0, 1, 0, 0, 3, 1}, 7, GENERATE(1, 2));
+  CHECK(outcome == QueryOutcome{true, {0, 0, 2, 5, 5, 5, 6}, 7});
 }
 
 TEST_CASE("a survey stops just past its limit, and finds nothing") {
-  const Outcome outcome = surveyOf({2, 0, 1, 1'000'000, 0, 3, 1}, 100, GENERATE(1, 2));
-  CHECK(outcome == Outcome{false, {}, 101});
+  const QueryOutcome outcome = surveyOf({2, 0, 1, 1'000'000, 0, 3, 1}, 100, GENERATE(1, 2));
+  CHECK(outcome == QueryOutcome{false, {}, 101});
 }
 
 TEST_CASE("a survey ends alike with any number of threads, wherever its limit falls") {
@@ -49,7 +49,7 @@ TEST_CASE("a survey ends alike with any number of threads, wherever its limit fa
     std::vector<int> sizes(40);
     for (int& size : sizes) size = static_cast<int>(random() % 4 == 0 ? random() % 20'000 : random() % 50);
     const Work limit = random() % 200'000;
-    const Outcome alone = surveyOf(sizes, limit, 1);
+    const QueryOutcome alone = surveyOf(sizes, limit, 1);
     givenUp += alone.complete ? 0 : 1;
     for (const int threads : {2, 5}) {
       CAPTURE(trial, threads);

@@ -5,8 +5,6 @@
 
 namespace pleat::test {
 
-constexpr double kG = 9.81;
-
 /// A figure in `unit` that may be off by `fraction` of the right one, or by `slack`, whichever is more.
 void agrees(const std::string& what, const std::string& unit, double measured, double right, double fraction,
             double slack = 0);

@@ -15,7 +15,6 @@
 #include "base/throttle.hpp"
 
 namespace pleat {
-namespace {
 
 using Clock = std::chrono::steady_clock;
 
@@ -24,12 +23,12 @@ using Clock = std::chrono::steady_clock;
 constexpr int kEagerPolls = 20'000;
 
 /// One thread, and the desk on which it is offered work. It has cache lines to itself.
-class alignas(128) Helper {
+class alignas(128) PoolThread {
  public:
-  explicit Helper(int share) : share_(share), thread_([this] { live(); }) {}
-  Helper(const Helper&) = delete;
-  Helper& operator=(const Helper&) = delete;
-  ~Helper() {
+  explicit PoolThread(int share) : share_(share), thread_([this] { live(); }) {}
+  PoolThread(const PoolThread&) = delete;
+  PoolThread& operator=(const PoolThread&) = delete;
+  ~PoolThread() {
     order(Duty::Leave);
     thread_.join();
   }
@@ -111,17 +110,15 @@ class alignas(128) Helper {
   std::thread thread_;  // Last, since it starts at once.
 };
 
-std::vector<std::unique_ptr<Helper>> hire(int count) {
-  std::vector<std::unique_ptr<Helper>> helpers;
+std::vector<std::unique_ptr<PoolThread>> hire(int count) {
+  std::vector<std::unique_ptr<PoolThread>> helpers;
   try {
-    for (int share = 1; share <= count; ++share) helpers.push_back(std::make_unique<Helper>(share));
+    for (int share = 1; share <= count; ++share) helpers.push_back(std::make_unique<PoolThread>(share));
   } catch (const std::system_error&) {
     return helpers;  // WebAssembly without shared memory starts none.
   }
   return helpers;
 }
-
-}  // namespace
 
 class ThreadPool::Workers {
  public:
@@ -139,7 +136,7 @@ class ThreadPool::Workers {
   }
 
   void endShift() {
-    for (const std::unique_ptr<Helper>& helper : helpers_) helper->rest();
+    for (const std::unique_ptr<PoolThread>& helper : helpers_) helper->rest();
     record_.length = Clock::now() - began_;
     throttle_.review(record_);
   }
@@ -161,7 +158,7 @@ class ThreadPool::Workers {
   }
 
  private:
-  std::vector<std::unique_ptr<Helper>> helpers_;
+  std::vector<std::unique_ptr<PoolThread>> helpers_;
   Throttle throttle_;
   alignas(128) Throttle::Record record_;
   Clock::time_point began_;

@@ -13,7 +13,7 @@ using Matrix = Eigen::SparseMatrix<double>;
 using Vector = Eigen::VectorXd;
 using Product = std::function<Vector(const Vector&)>;
 
-Vector flatten(const Vectors& vectors) {
+Vector stacked(const Vectors& vectors) {
   return Vector::NullaryExpr(3 * std::ssize(vectors), [&](Eigen::Index i) { return vectors[i / 3][i % 3]; });
 }
 
@@ -75,7 +75,7 @@ struct SaddlePointSolver::Matrices {
 };
 
 SaddlePointSolver::SaddlePointSolver(const LinearSystem& system, Kind kind, double tolerance)
-    : matrices_(new Matrices{matrixOf(system), flatten(system.rightSide)}),
+    : matrices_(new Matrices{matrixOf(system), stacked(system.rightSide)}),
       kind_(kind),
       tolerance_(tolerance) {
   if (kind == Kind::Schur) matrices_->inverse.compute(matrices_->k);
@@ -105,7 +105,7 @@ Convergence SaddlePointSolver::solve(std::span<const ConstraintRow* const> rows,
   Vector diagonal(n + m);
   diagonal << kDiagonal, j.cwiseAbs2() * kDiagonal.cwiseInverse() + l;
   Vector x(n + m);
-  x << flatten(u), Eigen::Map<Vector>(multipliers.data(), m);
+  x << stacked(u), Eigen::Map<Vector>(multipliers.data(), m);
 
   Convergence result;
   if (kind_ == Kind::Schur) {

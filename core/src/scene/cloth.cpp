@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "io/text.hpp"
 #include "model/rest_shape.hpp"
 #include "scene/parts.hpp"

@@ -184,7 +184,7 @@ void useBoundary(const TetrahedralBody& flesh, const std::vector<Triangle>& boun
   for (const int node : outer) model.radii[node] = model.thickness / 2;
 }
 
-void addSpring(const Edge& ends, double stiffness, Body& body, const Model& model) {
+void addEdgeSpring(const Edge& ends, double stiffness, Body& body, const Model& model) {
   body.springs.push_back({ends, stiffness, stiffness * body.material.damping,
                           norm(model.positions[ends[1]] - model.positions[ends[0]])});
 }
@@ -202,7 +202,7 @@ void addStruts(double stiffness, const std::vector<int>& outer, const Vec3d& cen
   }
   std::ranges::sort(struts);
   struts.erase(std::unique(struts.begin(), struts.end()), struts.end());
-  for (const Edge& strut : struts) addSpring(strut, stiffness, body, model);
+  for (const Edge& strut : struts) addEdgeSpring(strut, stiffness, body, model);
   body.strutCount = static_cast<int>(struts.size());
 }
 

@@ -6,8 +6,8 @@
 namespace pleat::realtime {
 namespace {
 
-constexpr float kReach = 1.1F;     // Of the gap, for motion that was not foreseen.
-constexpr float kOverlap = 0.06F;  // Of the reach; neighbouring prisms overlap by this much.
+constexpr float kPrismReach = 1.1F;  // Of the gap, for motion that was not foreseen.
+constexpr float kOverlap = 0.06F;    // Of the reach; neighbouring prisms overlap by this much.
 
 /// The vertices of all parts in tree order, four to a group. Round obstacles are PrimitiveContacts, and left
 /// out.
@@ -65,7 +65,7 @@ void ContactSearch::sizePrisms() {
       prisms.reach.set(e % 4, kAbsent);
       continue;
     }
-    const float reach = kReach * (particles_.radius[element[0]] + largestRadius);
+    const float reach = kPrismReach * (particles_.radius[element[0]] + largestRadius);
     const float widest = std::min(reach, particles_.parts[particles_.partOf[element[0]]].meanEdge / 3);
     prisms.reach.set(e % 4, reach);
     for (int side = 0; side < 3; ++side) {

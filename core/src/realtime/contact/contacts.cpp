@@ -12,7 +12,7 @@ namespace pleat::realtime {
 namespace {
 
 constexpr int kNone = -1;
-constexpr int kGrain = 16;          // Batches.
+constexpr int kBatchGrain = 16;     // Batches.
 constexpr float kLingering = 1.1F;  // Of the gap.
 constexpr float kRocking = 0.01F;   // rad
 
@@ -93,7 +93,7 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
     batches_.reserve(count + count / 8);
   }
   batches_.resize(count);
-  parallelFor(countOf(batches_), kGrain, [&](int from, int to) {
+  parallelFor(countOf(batches_), kBatchGrain, [&](int from, int to) {
     for (int k = from; k < to; ++k) {
       Batch& batch = batches_[k];
       std::array<Point, 4> strain;

@@ -10,7 +10,7 @@
 namespace pleat::realtime {
 namespace {
 
-constexpr int kGrain = 64;  // Groups of four particles.
+constexpr int kGroupGrain = 64;  // Groups of four particles.
 
 Lanes loadGroup(const Points& x, int first) {
   return toLanes(x[first], x[first + 1], x[first + 2], x[first + 3]);
@@ -159,7 +159,7 @@ void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw&
       return static_cast<int>(std::ranges::lower_bound(primitive.nearby, i) - primitive.nearby.begin());
     };
     forEachShare(
-        sharesFor(countOf(primitive.nearby), kGrain), particles_.firstObstacle,
+        sharesFor(countOf(primitive.nearby), kGroupGrain), particles_.firstObstacle,
         [&](int /*share*/, int from, int to) { forEachChunk(firstFrom(from), firstFrom(to), solveChunk); });
     work += countOf(primitive.nearby) * cost::kPrimitiveGroup;
   }

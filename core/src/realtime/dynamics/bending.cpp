@@ -10,7 +10,7 @@ namespace pleat::realtime {
 namespace {
 
 /// Of (ω h)² × gain. It is under 4 because in a fold the membrane pulls the same way.
-constexpr double kStabilityLimit = 3;
+constexpr double kPlateStabilityLimit = 3;
 /// Of the tolerance: the fraction of a sheet's bending energy that may lie in facets that are too soft.
 constexpr double kSoftFraction = 10;
 /// The bandwidth at which a direct solve costs as much as a step.
@@ -77,7 +77,7 @@ Bending::Bending(const Model& model, const Particles& particles, ErrorEstimate& 
     std::vector<double> rates(plate.facets.size());
     for (int k = 0; k < countOf(squares); ++k) {
       for (const int side : plate.hinges[k].sides)
-        rates[side / 3] = std::max(rates[side / 3], std::sqrt(squares[k] * gain / kStabilityLimit));
+        rates[side / 3] = std::max(rates[side / 3], std::sqrt(squares[k] * gain / kPlateStabilityLimit));
     }
 
     // A direct solve, if that is cheaper than the further steps that it spares.

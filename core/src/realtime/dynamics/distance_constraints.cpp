@@ -13,7 +13,7 @@ namespace {
 
 constexpr double kNeverBuckles = 1e20;  // N
 
-struct Element {
+struct SpringElement {
   Edge particles{};
   double length = 0, stiffness = 0;
   double damping = 0;  // s
@@ -22,8 +22,8 @@ struct Element {
   int bin = 0;
 };
 
-std::vector<Element> elementsOf(const Model& model, const Body& body) {
-  std::vector<Element> elements;
+std::vector<SpringElement> elementsOf(const Model& model, const Body& body) {
+  std::vector<SpringElement> elements;
   for (const Spring& spring : body.springs) {
     // A damper alone is a spring too weak to matter.
     const double stiffness = std::max(spring.stiffness, 1e-9 * spring.damping);
@@ -67,13 +67,13 @@ inline Float4 DistanceConstraints::Batch::elastic(Float4 error) const {
 DistanceConstraints::DistanceConstraints(const Model& model, const Particles& particles,
                                          ErrorEstimate& errors)
     : particles_(particles) {
-  std::vector<Element> elements;
+  std::vector<SpringElement> elements;
   for (const Body& body : model.bodies) {
-    std::vector<Element> own = elementsOf(model, body);
+    std::vector<SpringElement> own = elementsOf(model, body);
     if (own.empty()) continue;
     std::vector<double> rates;
     double weight = 0;
-    for (Element& e : own) {
+    for (SpringElement& e : own) {
       const auto [a, b] = e.particles;
       e.trueRate = XpbdLaw::trueRate(e.stiffness * (1 / model.masses[a] + 1 / model.masses[b]));
       rates.push_back(e.trueRate);
@@ -89,7 +89,7 @@ DistanceConstraints::DistanceConstraints(const Model& model, const Particles& pa
     Batch& batch = batches_.emplace_back();
     Constants& constants = constants_.emplace_back();
     for (int lane = 0; lane < 4; ++lane) {
-      const Element& e = elements[Colouring::itemOrFirst(items, lane)];
+      const SpringElement& e = elements[Colouring::itemOrFirst(items, lane)];
       const auto set = [lane](Float4& lanes, double value) { lanes.set(lane, static_cast<float>(value)); };
       batch.a[lane] = e.particles[0];
       batch.b[lane] = e.particles[1];

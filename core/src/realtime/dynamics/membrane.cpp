@@ -10,10 +10,10 @@ namespace pleat::realtime {
 namespace {
 
 /// Of (ω h)² × gain. The bound on ω below is loose enough to leave room for bending.
-constexpr double kStabilityLimit = 4;
+constexpr double kMembraneStabilityLimit = 4;
 constexpr float kRecoveryTime = 0.1F;  // s; about what a wave takes to cross a sheet at the least rate.
 
-struct Element : MembraneTriangle {
+struct TriangleElement : MembraneTriangle {
   double damping = 0, leastGain = 0, trueRate = 0;
   int bin = 0;
 };
@@ -31,8 +31,8 @@ double squaredFrequencyOf(const MembraneTriangle& t, const std::array<double, 3>
   return t.modulus * t.area * ((1 - t.poisson + woven) * highest + t.poisson * (uu + vv));
 }
 
-void addElements(const Model& model, const Body& body, ErrorEstimate& errors,
-                 std::vector<Element>& elements) {
+void addTriangleElements(const Model& model, const Body& body, ErrorEstimate& errors,
+                         std::vector<TriangleElement>& elements) {
   const std::vector<MembraneTriangle> triangles = membraneOf(model, body);
   std::vector<double> valence(body.particleCount);
   for (const MembraneTriangle& triangle : triangles) {
@@ -45,7 +45,7 @@ void addElements(const Model& model, const Body& body, ErrorEstimate& errors,
     std::array<double, 3> inverseMass{};
     std::ranges::transform(triangle.particles, inverseMass.begin(),
                            [&](int i) { return valence[i - body.firstParticle] / model.masses[i]; });
-    rates.push_back(std::sqrt(squaredFrequencyOf(triangle, inverseMass) * gain / kStabilityLimit));
+    rates.push_back(std::sqrt(squaredFrequencyOf(triangle, inverseMass) * gain / kMembraneStabilityLimit));
     rigidity += triangle.modulus * triangle.area;
   }
   const std::vector<int> bins =
@@ -66,18 +66,18 @@ inline std::array<Lanes, 2> Membrane::Batch::tangents(const Point* x) const {
 }
 
 Membrane::Membrane(const Model& model, const Particles& particles, ErrorEstimate& errors) {
-  std::vector<Element> elements;
-  for (const Body& body : model.bodies) addElements(model, body, errors, elements);
+  std::vector<TriangleElement> elements;
+  for (const Body& body : model.bodies) addTriangleElements(model, body, errors, elements);
   colouring_.assignOnce(elements, particles.firstObstacle);
   batches_.resize(colouring_.batches().size());
   constants_.resize(batches_.size());
-  if (std::ranges::any_of(elements, [](const Element& e) { return e.weave.has_value(); }))
+  if (std::ranges::any_of(elements, [](const TriangleElement& e) { return e.weave.has_value(); }))
     weaves_.resize(batches_.size());
 
   for (int k = 0; k < countOf(batches_); ++k) {
     const Colouring::Batch& items = colouring_.batches()[k];
     for (int lane = 0; lane < 4; ++lane) {
-      const Element& e = elements[Colouring::itemOrFirst(items, lane)];
+      const TriangleElement& e = elements[Colouring::itemOrFirst(items, lane)];
       const auto set = [lane](Float4& lanes, double value) { lanes.set(lane, static_cast<float>(value)); };
       Batch& batch = batches_[k];
       for (int corner = 0; corner < 3; ++corner) batch.corners[corner][lane] = addressOf(e.particles[corner]);

@@ -9,7 +9,7 @@
 namespace pleat::realtime {
 namespace {
 
-constexpr double kStabilityLimit = 2;  // Of (ω h)² × gain, as in a direct solve.
+constexpr double kRodStabilityLimit = 2;  // Of (ω h)² × gain, as in a direct solve.
 
 /// 1/s. A corner couples bending with stretching, which is solved apart from it. The two would feed each
 /// other, so the steps must follow that coupling, however bending itself is solved.
@@ -74,7 +74,7 @@ RodBending::RodBending(const Model& model, std::vector<BendingSolve>& solves) {
         mobility += 3 * stencils.back().weights[k] * stencils.back().weights[k] / model.masses[corners[k]];
       squaredFrequency = std::max(squaredFrequency, stiffness * mobility);
     }
-    const double rate = std::sqrt(squaredFrequency * gain / kStabilityLimit);
+    const double rate = std::sqrt(squaredFrequency * gain / kRodStabilityLimit);
     const bool direct =
         rate > minSubstepRate(model) || (model.substeps && rate > *model.substeps * model.fps);
     if (!direct) typicalRate_ = std::max(typicalRate_, rate);

@@ -8,19 +8,19 @@ namespace pleat::realtime {
 namespace {
 
 /// Its volume and stiffness are those of Shape::size.
-struct Element : VolumeElement {
+struct TetrahedronElement : VolumeElement {
   std::array<double, 4> gradients{};  // Their squared lengths.
   double damping = 0, trueRate = 0;
   int bin = 0;
 };
 
-void addElements(const Model& model, const Body& body, ErrorEstimate& errors,
-                 std::vector<Element>& elements) {
+void addTetrahedronElements(const Model& model, const Body& body, ErrorEstimate& errors,
+                            std::vector<TetrahedronElement>& elements) {
   const std::size_t first = elements.size();
   std::vector<double> rates;
   double weight = 0;
   for (const auto& [corners, volume, stiffness] : volumeElementsOf(model, body)) {
-    Element element{{corners, 6 * volume, stiffness / 36}, {}, body.material.damping};
+    TetrahedronElement element{{corners, 6 * volume, stiffness / 36}, {}, body.material.damping};
     double mobility = 0;
     for (int k = 0; k < 4; ++k) {
       const auto corner = [&, &all = corners](int after) { return model.positions[all[(k + after) % 4]]; };
@@ -62,14 +62,14 @@ inline Float4 VolumeConstraints::Shape::mobility(const Batch& batch) const {
 
 VolumeConstraints::VolumeConstraints(const Model& model, const Particles& particles, ErrorEstimate& errors)
     : particles_(particles) {
-  std::vector<Element> elements;
-  for (const Body& body : model.bodies) addElements(model, body, errors, elements);
+  std::vector<TetrahedronElement> elements;
+  for (const Body& body : model.bodies) addTetrahedronElements(model, body, errors, elements);
   colouring_.assignOnce(elements, particles.firstObstacle);
   for (const Colouring::Batch& items : colouring_.batches()) {
     Batch& batch = batches_.emplace_back();
     Constants& constants = constants_.emplace_back();
     for (int lane = 0; lane < 4; ++lane) {
-      const Element& e = elements[Colouring::itemOrFirst(items, lane)];
+      const TetrahedronElement& e = elements[Colouring::itemOrFirst(items, lane)];
       const auto set = [lane](Float4& lanes, double value) { lanes.set(lane, static_cast<float>(value)); };
       for (int corner = 0; corner < 4; ++corner) {
         batch.particles[corner][lane] = e.particles[corner];

@@ -6,10 +6,10 @@ namespace pleat {
 namespace {
 
 /// The spring removes at most this share of the overlap in a step, so that resting layers stay in touch.
-constexpr double kRecovery = 0.1;
+constexpr double kRepulsionRecovery = 0.1;
 
 /// Of the thickness. What another response has put at exactly that distance must still feel friction.
-constexpr double kReach = 1.001;
+constexpr double kRepulsionReach = 1.001;
 
 /// Raises the normal speed by `change`, with Coulomb friction bounded by that impulse. Dividing by the
 /// inverse mass is eqs. 2.24 and 2.27 for any masses. (The thesis drops a factor of 2 from the first.)
@@ -37,13 +37,13 @@ Parameter repulsionStiffnessParameter() {
 
 int repel(const Step& step, Detector& detector, double stiffness, Motion& motion) {
   detector.expect(motion.x0, motion.x1, 1.25);  // Also for the rounds of impulses that follow.
-  const std::vector<Contact> near = detector.proximities(motion.x0, kReach);
+  const std::vector<Contact> near = detector.proximities(motion.x0, kRepulsionReach);
   Vectors v = motion.meanVelocity(step.dt);
   for (const Contact& contact : near) {
     stopApproach(step.mobility, contact, v);
     const double overlap = contact.thickness - contact.gap(motion.x0);
     const double spring = step.dt * stiffness * overlap * contact.inverseMass(step.mobility, contact.normal);
-    push(step.mobility, contact, std::min(spring, kRecovery * overlap / step.dt - contact.gap(v)),
+    push(step.mobility, contact, std::min(spring, kRepulsionRecovery * overlap / step.dt - contact.gap(v)),
          v);  // Eq. 2.23
   }
   motion.setMeanVelocity(v, step.dt);

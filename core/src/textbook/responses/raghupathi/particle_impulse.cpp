@@ -16,7 +16,7 @@ namespace pleat {
 namespace {
 
 /// m/s. An approach slower than this is rounding.
-constexpr double kStill = 1e-6;
+constexpr double kRestingSpeed = 1e-6;
 
 class ParticleImpulse final : public Corrector {
  public:
@@ -36,7 +36,7 @@ class ParticleImpulse final : public Corrector {
         result.residual = std::max(result.residual, c.thickness - c.gap(motion.x1));
       std::erase_if(hits, [&](const Contact& c) {
         return c.features != Features::VertexFace ||
-               mesh.groups[mesh.groupOfVertex[c.vertices[0]]].obstacle || c.gap(v) > -kStill;
+               mesh.groups[mesh.groupOfVertex[c.vertices[0]]].obstacle || c.gap(v) > -kRestingSpeed;
       });
       if (hits.empty() || result.iterations == maxRounds_) return result;
 
