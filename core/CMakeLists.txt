@@ -58,6 +58,9 @@ set(inlining $<$<CXX_COMPILER_ID:GNU>:-finline-limit=2000 --param=inline-unit-gr
 pleat_part(kernels "${inlining}" "realtime/(stepper|[a-z_]+/)")
 pleat_part(rest "$<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:$<IF:$<BOOL:${EMSCRIPTEN}>,-Os,-O2>>" .)
 
+# A saved run serves within one release.
+set_source_files_properties(src/runtime/saved_run.cpp PROPERTIES COMPILE_DEFINITIONS PLEAT_VERSION="${PROJECT_VERSION}")
+
 if(PLEAT_CLI)
   add_subdirectory(cli)
 endif()

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "json.hpp"
+#include "runtime/readings.hpp"
 #include "textbook/registry.hpp"
 
 namespace pleat {
@@ -55,7 +56,8 @@ json describeBody(const Body& body, const Model& model, const std::vector<int>& 
     if (vertexOf[p] >= 0 && isUsed(p, body, model)) vertices.push_back(vertexOf[p]);
   }
   const bool isBall = body.rigid && body.rigid->sphereRadius;
-  return {{"kind", isBall ? "ball" : kKinds[static_cast<size_t>(body.kind)]},
+  return {{"name", body.name},
+          {"kind", isBall ? "ball" : kKinds[static_cast<size_t>(body.kind)]},
           {"color", body.color ? json(*body.color) : json()},
           {"radius", isBall ? *body.rigid->sphereRadius : model.radii[body.firstParticle]},
           {"vertexCount", body.particleOfVertex.size()},
@@ -101,33 +103,45 @@ json describeSolver(const Model& model) {
 
 }  // namespace
 
-json describeLayout(const Model& model) {
+json describeParts(const Model& model, std::size_t firstBody, std::size_t firstObstacle) {
   const std::vector<int> vertexOf = firstVertexOfEachParticle(model);
   std::size_t vertexCount = 0;
   json bodies = json::array();
-  for (const Body& body : model.bodies) {
-    vertexCount += body.particleOfVertex.size();
-    bodies.push_back(describeBody(body, model, vertexOf));
+  for (std::size_t k = 0; k < model.bodies.size(); ++k) {
+    if (k >= firstBody)
+      bodies.emplace_back(describeBody(model.bodies[k], model, vertexOf))["firstVertex"] = vertexCount;
+    vertexCount += model.bodies[k].particleOfVertex.size();
   }
   json pins = json::array();
   for (const Pin& pin : model.pins) {
     // Infinity is written as null.
-    pins.push_back({{"vertices", heldVertices(pin, model, vertexOf)}, {"until", pin.until}});
+    pins.push_back({{"name", pin.name},
+                    {"body", bodyOf(model, pin.particles.front())},
+                    {"vertices", heldVertices(pin, model, vertexOf)},
+                    {"until", pin.until}});
   }
-  json running = json::array();
-  for (const Method* method : runningMethods(model.solver)) running.push_back(method->id);
   json obstacles = json::array();
-  for (const Obstacle& obstacle : model.obstacles) obstacles.push_back(describeShape(obstacle));
-
-  return {{"name", model.name},
-          {"description", model.description},
-          {"fps", model.fps},
-          {"vertexCount", vertexCount},
+  for (std::size_t k = firstObstacle; k < model.obstacles.size(); ++k)
+    obstacles.emplace_back(describeShape(model.obstacles[k]))["name"] = model.obstacles[k].name;
+  json joins = json::array();
+  for (const Join& join : model.joins) {
+    if (!join.isCut && (joins.empty() || joins.back() != join.name)) joins.push_back(join.name);
+  }
+  return {{"vertexCount", vertexCount},
           {"bodies", std::move(bodies)},
           {"pins", std::move(pins)},
           {"obstacles", std::move(obstacles)},
-          {"solver", describeSolver(model)},
-          {"running", std::move(running)}};
+          {"joins", std::move(joins)}};
+}
+
+json describeLayout(const Model& model) {
+  json layout = describeParts(model, 0, 0);
+  layout["name"] = model.name;
+  layout["description"] = model.description;
+  layout["fps"] = model.fps;
+  layout["solver"] = describeSolver(model);
+  for (const Method* method : runningMethods(model.solver)) layout["running"].push_back(method->id);
+  return layout;
 }
 
 void writeFrame(const Model& model, const State& state, std::vector<float>& frame) {
@@ -147,6 +161,12 @@ void writeFrame(const Model& model, const State& state, std::vector<float>& fram
     const Transform reached = obstacle.keyframes.transform(state.obstaclePoses[i]) * obstacle.placement;
     for (const Vec3d& axis : reached.axes) putColumn(axis, 0);
     putColumn(reached.translation, 1);
+  }
+  for (int body = 0; body < std::ssize(model.bodies); ++body) {
+    if (const std::optional<RigidPose> pose = rigidPoseOf(body, model, state)) {
+      std::ranges::for_each(pose->position, put);
+      std::ranges::for_each(pose->quaternion, put);
+    }
   }
 }
 

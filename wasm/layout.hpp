@@ -8,10 +8,13 @@
 
 namespace pleat {
 
-/// What stays the same while the scene runs.
+/// What stays the same from frame to frame.
 nlohmann::json describeLayout(const Model& model);
+/// As much of that as an edit can change, without the bodies and obstacles before these.
+nlohmann::json describeParts(const Model& model, std::size_t firstBody, std::size_t firstObstacle);
 
-/// The frame's number, then xyz for each vertex, then a column-major 4 × 4 matrix for each obstacle.
+/// The frame's number, then xyz for each vertex, then a column-major 4 × 4 matrix for each obstacle, then a
+/// position and a quaternion for each rigid body.
 void writeFrame(const Model& model, const State& state, std::vector<float>& frame);
 
 }  // namespace pleat

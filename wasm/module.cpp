@@ -4,15 +4,15 @@
 // Text and files come in as an address and a size. A reply is JSON, `{"value": …}` or `{"error": "…"}`, and
 // is good until the next call on that player.
 #include <emscripten/emscripten.h>
-#include <emscripten/heap.h>
 
-#include <cmath>
 #include <cstdint>
 #include <map>
 #include <new>
 #include <optional>
 #include <string>
+#include <utility>
 
+#include "control.hpp"
 #include "drop_scene.hpp"
 #include "exporter.hpp"
 #include "json.hpp"
@@ -41,12 +41,23 @@ struct Player {
   std::string reply;
   std::vector<float> frame;
   std::vector<float> overlay;
+  std::vector<float> velocities;
+  std::string saved;
+  long long revision = 0;  // The runner's, which `inspector`, `previous` and `events` belong to.
 
   void close() {
     events.clear();
     exporter.reset();
     inspector.reset();
     runner.reset();
+  }
+
+  /// Drops what belongs to a model that the runner has replaced.
+  void followRunner() {
+    if (!runner || std::exchange(revision, runner->revision()) == runner->revision()) return;
+    events.clear();
+    inspector.reset();
+    previous = runner->state();
   }
 };
 
@@ -74,7 +85,9 @@ template <class Action>
 const char* answerFromRunner(Player& player, const Action& action) {
   return answer(player, [&]() -> Result<json> {
     if (!player.runner) return Error{"no scene is open"};
-    return action(*player.runner);
+    Result<json> result = action(*player.runner);
+    player.followRunner();
+    return result;
   });
 }
 
@@ -105,34 +118,16 @@ Result<json> start(Player& player) {
   if (!runner) return runner.error();
   runner->setThreads(player.threads);
   player.previous = runner->state();
+  player.revision = runner->revision();
   return describeLayout(player.runner.emplace(std::move(*runner)).model());
 }
 
-/// JSON writes a number that is not finite as null, and the core words the refusal.
-template <size_t N>
-std::array<double, N> numbersOf(const json& list) {
-  std::array<double, N> numbers{};
-  for (size_t i = 0; i < N; ++i)
-    numbers[i] = i < list.size() && list[i].is_number() ? list[i].get<double>() : NAN;
-  return numbers;
-}
-
-Command parseCommand(const json& command) {
-  const std::string type = command.at("type");
-  const auto number = [&](const char* key) {
-    return numbersOf<1>(json::array({command.value(key, json())}))[0];
-  };
-  if (type == "release") return ReleaseGrab{};
-  if (type == "wind") return SetWind{numbersOf<3>(command.at("velocity")), number("gust")};
-  if (type == "friction") return SetFriction{number("friction")};
-  if (type == "pose") {
-    return SetPose{command.at("name"), numbersOf<3>(command.at("position")),
-                   numbersOf<4>(command.at("quaternion"))};
-  }
-  return GrabVertex{command.at("vertex").get<int>(), numbersOf<3>(command.at("target"))};
-}
-
 json parse(const char* text, std::size_t size) { return json::parse(std::string_view(text, size)); }
+
+/// Where the page finds these in the module's memory.
+json placeOf(const auto& items) {
+  return {{"address", reinterpret_cast<std::uintptr_t>(items.data())}, {"size", items.size()}};
+}
 
 json step(Player& player, Runner& runner) {
   player.previous = runner.state();
@@ -171,9 +166,6 @@ extern "C" {
 EMSCRIPTEN_KEEPALIVE Player* pleat_create() { return new Player; }
 
 EMSCRIPTEN_KEEPALIVE void pleat_destroy(Player* player) { delete player; }
-
-/// Nothing above this address is in use.
-EMSCRIPTEN_KEEPALIVE std::uintptr_t pleat_memory_used() { return *emscripten_get_sbrk_ptr(); }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_add_file(Player* player, const char* name, std::size_t nameSize,
                                                 const char* bytes, std::size_t size) {
@@ -244,10 +236,7 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_begin_export(Player* player, const char* 
 }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_next_export_part(Player* player) {
-  return answer(*player, [&] {
-    const std::string& part = player->exporter.value().next();
-    return json{{"address", reinterpret_cast<std::uintptr_t>(part.data())}, {"size", part.size()}};
-  });
+  return answer(*player, [&] { return placeOf(player->exporter.value().next()); });
 }
 
 /// Holds for every later start too. Replies with the number that the scene gets.
@@ -260,20 +249,57 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_set_threads(Player* player, int threads) 
 EMSCRIPTEN_KEEPALIVE const char* pleat_use_script(Player* player, const char* functions, std::size_t size) {
   return answerFromRunner(*player, [&](Runner& runner) -> Result<json> {
     if (isRealtime(runner.model().solver)) return Error{R"("realtime" has no parts that code can replace)"};
-    runner.useSolver(makeScriptedPipeline(runner.model(), {functions, size}));
+    runner.useSolver([names = std::string(functions, size)](const Model& model) {
+      return makeScriptedPipeline(model, names);
+    });
     return json();
   });
 }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_reset(Player* player) {
-  return answer(*player, [&] { return start(*player); });
+  return answer(*player, [&]() -> Result<json> {
+    if (!player->runner) return start(*player);  // It ran out of memory.
+    player->runner->reset();
+    player->followRunner();
+    return json();
+  });
+}
+
+/// The bytes are good until the next save.
+EMSCRIPTEN_KEEPALIVE const char* pleat_save(Player* player) {
+  return answerFromRunner(*player, [&](Runner& runner) { return placeOf(player->saved = runner.save()); });
+}
+
+EMSCRIPTEN_KEEPALIVE const char* pleat_restore(Player* player, const char* state, std::size_t size) {
+  return answerFromRunner(*player, [&](Runner& runner) { return replyFor(runner.restore({state, size})); });
+}
+
+/// Takes `{bodies, obstacles}`, the arguments of `describeParts`.
+EMSCRIPTEN_KEEPALIVE const char* pleat_parts(Player* player, const char* known, std::size_t size) {
+  return answerFromRunner(*player, [&](Runner& runner) {
+    const json counts = parse(known, size);
+    return describeParts(runner.model(), counts.at("bodies"), counts.at("obstacles"));
+  });
+}
+
+EMSCRIPTEN_KEEPALIVE const char* pleat_scene_document(Player* player) {
+  return answerFromRunner(*player, [](Runner& runner) { return json(runner.sceneJson()); });
+}
+
+EMSCRIPTEN_KEEPALIVE const char* pleat_velocities(Player* player) {
+  return answerFromRunner(*player, [&](Runner& runner) {
+    const std::vector<double> velocities = runner.velocities();
+    player->velocities.assign(velocities.begin(), velocities.end());
+    return placeOf(player->velocities);
+  });
+}
+
+EMSCRIPTEN_KEEPALIVE const char* pleat_contacts(Player* player) {
+  return answerFromRunner(*player, describeContacts);
 }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_apply(Player* player, const char* command, std::size_t size) {
-  return answerFromRunner(*player, [&](Runner& runner) -> Result<json> {
-    if (auto error = runner.apply(parseCommand(parse(command, size)))) return *error;
-    return json();
-  });
+  return answerFromRunner(*player, [&](Runner& runner) { return control(runner, parse(command, size)); });
 }
 
 EMSCRIPTEN_KEEPALIVE const char* pleat_step(Player* player) {

@@ -202,11 +202,14 @@ std::unique_ptr<Solver> makeScriptedPipeline(const Model& model, std::string_vie
     own.parameters.push_back({kFunctions, std::string(functions)});
     builtIn = &own;
   };
-  Method integrator{.role = IntegratorRole{construct<Integrator, ScriptIntegrator>,
-                                           std::get<IntegratorRole>(methods.integrator->role).stepping}};
-  const Method broadPhase{.role = BroadPhaseRole{construct<BroadPhase, ScriptBroadPhase, CollisionMesh>}};
-  Method narrowPhase{.role = NarrowPhaseRole{construct<NarrowPhase, ScriptNarrowPhase>}};
-  const Method response{.role = ResponseRole{construct<Corrector, ScriptResponse, Model>}};
+  const auto scripted = std::make_shared<std::array<Method, 4>>();
+  methods.owner = scripted;
+  auto& [integrator, broadPhase, narrowPhase, response] = *scripted;
+  integrator = {.role = IntegratorRole{construct<Integrator, ScriptIntegrator>,
+                                       std::get<IntegratorRole>(methods.integrator->role).stepping}};
+  broadPhase = {.role = BroadPhaseRole{construct<BroadPhase, ScriptBroadPhase, CollisionMesh>}};
+  narrowPhase = {.role = NarrowPhaseRole{construct<NarrowPhase, ScriptNarrowPhase>}};
+  response = {.role = ResponseRole{construct<Corrector, ScriptResponse, Model>}};
 
   if (defines(functions, "force ") || defines(functions, "springForce ") || defines(functions, "advance "))
     standIn(methods.integrator, integrator);

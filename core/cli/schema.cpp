@@ -247,7 +247,8 @@ Json scene() {
                "The share of its speed with which an impact rebounds"}});
   const Json end =
       either({integer(), with(listOf(number(), 5), "description", "i, j, k, u, v: a point in a triangle")});
-  const Json join = object({{"bodies", listOf(either({text(), integer()}), 2), "By name or number"},
+  const Json join = object({{"name", text(), "For messages, and for a program that removes it"},
+                            {"bodies", listOf(either({text(), integer()}), 2), "By name or number"},
                             {"pairs", listOf(listOf(end, 2)), "A vertex of the first, and one of the second"},
                             {"stiffness", number(kStiffness), "N/m; rigid if absent"}},
                            {"bodies", "pairs"});

@@ -16,6 +16,11 @@ Pose Keyframes::at(double time) const {
 
 Transform Keyframes::transform(const Pose& pose) const {
   Transform result = Transform::fromDegrees(pose.rotation);
+  if (axes) {
+    const Transform own = *axes * result;
+    result = {};
+    for (Vec3d& axis : result.axes) axis = own.turn(axes->turnBack(axis));
+  }
   result.translation = pivot - result.turn(pivot) + pose.translation;
   return result;
 }

@@ -1,6 +1,7 @@
 // How pins and obstacles are asked to move.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "geometry/transform.hpp"
@@ -21,8 +22,9 @@ struct Keyframe {
 };
 
 struct Keyframes {
-  std::vector<Keyframe> keys;  // Times rise strictly.
-  Vec3d pivot;                 // m, in world space at the start pose.
+  std::vector<Keyframe> keys;     // Times rise strictly.
+  Vec3d pivot;                    // m, in world space at the start pose.
+  std::optional<Transform> axes;  // Those of the rotations, once a teleport has turned them from the world's.
 
   /// Linear between keys, from zero at time 0 unless a key says otherwise, and held after the last.
   [[nodiscard]] Pose at(double time) const;

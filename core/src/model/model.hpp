@@ -1,4 +1,4 @@
-// What a scene is made of. It does not change while the scene runs. SI units, world space.
+// What a scene is made of. No solver changes it. SI units, world space.
 //
 // A "vertex" has the number that the user's file gave it. A "particle" is what solvers move: the vertices of
 // one body that share a position are one particle.
@@ -63,6 +63,7 @@ struct RigidMass {
   Vec3d velocity;
   Vec3d spin;                          // rad/s
   std::optional<double> sphereRadius;  // If it is a ball, on which its particles lie.
+  Transform placement;                 // The scene's `position` and `rotation` of it.
 };
 
 /// The corners of a triangle, as points.
@@ -111,6 +112,7 @@ struct Pin {
   std::optional<Vec3d> plane;     // Or the unit normal of a plane in which they may.
   std::string follow;             // The name of the obstacle that moves it, in place of keyframes; or empty.
   std::vector<Binding> bindings;  // With `follow`, one for each particle.
+  std::vector<Vec3d> places;  // Read them by `placeOf`. Empty where they are the particles' start positions.
 };
 
 /// A point in a triangle. A vertex has the weights (1, 0, 0).
@@ -122,6 +124,9 @@ struct SurfacePoint {
 struct Join {
   std::array<SurfacePoint, 2> ends;
   std::optional<double> stiffness;  // N/m of an elastic without length; rigid if absent.
+  std::string name;                 // Never empty. The pairs of one entry in the scene's `joins` share it.
+  bool isCut =
+      false;  // It holds nothing any more, but its ends still ignore each other until they are clear.
 };
 
 enum class Shape { Plane, Sphere, Box, Cylinder, Capsule, Mesh };
@@ -181,6 +186,11 @@ struct Model {
   std::vector<Obstacle> obstacles;
   std::vector<Join> joins;
 };
+
+/// Where the pin, at its start pose, holds the `k`th of its particles.
+inline const Vec3d& placeOf(const Pin& pin, int k, const Model& model) {
+  return pin.places.empty() ? model.positions[pin.particles[k]] : pin.places[k];
+}
 
 /// The body that a particle belongs to.
 int bodyOf(const Model& model, int particle);

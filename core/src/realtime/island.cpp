@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <set>
 #include <utility>
 
+#include "base/archive.hpp"
+#include "realtime/contact/closed_contacts.hpp"
 #include "realtime/support/tracing.hpp"
 
 namespace pleat::realtime {
@@ -61,8 +64,7 @@ struct Island::Frame {
 
 Island::Island(const Model& scene, std::vector<int> parts, const SceneState& state,
                std::span<const ScenePair> pairs)
-    : scene_(scene),
-      subscene_(scene, std::move(parts)),
+    : subscene_(scene, std::move(parts)),
       model_(subscene_.model()),
       firstConditions_(conditionsAt(model_, -1)),
       particles_(model_),
@@ -82,20 +84,52 @@ Island::Island(const Model& scene, std::vector<int> parts, const SceneState& sta
       sweeps_(model_.bodies.size()) {
   takeUp(state);
   if (state.frame == 0) {
-    ccd_.exemptTouching(now_.motion.x);
+    std::vector<int> all(particles_.parts.size());
+    std::iota(all.begin(), all.end(), 0);
+    ccd_.exemptTouching(now_.motion.x, all);
   } else {
     takeUp(pairs);
     pins_.loosenStrays(now_.motion.x);
   }
 }
 
-void Island::takeUp(const SceneState& state) {
-  Bounds bounds;
+void Island::admit(std::span<const PartChange> changes) {
+  std::vector<int> altered;
+  for (int k = 0; k < countOf(parts()); ++k) {
+    if (changes[parts()[k]].isAltered) altered.push_back(k);
+  }
+  if (altered.empty()) return;
+  ccd_.exemptTouching(now_.motion.x, altered);
+  for (const Pair& pair : exempt_.touching()) {
+    const auto [first, last] = std::ranges::minmax(pair.particles);
+    const Clash clash{parts()[particles_.partOf[first]], parts()[particles_.partOf[last]]};
+    if (changes[clash.part].cohort != changes[clash.other].cohort) throw Clash(clash);
+  }
+}
+
+void Island::rebase(const Model& scene, std::vector<int> parts) {
+  subscene_.rebase(scene, std::move(parts));
+  findSceneRanges();
+}
+
+void Island::archive(Archive& archive) {
+  archive(particles_, schedule_, exempt_, pins_, obstacles_, now_, stepper_, ccd_);
+}
+
+void Island::findSceneRanges() {
+  particles_.sceneRanges.clear();
   for (int k = 0; k < particles_.bodyCount; ++k) {
-    const Body& body = scene_.bodies[parts()[k]];
+    const Body& body = subscene_.scene().bodies[parts()[k]];
     particles_.sceneRanges.push_back({body.firstParticle, body.firstParticle + body.particleCount});
-    for (int i = body.firstParticle; i < body.firstParticle + body.particleCount; ++i) {
-      if (scene_.masses[i] > 0) bounds.add(state.positions[i]);
+  }
+}
+
+void Island::takeUp(const SceneState& state) {
+  findSceneRanges();
+  Bounds bounds;
+  for (const auto [from, to] : particles_.sceneRanges) {
+    for (int i = from; i < to; ++i) {
+      if (subscene_.scene().masses[i] > 0) bounds.add(state.positions[i]);
     }
   }
   particles_.origin = originFor(bounds);
@@ -111,8 +145,10 @@ void Island::takeUp(const SceneState& state) {
       motion.v[own] = toPoint(state.velocities[i]);
     }
     stepper_.control().resume(state.rates[parts()[k]]);
-    if (model_.bodies[k].rigid)
-      motion.rigids.emplace_back(state.rigids[parts()[k]]).pose.translation -= particles_.origin;
+    if (const std::optional<RigidMass>& mass = model_.bodies[k].rigid) {
+      motion.rigids.push_back(RigidBodies::motionOf(*mass, state.rigids[parts()[k]]));
+      motion.rigids.back().pose.translation -= particles_.origin;
+    }
   }
   Work unused = 0;
   rigidBodies_.place(motion, unused);
@@ -129,7 +165,7 @@ void Island::takeUp(std::span<const ScenePair> pairs) {
     int known = 0;
     for (; known < 4; ++known) {
       const std::optional<int> part = subscene_.ownPart(pair.parts[known]);
-      if (!part) break;
+      if (!part || pair.offsets[known] >= particles_.parts[*part].count) break;
       own[known] = particles_.parts[*part].first + pair.offsets[known];
     }
     if (known < 4) continue;
@@ -157,6 +193,15 @@ void Island::listPairs(bool contacts, std::vector<ScenePair>& pairs) const {
     add(PairKind::VertexFace, contact.particles, contact.strain, false);
   for (const KeptContact& contact : now_.edgeEdge)
     add(PairKind::EdgeEdge, contact.particles, contact.strain, false);
+}
+
+void Island::listContacts(std::vector<ContactReading>& contacts) const {
+  for (ContactReading contact :
+       closedContacts(model_, particles_, obstacles_, now_.motion.x, now_.vertexFace, now_.edgeEdge)) {
+    contact.part = parts()[contact.part];
+    contact.other = parts()[contact.other];
+    contacts.push_back(contact);
+  }
 }
 
 Bounds Island::boundsOf(int body) const {
@@ -309,8 +354,10 @@ void Island::publish(SceneState& state, FrameReport& report) {
       }
     }
     state.rates[parts()[k]] = stepper_.control().rates();
-    if (part.rigid >= 0)
-      (state.rigids[parts()[k]] = motion.rigids[part.rigid]).pose.translation += particles_.origin;
+    if (part.rigid < 0) continue;
+    const RigidMotion& rigid = motion.rigids[part.rigid];
+    state.rigids[parts()[k]] = {
+        {rigid.pose.axes, rigid.pose.translation + particles_.origin}, rigid.velocity, rigid.angularMomentum};
   }
   for (int k = 0; k < particles_.obstacleCount(); ++k)
     state.obstaclePoses[subscene_.obstacle(k)] = obstacles_.pose(k);

@@ -15,9 +15,7 @@ namespace pleat::realtime {
 /// All that an island needs to take up its bodies between two frames, in the scene's numbers and in world
 /// space.
 struct SceneState : State {
-  std::vector<RigidMotion> rigids;  // Per body.
-  std::vector<Rates> rates;         // Likewise.
-  std::vector<Pose> pinPoses;
+  std::vector<Rates> rates;  // Per body.
 };
 
 /// A pair that one island hands on to the next: a contact, or one that is exempt.
@@ -36,6 +34,14 @@ class Island {
   Island(const Island&) = delete;
   Island& operator=(const Island&) = delete;
 
+  /// Once it has been made for an edited scene: exempts what touches within the altered parts, and throws
+  /// Clash if two parts touch that have moved to each other.
+  void admit(std::span<const PartChange> changes);
+  /// See Subscene::rebase.
+  void rebase(const Model& scene, std::vector<int> parts);
+  /// See Solver::archive.
+  void archive(Archive& archive);
+
   /// Advances one frame from `state`, which it must have left or been made from, and adds to `report`.
   void step(const SceneState& state, const std::optional<Grab>& grab, FrameReport& report,
             Stopwatch& stopwatch);
@@ -47,12 +53,15 @@ class Island {
   [[nodiscard]] const std::vector<Bounds>& sweeps() const { return sweeps_; }
   /// Appends its exempt pairs, and with `contacts` those too.
   void listPairs(bool contacts, std::vector<ScenePair>& pairs) const;
+  /// Appends the contacts that are closed.
+  void listContacts(std::vector<ContactReading>& contacts) const;
   /// J
   double elasticEnergy() { return stepper_.elasticEnergy(now_); }
 
  private:
   struct Frame;
 
+  void findSceneRanges();
   void takeUp(const SceneState& state);
   void takeUp(std::span<const ScenePair> pairs);
   [[nodiscard]] Bounds boundsOf(int body) const;
@@ -61,7 +70,6 @@ class Island {
   void tryCollisionStep(Frame& frame);
   void warnOfExemptions(std::vector<std::string>& warnings) const;
 
-  const Model& scene_;
   Subscene subscene_;
   const Model& model_;
   Conditions firstConditions_;

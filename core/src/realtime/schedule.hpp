@@ -42,6 +42,10 @@ class Schedule {
   /// `stepping` and `overhead` are the work of the collision step's steps, and of the rest.
   void accept(Work stepping, Work overhead, Load load);
 
+  void archive(auto& archive) {
+    archive(wanted_, lengthened_, calmStepsNeeded_, stepWork_, overheadWork_, trialWork_);
+  }
+
  private:
   // Time within a frame is counted in ticks: the finest steps.
   static constexpr int kTicksPerStep = 16;

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "model/archive.hpp"
+#include "model/editing.hpp"
 #include "realtime/island.hpp"
 #include "realtime/overstrain.hpp"
 #include "realtime/partition.hpp"
@@ -21,28 +23,38 @@ constexpr double kNewReach = 3;
 constexpr double kPartingReach = 5;
 constexpr double kPartingPeriod = 0.25;  // s; which is asked this often.
 
-SceneState startOf(const Model& model, std::span<const Vec3d> start) {
-  SceneState state{{0, model.positions, model.velocities, {}}};
-  std::ranges::copy(start, state.positions.begin());
-  for (const Obstacle& obstacle : model.obstacles) state.obstaclePoses.push_back(obstacle.keyframes.at(0));
-  for (const Pin& pin : model.pins) state.pinPoses.push_back(pin.keyframes.at(0));
-  for (const Body& body : model.bodies)
-    state.rigids.push_back(body.rigid ? RigidBodies::atStart(*body.rigid) : RigidMotion());
-  state.rates.resize(model.bodies.size());
-  return state;
+/// Whether none of the `wanted` islands has both a body of `island` and a part that it lacks.
+bool canStay(const std::vector<int>& island, const std::vector<std::vector<int>>& wanted, int bodyCount) {
+  return std::ranges::all_of(wanted, [&](const std::vector<int>& other) {
+    const auto isShared = [&](int part) {
+      return part < bodyCount && std::ranges::binary_search(island, part);
+    };
+    return std::ranges::none_of(other, isShared) || std::ranges::includes(island, other);
+  });
+}
+
+/// Gives a pair the numbers that its parts have after an edit. Returns false if it is a pair no more.
+bool renumber(ScenePair& pair, std::span<const int> numbers, std::span<const PartChange> changes) {
+  for (int& part : pair.parts) part = numbers[part];
+  if (std::ranges::min(pair.parts) < 0) return false;
+  const int cohort = changes[pair.parts[0]].cohort;
+  if (cohort != 0) pair.strain = Point();  // It may have been turned.
+  return cohort == changes[pair.parts[3]].cohort;
 }
 
 class Realtime final : public Solver {
  public:
-  Realtime(const Model& model, std::span<const Vec3d> start)
+  /// As yet without islands.
+  Realtime(const Model& model, const State& state)
       : model_(model),
-        state_(startOf(model, start)),
+        state_{state, std::vector<Rates>(model.bodies.size())},
         partition_(model),
         overstrain_(model),
         sweeps_(model.bodies.size()) {
     partition_.predict(state_, kNewReach);
-    regroup(partition_.islands());
   }
+
+  void makeIslands() { regroup(partition_.islands()); }
 
   FrameReport step(const std::optional<Grab>& grab) override {
     FrameReport report;
@@ -67,6 +79,67 @@ class Realtime final : public Solver {
     return sum;
   }
 
+  [[nodiscard]] std::vector<ContactReading> contacts() const override {
+    std::vector<ContactReading> all;
+    for (const Slot& slot : islands_) slot.island->listContacts(all);
+    return all;
+  }
+
+  // An island that the edit leaves alone is taken over as it is, so its bodies go on with the same bits.
+  std::unique_ptr<Solver> successor(const Model& model, const State& state,
+                                    std::span<const PartChange> changes) override {
+    auto next = std::make_unique<Realtime>(model, state);
+    const int bodyCount = countOf(model.bodies);
+    std::vector<int> numbers(model_.bodies.size() + model_.obstacles.size(), -1);
+    for (int part = 0; part < countOf(changes); ++part) {
+      if (changes[part].before < 0) continue;
+      numbers[changes[part].before] = part;
+      if (part < bodyCount) next->state_.rates[part] = state_.rates[changes[part].before];
+    }
+
+    std::vector<std::vector<int>> wanted = next->partition_.islands();
+    std::vector<std::pair<Slot*, std::vector<int>>> staying;
+    std::vector<ScenePair> pairs;
+    for (Slot& slot : islands_) {
+      std::vector<int> parts = slot.island->parts();
+      for (int& part : parts) part = numbers[part];
+      const auto isIntact = [&](int part) { return part >= 0 && !changes[part].isAltered; };
+      if (std::ranges::all_of(parts, isIntact) && canStay(parts, wanted, bodyCount)) {
+        std::erase_if(wanted,
+                      [&](const std::vector<int>& other) { return std::ranges::includes(parts, other); });
+        staying.emplace_back(&slot, std::move(parts));
+      } else {
+        slot.island->listPairs(true, pairs);
+      }
+    }
+    std::vector<ScenePair> lasting;
+    for (ScenePair& pair : pairs) {
+      if (renumber(pair, numbers, changes)) lasting.push_back(pair);
+    }
+
+    next->islands_.reserve(wanted.size() + staying.size());
+    for (const std::vector<int>& parts : wanted) {
+      next->islands_.push_back({std::make_unique<Island>(model, parts, next->state_, lasting)});
+      next->islands_.back().island->admit(changes);
+    }
+    for (auto& [slot, parts] : staying) wanted.push_back(parts);
+    std::ranges::sort(wanted);
+    next->partition_.adopt(wanted);
+    // Nothing from here on allocates, so a failure above has left this solver whole.
+    for (auto& [slot, parts] : staying)
+      next->islands_.emplace_back(std::move(*slot)).island->rebase(model, std::move(parts));
+    std::ranges::sort(next->islands_, {}, [](const Slot& slot) { return slot.island->parts().front(); });
+    return next;
+  }
+
+  void archive(Archive& archive) override {
+    std::vector<std::vector<int>> islands;
+    for (const Slot& slot : islands_) islands.push_back(slot.island->parts());
+    archive(static_cast<State&>(state_), state_.rates, islands);
+    if (archive.isReading()) regroup(islands);
+    for (Slot& slot : islands_) archive(*slot.island);
+  }
+
  private:
   struct Slot {
     std::unique_ptr<Island> island;
@@ -74,7 +147,8 @@ class Realtime final : public Solver {
   };
 
   [[nodiscard]] bool isWhole() const {
-    return islands_.front().island->parts().size() == model_.bodies.size() + model_.obstacles.size();
+    return islands_.empty() ||
+           islands_.front().island->parts().size() == model_.bodies.size() + model_.obstacles.size();
   }
 
   void reviewIslands() {
@@ -153,8 +227,16 @@ class Realtime final : public Solver {
 }  // namespace
 }  // namespace realtime
 
-std::unique_ptr<Solver> makeRealtimeSolver(const Model& model, std::span<const Vec3d> start) {
-  return std::make_unique<realtime::Realtime>(model, start);
+std::unique_ptr<Solver> makeRealtimeSolver(const Model& model) {
+  State state;
+  extendState(model, state);
+  return makeRealtimeSolver(model, state);
+}
+
+std::unique_ptr<Solver> makeRealtimeSolver(const Model& model, const State& start) {
+  auto solver = std::make_unique<realtime::Realtime>(model, start);
+  solver->makeIslands();
+  return solver;
 }
 
 int substepsForMaterial(const Model& model) {

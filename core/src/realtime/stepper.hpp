@@ -43,6 +43,10 @@ struct Snapshot {
       (pair.kind == PairKind::EdgeEdge ? edgeEdge : vertexFace).push_back({pair.particles, {}});
     }
   }
+
+  void archive(auto& archive) {
+    archive(motion, drift, shortfall, memory, vertexFace, edgeEdge, penetrationRatio, penetration);
+  }
 };
 
 class Stepper {
@@ -77,6 +81,10 @@ class Stepper {
     attachments_.warn(motion, warnings);
   }
   [[nodiscard]] int closedContacts() const { return closedContacts_; }
+
+  void archive(auto& archive) {
+    archive(elasticity_, control_, attachments_, search_, pairSearch_, rigidContacts_);
+  }
 
  private:
   void markForSearch(const CollisionStep& interval, const Snapshot& now, const VerletSkin& verletSkin);

@@ -11,13 +11,17 @@ namespace pleat::realtime {
 class Subscene {
  public:
   /// `parts` are in rising order: the numbers of bodies, then those of obstacles counted on from the last
-  /// body. Bodies that are joined come together. `scene` must outlive it.
+  /// body. Bodies that are joined come together. `scene` must outlive it, or last until `rebase`.
   Subscene(const Model& scene, std::vector<int> parts);
 
   /// Takes over the keyframes and events that a program has changed since the last frame.
   void refresh();
 
-  [[nodiscard]] const Model& model() const { return own_ ? *own_ : scene_; }
+  /// Takes its place in an edited scene, in which its parts are as they were but have these numbers.
+  void rebase(const Model& scene, std::vector<int> parts);
+
+  [[nodiscard]] const Model& scene() const { return *scene_; }
+  [[nodiscard]] const Model& model() const { return own_; }
 
   // From the numbers in `model` to those in the scene.
   [[nodiscard]] const std::vector<int>& parts() const { return parts_; }
@@ -30,10 +34,11 @@ class Subscene {
 
  private:
   void addBody(const Body& body);
+  void findPins();
 
-  const Model& scene_;
+  const Model* scene_;
   std::vector<int> parts_, pins_;
-  std::optional<Model> own_;  // None if it is the whole scene.
+  Model own_;
 };
 
 }  // namespace pleat::realtime

@@ -4,13 +4,11 @@
 
 #include "textbook/detection/contours.hpp"
 #include "textbook/drivers.hpp"
+#include "textbook/readings.hpp"
 #include "textbook/registry.hpp"
 
 namespace pleat {
 namespace {
-
-/// Of their thickness. Features at rest lie about that far apart, on either side of it.
-constexpr double kResting = 1.1;
 
 template <class Item>
 Layer<Item> evenSample(const std::vector<Item>& all, int limit) {
@@ -40,12 +38,6 @@ Vec3d middleOf(const Primitive& primitive, const Vectors& x) {
   Vec3d sum;
   for (const int corner : primitive.corners()) sum += x[corner];
   return sum / primitive.count;
-}
-
-Inspection::Arrow arrowOf(const Contact& contact, const Vectors& x) {
-  Vec3d first;
-  for (int i = 0; i < firstCount(contact.features); ++i) first += x[contact.vertices[i]] * contact.weights[i];
-  return {first - contact.relative(x) / 2, contact.normal};
 }
 
 }  // namespace
@@ -87,7 +79,8 @@ struct Inspector::Parts {
   // end of it is sure.
   std::vector<Inspection::Arrow> contacts(const Vectors& x) {
     std::vector<Inspection::Arrow> arrows;
-    for (const Contact& contact : detector.proximities(x, kResting)) arrows.push_back(arrowOf(contact, x));
+    for (const Contact& contact : detector.proximities(x, kRestingReach))
+      arrows.push_back({midpointOf(contact, x), contact.normal});
     return arrows;
   }
 

@@ -9,8 +9,8 @@
 #include "io/text.hpp"
 #include "runtime/make_solver.hpp"
 #include "runtime/measures.hpp"
+#include "runtime/readings.hpp"
 #include "runtime/steering.hpp"
-#include "scene/scene.hpp"
 #include "textbook/registry.hpp"
 
 namespace pleat {
@@ -20,39 +20,59 @@ Result<Runner> Runner::load(std::string_view sceneJson, const LoadOptions& optio
   Result<Scene> scene = loadScene(sceneJson, options, &hints);
   if (!scene) return scene.error();
   try {
-    Runner runner(std::move(scene->model), std::move(scene->warnings));
+    Runner runner(std::move(*scene), options);
     runner.hints_ = std::move(hints);
-    runner.uvMaps_ = std::move(scene->uvMaps);
     return runner;
   } catch (const std::bad_alloc&) {
     return Error{options.fileName + ": there is not enough memory to run this scene"};
   }
 }
 
-Runner::Runner(Model model, std::vector<std::string> warnings)
-    : model_(std::make_unique<Model>(std::move(model))),
-      solver_(makeSolver(*model_)),
-      warnings_(std::move(warnings)) {
-  for (const Body& body : model_->bodies) {
+Runner::Runner(Scene scene, const LoadOptions& options)
+    : options_{.readFile = options.readFile}, makeSolver_(makeSolver), warnings_(scene.warnings) {
+  auto own = std::make_unique<Scene>(std::move(scene));
+  std::unique_ptr<Solver> solver = makeSolver_(own->model);
+  adopt(std::move(own), std::move(solver));
+}
+
+void Runner::useSolver(SolverMaker maker) {
+  solver_ = maker(model());
+  makeSolver_ = std::move(maker);
+}
+
+void Runner::adopt(std::unique_ptr<Scene> scene, std::unique_ptr<Solver> solver) {
+  crossingTest_.reset();
+  solver_ = std::move(solver);
+  scene_ = std::move(scene);
+  ++revision_;
+  particleOfVertex_.clear();
+  for (const Body& body : model().bodies) {
     particleOfVertex_.insert(particleOfVertex_.end(), body.particleOfVertex.begin(),
                              body.particleOfVertex.end());
   }
-  showPositions(model_->positions);
+  gather(state().positions, positions_);
 }
 
-void Runner::showPositions(const std::vector<Vec3d>& particles) {
-  positions_.resize(3 * particleOfVertex_.size());
-  double* next = positions_.data();
+void Runner::gather(const std::vector<Vec3d>& ofParticles, std::vector<double>& ofVertices) const {
+  ofVertices.resize(3 * particleOfVertex_.size());
+  double* next = ofVertices.data();
   for (const int particle : particleOfVertex_) {
-    const auto [x, y, z] = particles[particle];
+    const auto [x, y, z] = ofParticles[particle];
     *next++ = x;
     *next++ = y;
     *next++ = z;
   }
 }
 
+void Runner::addWarnings(const std::vector<std::string>& more) {
+  for (const std::string& warning : more) {
+    if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(warning);
+  }
+}
+
 FrameReport Runner::step() {
   if (!divergence_.empty()) return {.divergence = divergence_};
+  forgetCutJoins();
   FrameReport report;
   try {
     const ThreadPool::Scope scope(pool_);
@@ -61,28 +81,27 @@ FrameReport Runner::step() {
     report.divergence = "there is not enough memory to go on";
   }
   divergence_ = report.divergence;
-  for (const std::string& warning : report.warnings) {
-    if (std::find(warnings_.begin(), warnings_.end(), warning) == warnings_.end())
-      warnings_.push_back(warning);
-  }
-  showPositions(state().positions);
+  addWarnings(report.warnings);
+  gather(state().positions, positions_);
   return report;
 }
 
 int Runner::setThreads(int threads) {
-  const int wanted = isRealtime(model_->solver) ? std::clamp(threads, 1, ThreadPool::kMaxThreads) : 1;
+  const int wanted = isRealtime(model().solver) ? std::clamp(threads, 1, ThreadPool::kMaxThreads) : 1;
   if (wanted != pool_.size()) pool_ = ThreadPool(wanted);
   return pool_.size();
 }
 
 std::optional<Error> Runner::apply(const Command& command) {
   if (const auto* grab = std::get_if<GrabVertex>(&command)) return takeHold(*grab);
-  if (const auto* pose = std::get_if<SetPose>(&command)) return steer(*pose, state().frame, *model_);
-  if (const auto* wind = std::get_if<SetWind>(&command)) return steer(*wind, state().frame, *model_);
-  if (const auto* friction = std::get_if<SetFriction>(&command))
-    return steer(*friction, state().frame, *model_);
-  grab_.reset();
-  return std::nullopt;
+  if (std::holds_alternative<ReleaseGrab>(command)) {
+    grab_.reset();
+    return std::nullopt;
+  }
+  keepLoaded();
+  if (const auto* pose = std::get_if<SetPose>(&command)) return steer(*pose, state().frame, scene_->model);
+  if (const auto* wind = std::get_if<SetWind>(&command)) return steer(*wind, state().frame, scene_->model);
+  return steer(std::get<SetFriction>(command), state().frame, scene_->model);
 }
 
 std::optional<Error> Runner::takeHold(const GrabVertex& grab) {
@@ -92,8 +111,8 @@ std::optional<Error> Runner::takeHold(const GrabVertex& grab) {
   const int count = static_cast<int>(particleOfVertex_.size());
   if (grab.vertex < 0 || grab.vertex >= count) return refuse("the scene has " + std::to_string(count));
   const int particle = particleOfVertex_[grab.vertex];
-  const auto uses = [&](const Body& body) { return isUsed(particle, body, *model_); };
-  if (std::ranges::none_of(model_->bodies, uses)) return refuse("no face uses it");
+  const auto uses = [&](const Body& body) { return isUsed(particle, body, model()); };
+  if (std::ranges::none_of(model().bodies, uses)) return refuse("no face uses it");
   for (const double coordinate : grab.target) {
     if (std::isnan(coordinate) || std::abs(coordinate) > limits::kMagnitude) {
       return refuse("the target must be finite, and within " + brief(limits::kMagnitude) +
@@ -104,10 +123,20 @@ std::optional<Error> Runner::takeHold(const GrabVertex& grab) {
   return std::nullopt;
 }
 
-double Runner::energy() const { return mechanicalEnergyOf(*model_, state()) + solver_->elasticEnergy(); }
+std::vector<double> Runner::velocities() const {
+  std::vector<double> velocities;
+  gather(state().velocities, velocities);
+  return velocities;
+}
+
+std::vector<ContactPoint> Runner::contacts() const { return contactPointsOf(solver_->contacts(), model()); }
+
+std::string Runner::sceneJson() const { return documentText(*scene_); }
+
+double Runner::energy() const { return mechanicalEnergyOf(model(), state()) + solver_->elasticEnergy(); }
 
 int Runner::countCrossings() const {
-  if (!crossingTest_) crossingTest_.emplace(*model_);
+  if (!crossingTest_) crossingTest_.emplace(model());
   return crossingTest_->count(state()).total();
 }
 

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <nlohmann/json.hpp>
 #include <numbers>
 
 #include "geometry/quaternion.hpp"
+#include "io/json_text.hpp"
 #include "io/limits.hpp"
 #include "io/text.hpp"
+#include "scene/parts.hpp"
 #include "textbook/registry.hpp"
 
 namespace pleat {
@@ -15,12 +18,6 @@ namespace {
 
 /// A pin or an obstacle that has had to wait follows the keyframes of the past.
 constexpr size_t kKeptKeyframes = 600;
-
-bool isInRange(double value) { return std::abs(value) <= limits::kMagnitude; }
-
-std::string mustBeInRange(const std::string& what) {
-  return what + " must be finite, and at most " + brief(limits::kMagnitude);
-}
 
 double distance(const Transform& a, const Transform& b) {
   return norm(a.axes[0] - b.axes[0]) + norm(a.axes[1] - b.axes[1]) + norm(a.axes[2] - b.axes[2]);
@@ -54,7 +51,8 @@ Vec3d anglesOf(const Transform& turn, const Vec3d& before) {
 /// Adds the keyframes that take what starts at `start` to `goal` during the next frame.
 void aim(Keyframes& keyframes, const Transform& start, const Transform& goal, int frame, double fps) {
   Transform turn;
-  for (Vec3d& axis : turn.axes) axis = goal.turn(start.turnBack(axis));
+  const Transform axes = keyframes.axes.value_or(Transform());
+  for (Vec3d& axis : turn.axes) axis = axes.turnBack(goal.turn(start.turnBack(axes.turn(axis))));
   const double now = frame / fps;
   const Pose before = keyframes.at(now);
   Pose next{{}, anglesOf(turn, before.rotation)};
@@ -77,6 +75,12 @@ void changeConditions(int frame, Model& model, const Change& change) {
 
 }  // namespace
 
+bool isInRange(double value) { return std::abs(value) <= limits::kMagnitude; }
+
+std::string mustBeInRange(const std::string& what) {
+  return what + " must be finite, and at most " + brief(limits::kMagnitude);
+}
+
 std::optional<Error> steer(const SetPose& command, int frame, Model& model) {
   const auto refuse = [&](const std::string& cause) {
     return Error{"cannot move " + quote(command.name) + ": " + cause};
@@ -95,7 +99,8 @@ std::optional<Error> steer(const SetPose& command, int frame, Model& model) {
   if (namesakes > 1) return refuse(std::to_string(namesakes) + " pins or obstacles have this name");
 
   if (const auto pin = std::ranges::find(model.pins, command.name, &Pin::name); pin != model.pins.end()) {
-    aim(pin->keyframes, {.translation = pin->keyframes.pivot}, *goal, frame, model.fps);
+    aim(pin->keyframes, {pin->keyframes.axes.value_or(Transform()).axes, pin->keyframes.pivot}, *goal, frame,
+        model.fps);
     return std::nullopt;
   }
   Obstacle& obstacle = *std::ranges::find(model.obstacles, command.name, &Obstacle::name);
@@ -124,6 +129,24 @@ std::optional<Error> steer(const SetFriction& command, int frame, Model& model) 
   }
   changeConditions(frame, model, [&](Conditions& conditions) { conditions.friction = command.friction; });
   return std::nullopt;
+}
+
+bool steerCondition(const std::string& path, const std::string& value, int frame, Scene& scene) {
+  nlohmann::json given = nlohmann::json::object();
+  applyOverride(given, "value=" + value);
+  const bool stillsAir = path == "wind" && given["value"].is_null();
+  const auto change = [&](Conditions& conditions) {
+    if (stillsAir) conditions.wind.reset();
+    return stillsAir || setCondition(path, {&given["value"], ""}, conditions);
+  };
+  if (Conditions trial = conditionsAt(scene.model, frame); !change(trial)) return false;
+
+  nlohmann::json document = *scene.document;
+  applyOverride(document, path + "=" + value);
+  if (stillsAir) document.erase("wind");
+  scene.document = std::make_shared<const nlohmann::json>(std::move(document));
+  changeConditions(frame, scene.model, change);
+  return true;
 }
 
 }  // namespace pleat

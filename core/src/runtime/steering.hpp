@@ -3,9 +3,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
-#include "model/model.hpp"
-#include "pleat/pleat.hpp"
+#include "scene/scene.hpp"
 
 namespace pleat {
 
@@ -13,5 +13,13 @@ namespace pleat {
 std::optional<Error> steer(const SetPose& command, int frame, Model& model);
 std::optional<Error> steer(const SetWind& command, int frame, Model& model);
 std::optional<Error> steer(const SetFriction& command, int frame, Model& model);
+
+/// Sets gravity, a friction or the wind from now on, and in the document. Returns false if `path` is none of
+/// those, and throws Fault for a bad `value`.
+bool steerCondition(const std::string& path, const std::string& value, int frame, Scene& scene);
+
+/// For a number that a program gives. It is false for one that is not finite.
+bool isInRange(double value);
+std::string mustBeInRange(const std::string& what);
 
 }  // namespace pleat

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "io/text.hpp"
+#include "model/archive.hpp"
+#include "model/editing.hpp"
 #include "realtime/solver.hpp"
 #include "textbook/drivers.hpp"
 #include "textbook/response.hpp"
@@ -27,7 +29,7 @@ Mobility mobilityOf(const Model& model, size_t vertexCount) {
 
 class Untangling {
  public:
-  Untangling(const Model& model, const PipelineMethods& methods)
+  Untangling(const Model& model, const State& start, const PipelineMethods& methods)
       : mesh_(makeCollisionMesh(model, false)),
         mobility_(mobilityOf(model, mesh_.rest.size())),
         detector_(mesh_,
@@ -37,8 +39,8 @@ class Untangling {
                       .make(optionsOf(*methods.narrowPhase, model))),
         untangler_(
             std::get<UntangleRole>(methods.untangler->role).make(optionsOf(*methods.untangler, model))),
-        best_(model.positions) {
-    std::ranges::copy(obstaclesAt(model, mesh_, obstaclePosesAt(model, 0)), std::back_inserter(best_));
+        best_(start.positions) {
+    std::ranges::copy(obstaclesAt(model, mesh_, start.obstaclePoses), std::back_inserter(best_));
   }
 
   /// An untangler can also make matters worse, so the state with the fewest crossings is kept.
@@ -109,17 +111,15 @@ class Untangling {
 
 class UntangledRealtime final : public Solver {
  public:
-  UntangledRealtime(const Model& model, PipelineMethods methods)
-      : model_(model),
-        methods_(std::move(methods)),
-        start_{0, model.positions, model.velocities, obstaclePosesAt(model, 0)} {}
+  UntangledRealtime(const Model& model, PipelineMethods methods, State start)
+      : model_(model), methods_(std::move(methods)), start_(std::move(start)) {}
 
   FrameReport step(const std::optional<Grab>& grab) override {
     FrameReport untangling;
     if (!solver_) {
-      Vectors x = Untangling(model_, methods_).run(untangling);
-      x.resize(model_.positions.size());
-      solver_ = makeRealtimeSolver(model_, x);
+      start_.positions = Untangling(model_, start_, methods_).run(untangling);
+      start_.positions.resize(model_.positions.size());
+      solver_ = makeRealtimeSolver(model_, std::exchange(start_, {}));
       counts_ = untangling.counts;
     }
     FrameReport report = solver_->step(grab);
@@ -131,13 +131,34 @@ class UntangledRealtime final : public Solver {
 
   [[nodiscard]] const State& state() const override { return solver_ ? solver_->state() : start_; }
   [[nodiscard]] double elasticEnergy() const override {
-    return solver_ ? solver_->elasticEnergy() : makeRealtimeSolver(model_)->elasticEnergy();
+    return solver_ ? solver_->elasticEnergy() : makeRealtimeSolver(model_, start_)->elasticEnergy();
+  }
+
+  [[nodiscard]] std::vector<ContactReading> contacts() const override {
+    return solver_ ? solver_->contacts() : std::vector<ContactReading>();
+  }
+
+  std::unique_ptr<Solver> successor(const Model& model, const State& state,
+                                    std::span<const PartChange> changes) override {
+    auto next = std::make_unique<UntangledRealtime>(model, methods_, solver_ ? State() : state);
+    next->counts_ = counts_;
+    if (solver_) next->solver_ = solver_->successor(model, state, changes);
+    return next;
+  }
+
+  void archive(Archive& archive) override {
+    bool hasStarted = solver_ != nullptr;
+    archive(hasStarted);
+    if (!hasStarted) return archive(start_);
+    if (!solver_) solver_ = makeRealtimeSolver(model_, std::exchange(start_, {}));
+    archive(*solver_);
+    archive(counts_);
   }
 
  private:
   const Model& model_;
   PipelineMethods methods_;
-  State start_;
+  State start_;  // Until the first frame.
   std::vector<Count> counts_;
   std::unique_ptr<Solver> solver_;
 };
@@ -145,7 +166,9 @@ class UntangledRealtime final : public Solver {
 }  // namespace
 
 std::unique_ptr<Solver> makeUntangledRealtimeSolver(const Model& model, const PipelineMethods& methods) {
-  return std::make_unique<UntangledRealtime>(model, methods);
+  State start;
+  extendState(model, start);
+  return std::make_unique<UntangledRealtime>(model, methods, std::move(start));
 }
 
 }  // namespace pleat

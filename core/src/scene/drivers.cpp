@@ -114,6 +114,12 @@ std::vector<int> listedParticles(const Field& field, const Body& body, const Mod
 
 void addPins(const Field& list, const Body& body, Scene& scene) {
   std::vector<bool> held(body.particleCount);
+  for (const Pin& earlier : scene.model.pins) {
+    for (const int particle : earlier.particles) {
+      const int own = particle - body.firstParticle;
+      if (own >= 0 && own < body.particleCount) held[own] = true;
+    }
+  }
   for (const Field& field : list.items(limits::kPins)) {
     field.allowOnly({"name", "vertices", "box", "until", "keyframes", "pivot", "line", "plane"});
     if (field["line"] && field["plane"]) field.fail(R"(has both "line" and "plane"; keep one)");

@@ -32,7 +32,9 @@ bool setWind(const std::string& path, const Field& value, Wind& wind) {
   return true;
 }
 
-bool set(const std::string& path, const Field& value, Conditions& conditions) {
+}  // namespace
+
+bool setCondition(const std::string& path, const Field& value, Conditions& conditions) {
   if (path == "contact.friction") {
     conditions.friction = value.number(kNotNegative);
     return true;
@@ -52,8 +54,6 @@ bool set(const std::string& path, const Field& value, Conditions& conditions) {
   return setVector(path, "gravity", value, conditions.gravity);
 }
 
-}  // namespace
-
 Wind readWind(const Field& field) {
   field.allowOnly({"velocity", "gust", "seed"});
   Wind wind;
@@ -70,7 +70,7 @@ void readEvents(const Field& list, Model& model) {
     const Field changes = event["set"];
     if (changes.keys().empty()) changes.fail(R"(must change something, as in {"contact.friction": 0})");
     for (const std::string& path : changes.keys()) {
-      if (set(path, changes[path], conditions)) continue;
+      if (setCondition(path, changes[path], conditions)) continue;
       changes[path].fail(
           "an event can set gravity, contact.friction, wind and its fields, and obstacles.N.friction"
           " of this scene's " +

@@ -42,12 +42,12 @@ SurfacePoint readPoint(const Field& field, const Body& body, const Model& model)
 }  // namespace
 
 void addJoins(const Field& field, Model& model) {
-  field.allowOnly({"bodies", "pairs", "stiffness"});
+  field.allowOnly({"name", "bodies", "pairs", "stiffness"});
   field["bodies"].requireList(2, "a list of two bodies, by name or number");
   if (field["pairs"].size() == 0) field["pairs"].fail("must list at least one pair");
   for (const Field& pair : field["pairs"].items()) {
     pair.requireList(2, "a list of two vertices, one of each body");
-    Join join;
+    Join join{.name = field["name"].textOr(field.path())};
     for (int k = 0; k < 2; ++k)
       join.ends[k] = readPoint(pair.item(k), readBody(field["bodies"].item(k), model), model);
     if (field["stiffness"]) join.stiffness = field["stiffness"].number(kStiffness);

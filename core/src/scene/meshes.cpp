@@ -1,5 +1,6 @@
 // Grids, mesh files and inline meshes.
 #include <cmath>
+#include <span>
 
 #include "geometry/shapes.hpp"
 #include "io/formats/hints.hpp"
@@ -156,7 +157,8 @@ MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Load
 void finishUvMaps(Loading& loading) {
   const std::vector<Body>& bodies = loading.scene.model.bodies;
   std::vector<UvMap>& maps = loading.scene.uvMaps;
-  for (const Body& body : bodies) maps.push_back(body.uvs.empty() ? UvMap{} : UvMap{body.uvs, body.faces});
+  for (const Body& body : std::span(bodies).subspan(maps.size()))
+    maps.push_back(body.uvs.empty() ? UvMap{} : UvMap{body.uvs, body.faces});
   for (auto& [body, triangles, map] : loading.mappedInputs)
     maps[body] = uvMapOfFaces(std::move(map), triangles, bodies[body].faces);
 }

@@ -39,6 +39,14 @@ struct Loading {
   std::vector<MappedInput> mappedInputs;
 };
 
+// scene.cpp
+
+/// A few bytes of grid can ask for gigabytes, so all grids are counted before the first is built.
+void inspectBody(const Field& field, MeshBudget& budget);
+void addBody(const Field& field, Loading& loading);
+/// Refuses a `thickness` that the real-time solver's floats cannot resolve.
+void checkResolution(const Field& thickness, const Model& model);
+
 // scene_meshes.cpp
 
 struct Grid {
@@ -55,7 +63,7 @@ enum class MeshUse : std::uint8_t { Body, RestShape, Obstacle };
 /// The `mesh` of `owner`, or its `rest`, from a file or inline. Its warnings and hints go under `name`.
 MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Loading& loading);
 
-/// Gives the scene its `uvMaps`, once it has all its bodies.
+/// Gives the scene the `uvMaps` that it lacks, once it has all its bodies.
 void finishUvMaps(Loading& loading);
 
 /// `position` and `rotation` of a body or an obstacle.
@@ -113,6 +121,8 @@ Welded closedSurface(const Mesh& input, const Field& field, Body& body, Loading&
 void readSolver(const Field& field, Model& model);
 void addJoins(const Field& field, Model& model);
 Wind readWind(const Field& field);
+/// Reads `value` into the field of this path. Returns false if it is not one that an event can set.
+bool setCondition(const std::string& path, const Field& value, Conditions& conditions);
 void readEvents(const Field& list, Model& model);
 
 // scene_drivers.cpp

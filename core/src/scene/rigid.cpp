@@ -123,6 +123,7 @@ void addRigid(const Field& field, Loading& loading) {
                   .spin = field["spin"].vectorOr({}) * (std::numbers::pi / 180)};
 
   const Transform placement = readPlacement(field);
+  rigid.placement = placement;
   const Shape shape = readSolidShape(field);
   Welded surface;
   Moments moments;

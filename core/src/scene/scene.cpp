@@ -12,6 +12,7 @@
 #include "io/text.hpp"
 #include "model/crossings.hpp"
 #include "model/rest_shape.hpp"
+#include "scene/document.hpp"
 #include "scene/parts.hpp"
 #include "scene/touching_start.hpp"
 #include "scene/validate.hpp"
@@ -66,12 +67,13 @@ BodyKind readKind(const Field& body) {
   return static_cast<BodyKind>(body.type().choice({"cloth", "cable", "springs", "soft", "rigid"}));
 }
 
+}  // namespace
+
 void addBody(const Field& field, Loading& loading) {
   constexpr std::array kReaders{addCloth, addCable, addSprings, addSoft, addRigid};
   kReaders[static_cast<size_t>(readKind(field))](field, loading);
 }
 
-/// A few bytes of grid can ask for gigabytes, so all grids are counted before the first is built.
 void inspectBody(const Field& field, MeshBudget& budget) {
   if (readKind(field) == BodyKind::Cloth && field["grid"])
     budget.spend(field["grid"], readGrid(field["grid"]).vertexCount(), 0);
@@ -86,6 +88,8 @@ void checkResolution(const Field& thickness, const Model& model) {
                  " m across; use at least " + brief(least) +
                  R"(, or give a "scale" if a mesh is not in metres)");
 }
+
+namespace {
 
 /// By their vertex numbers, since a face's own number changes when polygons are split or faces dropped.
 std::string nameFaces(const Body& body, const std::vector<Edge>& crossing, bool withItself) {
@@ -166,7 +170,7 @@ Scene readScene(const Field& root, const LoadOptions& options, std::vector<std::
   std::ranges::move(validate(model), std::back_inserter(loading.scene.warnings));
   if (isRealtime(model.solver)) {
     checkResolution(root["contact"]["thickness"], model);
-    partTouchingBodies(model);
+    partTouchingBodies(model, 0);
   }
   warnOfUncleanStart(loading.scene);
   finishUvMaps(loading);
@@ -190,12 +194,21 @@ Result<Scene> loadScene(std::string_view json, const LoadOptions& options, std::
     nlohmann::json root = parseJson(json);
     if (!root.is_object()) throw Fault(R"(a scene must be a JSON object with "version" and "bodies")");
     for (const std::string& assignment : options.overrides) applyOverride(root, assignment);
-    return readScene({&root, ""}, options, hints);
+    inlineMeshes(root, options.meshes);
+    Scene scene = readScene({&root, ""}, options, hints);
+    nameParts(root);
+    scene.document = std::make_shared<const nlohmann::json>(std::move(root));
+    return scene;
   } catch (const Fault& fault) {
     return inFile(options.fileName, fault);
   } catch (const std::bad_alloc&) {
     return Error{options.fileName + ": there is not enough memory for this scene"};
   }
+}
+
+std::string documentText(const Scene& scene) {
+  // An override may hold bytes that are not UTF-8.
+  return scene.document->dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 int frameCount(const Model& model) { return static_cast<int>(std::round(model.duration * model.fps)); }

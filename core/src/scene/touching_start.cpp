@@ -25,9 +25,10 @@ struct WayOut {
 
 class Parting {
  public:
-  explicit Parting(const Model& model)
+  Parting(const Model& model, int firstNew)
       : model_(model),
         bodyCount_(static_cast<int>(model.bodies.size())),
+        firstNew_(firstNew),
         test_(model),
         state_{.positions = model.positions},
         groups_(joinedGroups(model)),
@@ -60,7 +61,8 @@ class Parting {
 
  private:
   [[nodiscard]] Vec3d shiftOf(int part) const { return part < bodyCount_ ? shifts_[groups_[part]] : Vec3d{}; }
-  [[nodiscard]] bool isFree(int part) const { return part < bodyCount_ && pinned_[groups_[part]] == 0; }
+  [[nodiscard]] bool isMovable(int part) const { return part < bodyCount_ && groups_[part] >= firstNew_; }
+  [[nodiscard]] bool isFree(int part) const { return isMovable(part) && pinned_[groups_[part]] == 0; }
   [[nodiscard]] bool isObstacle(int part, Shape shape) const {
     return part >= bodyCount_ && model_.obstacles[part - bodyCount_].shape == shape;
   }
@@ -107,7 +109,7 @@ class Parting {
     for (int a = 0; a < bodyCount_; ++a) {
       for (int b = a + 1; b < bodyCount_ + std::ssize(model_.obstacles); ++b) {
         if (!boxes[a].overlaps(boxes[b]) || (b < bodyCount_ && groups_[a] == groups_[b])) continue;
-        if (touches({a, b})) pairs.push_back({a, b});
+        if ((isMovable(a) || isMovable(b)) && touches({a, b})) pairs.push_back({a, b});
       }
     }
     return pairs;
@@ -172,7 +174,7 @@ class Parting {
         const double lack = way.depth + gap - dot(way.direction, shiftOf(a) - shiftOf(b));
         if (lack <= 0) continue;
         worst = std::max(worst, lack / gap);
-        const auto moves = [&](int part) { return anyIsFree ? isFree(part) : part < bodyCount_; };
+        const auto moves = [&](int part) { return anyIsFree ? isFree(part) : isMovable(part); };
         const Vec3d shift = way.direction * (moves(a) && moves(b) ? lack / 2 : lack);
         if (moves(a)) shifts_[groups_[a]] += shift;
         if (moves(b)) shifts_[groups_[b]] -= shift;
@@ -184,6 +186,7 @@ class Parting {
 
   const Model& model_;
   int bodyCount_;
+  int firstNew_;
   CrossingTest test_;
   State state_;
   std::vector<int> groups_;  // Bodies that are joined move as the first of them does.
@@ -195,14 +198,16 @@ class Parting {
 
 }  // namespace
 
-void partTouchingBodies(Model& model) {
-  const std::optional<std::vector<Vec3d>> shifts = Parting(model).shifts();
+void partTouchingBodies(Model& model, int firstNew) {
+  const std::optional<std::vector<Vec3d>> shifts = Parting(model, firstNew).shifts();
   if (!shifts) return;
   for (std::size_t k = 0; k < model.bodies.size(); ++k) {
     Body& body = model.bodies[k];
     for (Vec3d& p : std::span(model.positions).subspan(body.firstParticle, body.particleCount))
       p += (*shifts)[k];
-    if (body.rigid) body.rigid->centre += (*shifts)[k];
+    if (!body.rigid) continue;
+    body.rigid->centre += (*shifts)[k];
+    body.rigid->placement.translation += (*shifts)[k];
   }
 }
 

@@ -9,6 +9,7 @@ namespace pleat {
 
 /// Parts the bodies that touch another or an obstacle, or overlap it by less than the thickness, wherever
 /// only one side is open to them. It leaves the model alone if that does not help.
-void partTouchingBodies(Model& model);
+/// The bodies before `firstNew` stay where they are.
+void partTouchingBodies(Model& model, int firstNew);
 
 }  // namespace pleat

@@ -129,8 +129,10 @@ std::vector<Element> drivePins(const Model& model, double end, double dt, const 
     const Transform pose = pin.keyframes.transform(pin.keyframes.at(end));
     const Mat3 freedom = end - dt / 2 < pin.until ? freedomOf(pin, pose) : Mobility::kFree;
     const Mat3 fixed = Mobility::kFree - freedom;
-    for (const int i : pin.particles) {
-      const Vec3d target = pin.keyframes.keys.empty() ? model.positions[i] : pose.apply(model.positions[i]);
+    for (int k = 0; k < std::ssize(pin.particles); ++k) {
+      const int i = pin.particles[k];
+      const Vec3d& start = placeOf(pin, k, model);
+      const Vec3d target = pin.keyframes.keys.empty() ? start : pose.apply(start);
       if (mobility.isLinked(i)) {
         for (const Vec3d& row : fixed.rows) held.push_back({Along{{1}, row}, 1, {i}, dot(row, target)});
       } else {

@@ -4,8 +4,10 @@
 #include <cmath>
 
 #include "base/trace.hpp"
+#include "model/archive.hpp"
 #include "textbook/drivers.hpp"
 #include "textbook/dynamics/materials.hpp"
+#include "textbook/readings.hpp"
 #include "textbook/step_chain.hpp"
 
 namespace pleat {
@@ -22,7 +24,7 @@ void warn(FrameReport& report, std::string_view warning) {
 }
 
 CollisionMesh meshFor(const Model& model, const PipelineMethods& methods) {
-  if (!methods.broadPhase) return {.rest = model.positions};
+  if (!methods.broadPhase || model.bodies.empty()) return {.rest = model.positions};
   // Tetrahedra make every query dearer, so a response that can use them has a flag for that.
   const auto wantsTetrahedra = [&](const Method* response) {
     return std::get<ResponseRole>(response->role).needsTetrahedra &&
@@ -40,6 +42,7 @@ class Pipeline final : public Solver {
  public:
   Pipeline(const Model& scene, const PipelineMethods& methods)
       : scene_(scene),
+        methods_(methods),
         model_(withRigidFrames(scene)),
         plan_(planSteps(scene, *methods.integrator)),
         dt_(1 / (scene.fps * plan_.substeps)),
@@ -60,7 +63,7 @@ class Pipeline final : public Solver {
       if (role.make) correctors_.push_back(build<ResponseRole>(*response, scene, model_));
     }
     if (methods.untangler) untangler_ = build<UntangleRole>(*methods.untangler, scene);
-    if (methods.broadPhase) {
+    if (methods.broadPhase && !scene.bodies.empty()) {
       detector_.emplace(mesh_, build<BroadPhaseRole>(*methods.broadPhase, scene, mesh_),
                         build<NarrowPhaseRole>(*methods.narrowPhase, scene));
     }
@@ -85,9 +88,10 @@ class Pipeline final : public Solver {
           mesh_.groups[g].obstacle ? conditions.obstacleFrictions[g - model_.bodies.size()] : std::nullopt;
       mesh_.groups[g].friction = own.value_or(conditions.friction);
     }
-    const long long testsBefore = detectionTests();
+    const auto [broadBefore, narrowBefore] = detectionTests();
     try {
-      for (int i = 0; i < plan_.substeps; ++i) {
+      if (scene_.bodies.empty()) driven_ = (state_.frame + 1) / model_.fps;
+      for (int i = 0; i < plan_.substeps && !scene_.bodies.empty(); ++i) {
         const double time = state_.frame / model_.fps + i * dt_;
         applyConditions(model_, conditions, time, mechanics_.forces);
         substep(time + dt_, grab, report);
@@ -99,10 +103,11 @@ class Pipeline final : public Solver {
       if (dt_ > plan_.longestStable)
         report.divergence += "; the step is too long for this integrator, so raise solver.substeps";
     }
-    report.work += detectionTests() - testsBefore;
     if (detector_) {
-      total("broadPhaseTests") = detector_->broadCounts().tests;
-      total("narrowPhaseTests") = detector_->narrowTests();
+      const auto [broad, narrow] = detectionTests();
+      report.work += broad - broadBefore + narrow - narrowBefore;
+      total("broadPhaseTests") += broad - broadBefore;
+      total("narrowPhaseTests") += narrow - narrowBefore;
     }
     report.counts = counts_;
     return report;
@@ -111,12 +116,65 @@ class Pipeline final : public Solver {
   [[nodiscard]] const State& state() const override { return state_; }
   [[nodiscard]] double elasticEnergy() const override { return mechanics_.forces.elasticEnergy(x_); }
 
+  [[nodiscard]] std::vector<ContactReading> contacts() const override {
+    if (!detector_) return {};
+    std::vector<ContactReading> readings;
+    for (const Contact& contact : restingContacts(scene_, mesh_, x_)) {
+      // The rigid bodies' frames are groups too, between the bodies and the obstacles.
+      const auto partOf = [&](int vertex) {
+        const int group = mesh_.groupOfVertex[vertex];
+        return group - static_cast<int>(
+                           mesh_.groups[group].obstacle ? model_.bodies.size() - scene_.bodies.size() : 0);
+      };
+      const auto [part, other] = std::pair(partOf(contact.vertices[0]), partOf(contact.vertices[3]));
+      readings.push_back({std::min(part, other), std::max(part, other), midpointOf(contact, x_),
+                          part > other ? -contact.normal : contact.normal});
+    }
+    return readings;
+  }
+
+  std::unique_ptr<Solver> successor(const Model& model, const State& state,
+                                    std::span<const PartChange> changes) override {
+    auto next = std::make_unique<Pipeline>(model, methods_);
+    next->takeOver(*this, state, changes);
+    return next;
+  }
+
+  void archive(Archive& archive) override {
+    archive(state_, x_, v_, previousChange_, driven_, mechanics_.limits);
+    archive(counts_);
+    if (detector_) archive(*detector_);
+    for (const std::unique_ptr<Coupling>& coupling : mechanics_.couplings) archive(*coupling);
+    for (const std::unique_ptr<Corrector>& corrector : correctors_) archive(*corrector);
+  }
+
  private:
   struct Attempt {
     Motion motion;
     Vectors change;  // That the integrator made.
     bool resolved = true;
   };
+
+  void takeOver(const Pipeline& before, const State& state, std::span<const PartChange> changes) {
+    state_ = state;
+    driven_ = before.driven_;
+    counts_ = before.counts_;
+    std::ranges::copy(state.positions, x_.begin());
+    std::ranges::copy(state.velocities, v_.begin());
+    writeFrames(model_, state.rigids, x_, v_);
+    std::ranges::copy(obstaclesAt(model_, mesh_, state.obstaclePoses),
+                      x_.begin() + std::ssize(model_.positions));
+    mechanics_.limits.resume(x_, state.frame / model_.fps);
+    // With an untangler, the next step must begin as the first did, by finding out what is tangled.
+    if (before.previousChange_.empty() || untangler_) return;
+    previousChange_.resize(x_.size());
+    for (std::size_t k = 0; k < scene_.bodies.size(); ++k) {
+      if (changes[k].cohort != 0) continue;
+      const Body& was = before.scene_.bodies[changes[k].before];
+      std::copy_n(before.previousChange_.begin() + was.firstParticle, was.particleCount,
+                  previousChange_.begin() + scene_.bodies[k].firstParticle);
+    }
+  }
 
   void substep(double end, const std::optional<Grab>& grab, FrameReport& report) {
     trace::stage(trace::kStart, x_);
@@ -208,11 +266,12 @@ class Pipeline final : public Solver {
 
   long long& total(std::string_view name) {
     const auto known = std::ranges::find(counts_, name, &Count::name);
-    return (known == counts_.end() ? counts_.emplace_back(Count{name}) : *known).total;
+    return (known == counts_.end() ? counts_.emplace_back(Count{std::string(name)}) : *known).total;
   }
 
-  [[nodiscard]] long long detectionTests() const {
-    return detector_ ? detector_->broadCounts().tests + detector_->narrowTests() : 0;
+  [[nodiscard]] std::array<long long, 2> detectionTests() const {
+    if (!detector_) return {};
+    return {detector_->broadCounts().tests, detector_->narrowTests()};
   }
 
   void publish() {
@@ -220,9 +279,15 @@ class Pipeline final : public Solver {
     state_.positions.assign(x_.begin(), x_.begin() + particles);
     state_.velocities.assign(v_.begin(), v_.begin() + particles);
     state_.obstaclePoses = obstaclePosesAt(model_, driven_);
+    state_.deformed.resize(model_.obstacles.size());
+    state_.pinPoses.clear();
+    for (const Pin& pin : model_.pins) state_.pinPoses.push_back(pin.keyframes.at(driven_));
+    state_.rigids.resize(scene_.bodies.size());
+    readFrames(model_, x_, v_, state_.rigids);
   }
 
   const Model& scene_;
+  PipelineMethods methods_;
   Model model_;  // With the rigid bodies' frames.
   StepPlan plan_;
   double dt_;

@@ -15,6 +15,7 @@ struct PipelineMethods {
   const Method* narrowPhase = nullptr;
   const Method* untangler = nullptr;     // Null for none.
   std::vector<const Method*> responses;  // Couplings come before correctors.
+  std::shared_ptr<const void> owner;     // Of those that are not in the registry.
 
   /// The response that finishes last: the last corrector, or else the outermost coupling.
   [[nodiscard]] const Method& lastWord() const;

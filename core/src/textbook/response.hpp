@@ -26,6 +26,9 @@ class Corrector {
 
   /// Edits the end of `motion`.
   virtual Correction correct(const Step& step, Detector& detector, Motion& motion) = 0;
+
+  /// For a method that remembers something from step to step; see Solver::archive.
+  virtual void archive(Archive& /*archive*/) {}
 };
 
 /// Forces that last for one try at a step.
@@ -55,6 +58,9 @@ class Coupling {
   /// Sets `motion` to the step from the positions `x` and velocities `v`.
   virtual Correction advance(const Step& step, Detector& detector, Dynamics& dynamics, const Vectors& x,
                              const Vectors& v, Motion& motion) = 0;
+
+  /// As in Corrector.
+  virtual void archive(Archive& /*archive*/) {}
 };
 
 class Untangler {

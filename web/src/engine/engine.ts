@@ -1,4 +1,5 @@
 import createModule, { type MainModule } from "../../../build/wasm/pleat-module.mjs";
+import type { Added, BodyRef, Contact, Move, Parts } from "./control.ts";
 import { frameLength } from "./frame.ts";
 import type { Probes } from "./probes.ts";
 import {
@@ -11,6 +12,7 @@ import {
   type Measures,
   type Method,
   messageOf,
+  type NamedBytes,
   type Point,
   type Source,
   type StepReport,
@@ -32,9 +34,11 @@ export function loadModule(): Promise<Module> {
 
 /** One simulation in the WebAssembly module; the other side of `wasm/module.cpp`. */
 export class Engine {
-  readonly layout: Layout;
   readonly #wasm: Module;
   readonly #handle: number;
+  #layout: Layout;
+  /** After an edit, how many of the layout's bodies and obstacles are still true. */
+  #known: { bodies: number; obstacles: number } | null = null;
   #aroundStep = (step: () => StepReport): StepReport => step();
 
   /** In a module of its own. */
@@ -55,7 +59,7 @@ export class Engine {
         this.#call(wasm._pleat_set, encode(`${path}=${JSON.stringify(value)}`));
       }
       const name = encode(source.file.name);
-      this.layout =
+      this.#layout =
         source.kind === "scene"
           ? this.#call(wasm._pleat_open_scene, name)
           : this.#call(wasm._pleat_open_mesh, name, encode(JSON.stringify(source.drop ?? {})));
@@ -63,6 +67,22 @@ export class Engine {
       this.close();
       throw error;
     }
+  }
+
+  /** A new object after each change to the scene. Bodies and obstacles before the first that changed stay the same. */
+  get layout(): Layout {
+    if (this.#known) {
+      type Changed = Pick<Layout, "vertexCount" | "bodies" | "pins" | "obstacles" | "joins">;
+      const changed = this.#ask<Changed>(this.#wasm._pleat_parts, this.#known);
+      this.#layout = {
+        ...this.#layout,
+        ...changed,
+        bodies: [...this.#layout.bodies.slice(0, this.#known.bodies), ...changed.bodies],
+        obstacles: [...this.#layout.obstacles.slice(0, this.#known.obstacles), ...changed.obstacles],
+      };
+      this.#known = null;
+    }
+    return this.#layout;
   }
 
   close(): void {
@@ -100,10 +120,66 @@ export class Engine {
 
   reset(): void {
     this.#call(this.#wasm._pleat_reset);
+    this.#outdate(0, 0);
   }
 
   apply(command: Command): void {
     this.#ask(this.#wasm._pleat_apply, command);
+  }
+
+  /** `vertex` is the body's own number for it. This and the next six throw if refused, and then change nothing. */
+  grab(body: BodyRef, vertex: number, target: Point): void {
+    this.#ask(this.#wasm._pleat_apply, { type: "grab", body, vertex, target });
+  }
+
+  add(parts: Parts, meshes: NamedBytes[] = []): Added {
+    for (const { name, bytes } of meshes) this.#call(this.#wasm._pleat_add_file, encode(name), bytes);
+    const added = this.#ask<Added>(this.#wasm._pleat_apply, { type: "add", parts });
+    this.#outdate();
+    return added;
+  }
+
+  /** A body, an obstacle, a pin or a join. */
+  remove(name: BodyRef): void {
+    const { bodies, obstacles } = this.layout;
+    this.#ask(this.#wasm._pleat_apply, { type: "remove", name });
+    const placeIn = (parts: { name: string }[]): number => {
+      const index = parts.findIndex((part) => part.name === name);
+      return index < 0 ? Infinity : index;
+    };
+    this.#outdate(typeof name === "number" ? name : placeIn(bodies), placeIn(obstacles));
+  }
+
+  /** Returns the pin's name. */
+  attach(body: BodyRef, pin: object): string {
+    const name = this.#ask<string>(this.#wasm._pleat_apply, { type: "attach", body, pin });
+    this.#outdate();
+    return name;
+  }
+
+  set(path: string, value: unknown): void {
+    this.#ask(this.#wasm._pleat_apply, { type: "set", path, value });
+    this.#outdate(path.endsWith(".color") ? 0 : Infinity);
+  }
+
+  setVelocity(body: BodyRef, velocity: Point): void {
+    this.#ask(this.#wasm._pleat_apply, { type: "velocity", body, velocity });
+  }
+
+  /** Without `names`, everything. */
+  teleport({ translation = [0, 0, 0], quaternion = [0, 0, 0, 1] }: Move, names?: BodyRef[]): void {
+    if (names?.length === 0) return;
+    this.#ask(this.#wasm._pleat_apply, { type: "teleport", translation, quaternion, names });
+  }
+
+  /** m/s: xyz per vertex. */
+  velocities(): Float32Array<ArrayBuffer> {
+    const { address, size } = this.#call<{ address: number; size: number }>(this.#wasm._pleat_velocities);
+    return new Float32Array(this.#wasm.HEAPU8.buffer, address, size).slice();
+  }
+
+  contacts(): Contact[] {
+    return this.#call(this.#wasm._pleat_contacts);
   }
 
   countCrossings(): number {
@@ -132,6 +208,11 @@ export class Engine {
     return this.#call(this.#wasm._pleat_scene_text);
   }
 
+  /** A scene with all that has been assigned, added, removed, attached and set, each part where it started. */
+  sceneDocument(): string {
+    return this.#call(this.#wasm._pleat_scene_document);
+  }
+
   /** The JSON with which a scene holds the mesh file of this path. */
   inlineMesh(path: string): string {
     return this.#call(this.#wasm._pleat_inline_mesh, encode(path));
@@ -143,8 +224,7 @@ export class Engine {
 
   /** One for the start, and then one for each frame, which it steps. */
   nextExportPart(): Uint8Array<ArrayBuffer> {
-    const { address, size } = this.#call<{ address: number; size: number }>(this.#wasm._pleat_next_export_part);
-    return this.#wasm.HEAPU8.slice(address, address + size);
+    return this.#bytesOf(this.#wasm._pleat_next_export_part);
   }
 
   probe<Name extends keyof Probes>(probe: Name, question: Probes[Name]["question"]): Probes[Name]["answer"] {
@@ -166,18 +246,30 @@ export class Engine {
 
   /** A view of the module's memory, good until the next call. */
   frame(event: number | null = null): Float32Array {
+    const length = frameLength(this.layout);
     const address = this.#wasm._pleat_frame(this.#handle, event ?? -1);
-    return new Float32Array(this.#wasm.HEAPU8.buffer, address, frameLength(this.layout));
+    return new Float32Array(this.#wasm.HEAPU8.buffer, address, length);
   }
 
-  /** Between calls, all that a module knows is in its memory: warm starts, tracked pairs and random numbers too. */
-  save(): Uint8Array {
-    return this.#wasm.HEAPU8.slice(0, this.#wasm._pleat_memory_used());
+  /** All that later frames depend on, added parts included. It serves any engine of this scene and release. */
+  save(): Uint8Array<ArrayBuffer> {
+    return this.#bytesOf(this.#wasm._pleat_save);
   }
 
-  /** Takes the whole module back, so the engine must be alone in it. */
-  restore(memory: Uint8Array): void {
-    this.#wasm.HEAPU8.set(memory);
+  restore(state: Uint8Array): void {
+    this.#call(this.#wasm._pleat_restore, state);
+    this.#outdate(0, 0);
+  }
+
+  /** The layout still holds for this many bodies and obstacles. */
+  #outdate(bodies = Infinity, obstacles = Infinity): void {
+    const known = this.#known ?? { bodies: this.#layout.bodies.length, obstacles: this.#layout.obstacles.length };
+    this.#known = { bodies: Math.min(known.bodies, bodies), obstacles: Math.min(known.obstacles, obstacles) };
+  }
+
+  #bytesOf(entry: (handle: number) => number): Uint8Array<ArrayBuffer> {
+    const { address, size } = this.#call<{ address: number; size: number }>(entry);
+    return this.#wasm.HEAPU8.slice(address, address + size);
   }
 
   #ask<Value>(entry: (handle: number, ...rest: number[]) => number, question: unknown): Value {

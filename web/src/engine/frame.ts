@@ -7,13 +7,22 @@ export interface Frame {
   positions: Float32Array;
   /** A column-major 4 × 4 matrix per obstacle. */
   poses: Float32Array;
+  /** For each rigid body or ball, xyz and a quaternion: where its `position` and `rotation` have got to. */
+  rigids: Float32Array;
 }
 
 export function frameLength(layout: Layout): number {
-  return 1 + 3 * layout.vertexCount + 16 * layout.obstacles.length;
+  const rigids = layout.bodies.filter(({ kind }) => kind === "rigid" || kind === "ball").length;
+  return 1 + 3 * layout.vertexCount + 16 * layout.obstacles.length + 7 * rigids;
 }
 
 export function viewFrame(data: Float32Array, layout: Layout): Frame {
   const posesStart = 1 + 3 * layout.vertexCount;
-  return { number: data[0], positions: data.subarray(1, posesStart), poses: data.subarray(posesStart) };
+  const rigidsStart = posesStart + 16 * layout.obstacles.length;
+  return {
+    number: data[0],
+    positions: data.subarray(1, posesStart),
+    poses: data.subarray(posesStart, rigidsStart),
+    rigids: data.subarray(rigidsStart),
+  };
 }

@@ -43,12 +43,14 @@ export type Shape =
   | { type: "mesh"; positions: number[]; triangles: number[] };
 
 export interface Body {
+  name: string;
   /** A ball is a rigid body that is a true sphere. */
   kind: "cloth" | "cable" | "springs" | "soft" | "rigid" | "ball";
   /** 0xRRGGBB, if the scene gives one. */
   color: number | null;
   /** Of a ball; otherwise of the particles. */
   radius: number;
+  firstVertex: number;
   vertexCount: number;
   /** Those in use. Of vertices that are welded, only the first appears here and below. */
   vertices: number[];
@@ -110,15 +112,17 @@ export interface Layer {
 /** What the methods see at one moment. */
 export type Inspection = Partial<Record<LayerName, Layer>>;
 
-/** What stays the same while a scene runs. Vertices are counted through all bodies. */
+/** What stays the same from frame to frame. Vertices are counted through all bodies. */
 export interface Layout {
   name: string;
   description: string;
   fps: number;
   vertexCount: number;
   bodies: Body[];
-  pins: { vertices: number[]; until: number | null }[];
-  obstacles: Shape[];
+  pins: { name: string; body: number; vertices: number[]; until: number | null }[];
+  obstacles: (Shape & { name: string })[];
+  /** Their names. */
+  joins: string[];
   solver: Solver;
   /** The ids of the methods that run, defaults included. */
   running: string[];

@@ -48,12 +48,13 @@ export class Timeline {
   readonly #nowMs: () => number;
   /** Each is applied before the step that leaves its frame. */
   readonly #commands = new Map<number, Command>();
-  #snapshots: { steps: number; memory: Uint8Array }[];
+  #snapshots: { steps: number; state: Uint8Array }[];
   #snapshotIntervalMs = SNAPSHOT_INTERVAL_MS;
   #unsavedMs = 0;
   /** Tried so far. That is the frame, or one more after a step that diverged. */
   #steps = 0;
-  #hasDetail = false;
+  /** How much the engine knows of the step that led to its frame. A snapshot holds none of that. */
+  #seen: "nothing" | "motion" | "detail" = "nothing";
   #end: { steps: number; cause: string } | null = null;
   #sampled = 0;
   #samples: Sample[];
@@ -62,7 +63,7 @@ export class Timeline {
     this.#engine = engine;
     this.#nowMs = nowMs;
     this.#samples = [this.#sample({ stages: {}, counts: {}, contacts: 0, unresolved: false }, 0)];
-    this.#snapshots = [{ steps: 0, memory: engine.save() }];
+    this.#snapshots = [{ steps: 0, state: engine.save() }];
   }
 
   /** Replaces all that was to happen from `frame` on. */
@@ -78,7 +79,8 @@ export class Timeline {
   visit({ frame, event, layers }: Place): Sight {
     const detail = event !== null || layers.some((name) => RECORDED.includes(name));
     const goal = (): number => Math.min(frame + (event === null ? 0 : 1), this.#end?.steps ?? Infinity);
-    if (this.#steps !== goal() || (detail && !this.#hasDetail && goal() > 0)) this.#restore(Math.max(0, goal() - 1));
+    const lacks = detail ? this.#seen !== "detail" : layers.length > 0 && this.#seen === "nothing";
+    if (this.#steps !== goal() || (lacks && goal() > 0)) this.#restore(Math.max(0, goal() - 1));
     const deadline = this.#nowMs() + PATIENCE_MS;
     while (this.#steps < goal()) {
       this.#step(detail && this.#steps + 1 === goal());
@@ -101,9 +103,9 @@ export class Timeline {
   #restore(steps: number): void {
     const snapshot = this.#snapshots.findLast((held) => held.steps <= steps) ?? this.#snapshots[0];
     if (this.#steps <= steps && this.#steps >= snapshot.steps) return;
-    this.#engine.restore(snapshot.memory);
+    this.#engine.restore(snapshot.state);
     this.#steps = snapshot.steps;
-    this.#hasDetail = false;
+    this.#seen = "nothing";
   }
 
   #step(detail: boolean): void {
@@ -114,7 +116,7 @@ export class Timeline {
     const report = this.#engine.record(detail);
     const ms = this.#nowMs() - startMs;
     this.#steps++;
-    this.#hasDetail = detail;
+    this.#seen = detail ? "detail" : "motion";
     if (report.divergence) {
       this.#end = { steps: this.#steps, cause: report.divergence };
     } else if (this.#steps > this.#sampled) {
@@ -132,8 +134,8 @@ export class Timeline {
   #save(): void {
     if (this.#snapshots.some(({ steps }) => steps >= this.#steps)) return;
     this.#unsavedMs = 0;
-    this.#snapshots.push({ steps: this.#steps, memory: this.#engine.save() });
-    if (this.#snapshots.reduce((bytes, { memory }) => bytes + memory.length, 0) > SNAPSHOT_BYTES) {
+    this.#snapshots.push({ steps: this.#steps, state: this.#engine.save() });
+    if (this.#snapshots.reduce((bytes, { state }) => bytes + state.length, 0) > SNAPSHOT_BYTES) {
       this.#snapshots = this.#snapshots.filter((_, index) => index % 2 === 0);
       this.#snapshotIntervalMs *= 2;
     }

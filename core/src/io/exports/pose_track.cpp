@@ -5,26 +5,10 @@
 
 #include "io/exports/drawing.hpp"
 
+#include "geometry/quaternion.hpp"
+
 namespace pleat {
 namespace {
-
-/// Shepperd's method: the row of the products 4 qᵢ qⱼ with the largest square is the best conditioned.
-std::array<double, 4> quaternionOf(const Transform& turn) {
-  const auto& [x, y, z] = turn.axes;
-  const std::array<std::array<double, 4>, 4> products{
-      {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
-       {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
-       {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
-       {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}}};
-  int best = 3;
-  for (int i = 0; i < 3; ++i) {
-    if (products[i][i] > products[best][best]) best = i;
-  }
-  std::array<double, 4> q = products[best];
-  const double length = 2 * std::sqrt(q[best]);
-  for (double& part : q) part /= length;
-  return q;
-}
 
 bool varies(const std::vector<double>& keys, int width) {
   return !std::equal(keys.begin() + width, keys.end(), keys.begin());

@@ -39,21 +39,27 @@ Attachments::Attachments(const Model& model, const Particles& particles, const P
   }
   for (int k = 0; k < countOf(model.pins); ++k) {
     const Pin& pin = model.pins[k];
-    for (const int i : pin.particles) {
+    for (int j = 0; j < countOf(pin.particles); ++j) {
+      const int i = pin.particles[j];
       if (!isAttachment(pin, i, particles)) continue;
       attachments_.push_back({.from = Handle(model, particles, {{i, i, i}, {1, 0, 0}}),
                               .pin = &pin,
                               .drive = &pins.drive(k),
-                              .start = model.positions[i],
+                              .start = placeOf(pin, j, model),
                               .axes = Transform().axes});
     }
   }
 }
 
-void Attachments::begin(double time, const Motion& motion) {
+void Attachments::dropExpired() {
   std::erase_if(attachments_, [&](const Attachment& attachment) {
-    return attachment.pin != nullptr && time >= attachment.pin->until;
+    return attachment.pin != nullptr && begun_ >= attachment.pin->until;
   });
+}
+
+void Attachments::begin(double time, const Motion& motion) {
+  begun_ = time;
+  dropExpired();
   follow(time, motion);
   for (Attachment& attachment : attachments_)
     attachment.slack = attachment.compliance > 0 ? Vec3d{} : attachment.error(motion);

@@ -34,6 +34,12 @@ class Attachments {
   [[nodiscard]] double energy(const Motion& motion) const;
   void warn(const Motion& motion, std::vector<std::string>& warnings) const;
 
+  void archive(auto& archive) {
+    archive(begun_);
+    dropExpired();
+    for (Attachment& attachment : attachments_) archive(attachment.from, attachment.to);
+  }
+
  private:
   struct Attachment {
     Handle from, to;  // `to` is empty for a pin.
@@ -49,10 +55,12 @@ class Attachments {
     [[nodiscard]] Vec3d error(const Motion& motion) const;
   };
 
+  void dropExpired();
   void close(const Attachment& attachment, double seconds, double maxShift, Motion& motion) const;
 
   const Particles& particles_;
   std::vector<Attachment> attachments_;
+  double begun_ = -1;  // s; when the last collision step did.
 };
 
 }  // namespace pleat::realtime

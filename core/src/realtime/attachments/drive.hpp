@@ -34,6 +34,8 @@ class Drive {
   /// Behind its keyframes, as of the last `commit`.
   [[nodiscard]] bool isLagging() const { return lagging_; }
 
+  void archive(auto& archive) { archive(from_, to_, lagging_, diverted_, time_, duration_); }
+
  private:
   const Keyframes* keyframes_;
   Pose from_, to_;  // Of the collision step.

@@ -46,6 +46,8 @@ class Handle {
   /// `amount` is in kg·m, and makes up for 1 / `perSecond` seconds.
   void push(const Vec3d& amount, float perSecond, const Particles& particles, Motion& motion) const;
 
+  void archive(auto& archive) { archive(arm_, turned_); }
+
  private:
   int rigid_ = -1;
   Vec3d startArm_, arm_;

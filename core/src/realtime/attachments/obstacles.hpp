@@ -18,6 +18,8 @@ struct Stop {
   Point point;
   Point normal;
   float allowance = 0;  // m; negative asks it to back off.
+
+  void archive(auto& archive) { archive(obstacle, point, normal, allowance); }
 };
 
 class Obstacles {
@@ -62,6 +64,13 @@ class Obstacles {
   [[nodiscard]] const std::array<Point, 3>& lastTurn(int k) const { return items_[k].lastTurn; }
 
   void warn(std::vector<std::string>& warnings) const;
+
+  void archive(auto& archive) {
+    for (Item& item : items_)
+      archive(item.drive, item.moving, item.everMoved, item.anchor, item.atStart, item.placed, item.lastTurn,
+              item.remembered);
+    archive(originHasMoved_);
+  }
 
  private:
   struct Item {

@@ -21,7 +21,7 @@ constexpr double kEasedSpeed = 5;
 }  // namespace
 
 Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses, double time)
-    : model_(model), particles_(particles), heldAt_(particles.rest.size()) {
+    : particles_(particles), heldAt_(particles.rest.size()) {
   std::vector<float> bodyMass(particles.parts.size());
   std::vector<float> pinCount(particles.parts.size());
   for (int i = 0; i < particles.firstObstacle; ++i) bodyMass[particles.partOf[i]] += particles.mass[i];
@@ -30,22 +30,34 @@ Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses
   }
   for (const Pin& pin : model.pins) {
     Group& group = groups_.emplace_back(Group{&pin, {pin.keyframes, poses[groups_.size()], time}, {}});
-    for (const int i : pin.particles) {
+    for (int k = 0; k < countOf(pin.particles); ++k) {
+      const int i = pin.particles[k];
       if (isAttachment(pin, i, particles)) continue;
       const int body = particles.partOf[i];
       const float size =
           particles.parts[body].meanEdge * std::sqrt(static_cast<float>(particles.parts[body].count));
-      group.held.push_back({i, false, bodyMass[body] / pinCount[body], kHomeStretch * size, {}, {}});
+      group.held.push_back({i,
+                            false,
+                            bodyMass[body] / pinCount[body],
+                            kHomeStretch * size,
+                            {},
+                            {},
+                            pleat::placeOf(pin, k, model)});
       setFree(i, false);
     }
   }
+  indexHeld();
+}
+
+void Pins::indexHeld() {
+  std::ranges::fill(heldAt_, nullptr);
   for (Group& group : groups_) {
     for (Held& held : group.held) heldAt_[held.particle] = &held;
   }
 }
 
 Vec3d Pins::placeOf(const Held& held, const Transform& transform) const {
-  return transform.apply(model_.positions[held.particle]) - particles_.origin;
+  return transform.apply(held.start) - particles_.origin;
 }
 
 void Pins::setFree(int particle, bool free) {

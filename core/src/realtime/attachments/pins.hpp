@@ -49,6 +49,12 @@ class Pins {
 
   void warn(const Points& x, std::vector<std::string>& warnings) const;
 
+  void archive(auto& archive) {
+    for (Group& group : groups_) archive(group.drive, group.held);
+    archive(changed_);
+    indexHeld();
+  }
+
  private:
   struct Held {
     int particle = 0;
@@ -57,6 +63,11 @@ class Pins {
     float homeStretch = 0;  // m
     Vec3d target;
     Point targetMove;
+    Vec3d start;  // Its place at the pin's start pose.
+
+    void archive(auto& archive) {
+      archive(particle, loose, pulledMass, homeStretch, target, targetMove, start);
+    }
   };
   struct Group {
     const Pin* pin = nullptr;
@@ -66,9 +77,9 @@ class Pins {
 
   [[nodiscard]] Vec3d placeOf(const Held& held, const Transform& transform) const;
   void easeJump(Group& group, double time, double duration, const Motion& motion) const;
+  void indexHeld();
   void setFree(int particle, bool free);
 
-  const Model& model_;
   Particles& particles_;
   std::vector<Group> groups_;
   std::vector<Held*> heldAt_;  // Per particle.

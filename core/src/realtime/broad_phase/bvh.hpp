@@ -102,6 +102,8 @@ class Bvh {
   [[nodiscard]] unsigned marks(int level, int node) const { return marks_[level][node] & kAllLanes; }
   [[nodiscard]] bool isRefitted(int leaf) const { return marks_[0][leaf] != 0; }
 
+  void archive(auto& archive) { archive(levels_, marks_); }
+
  private:
   static constexpr unsigned kOutOfDate = 0b10000;
   static constexpr int kGrain = 16;  // Nodes.

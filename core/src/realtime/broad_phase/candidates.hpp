@@ -33,6 +33,8 @@ class Candidates {
 
   [[nodiscard]] std::span<const Pair> pairs() const { return query_.found(); }
 
+  void archive(auto& archive) { archive(tree_); }
+
  private:
   void fitLeaf(int leaf, const std::array<const Points*, 2>& ends, Boxes& boxes);
   [[nodiscard]] unsigned childPairs(int level, int a, int b) const;

@@ -32,6 +32,8 @@ class ExemptPairs {
            (!joined_.empty() && isJoined(pair));
   }
 
+  void archive(auto& archive) { archive(pairs_); }
+
  private:
   [[nodiscard]] bool isJoined(const Pair& pair) const {
     const int split = pair.kind == PairKind::EdgeEdge ? 2 : 1;

@@ -18,6 +18,7 @@ struct Pair {
   Quad particles{};
 
   friend auto operator<=>(const Pair&, const Pair&) = default;
+  void archive(auto& archive) { archive(kind, particles); }
 };
 
 /// Particles 1 to 3, relative to particle 0.

@@ -40,6 +40,8 @@ class VerletSkin {
   /// Whether it was in the last collision step.
   [[nodiscard]] bool hasLeftSkin(int i) const { return leftSkin_[i] != 0; }
 
+  void archive(auto& archive) { archive(anchors_, leftSkin_, known_); }
+
  private:
   const Margins& margins_;
   Points anchors_;

@@ -24,8 +24,10 @@ class CcdPass {
   CcdPass(const Particles& particles, const Surface& surface, Pins& pins, Obstacles& obstacles,
           ExemptPairs& exempt);
 
-  /// Exempts the pairs that touch at `x`.
-  void exemptTouching(const Points& x) { exempt_.add(detector_.touchingPairs(x)); }
+  /// Exempts the pairs that touch at `x`, and have one of the `parts` in them.
+  void exemptTouching(const Points& x, std::span<const int> parts) {
+    exempt_.add(detector_.touchingPairs(x, parts));
+  }
   /// After the origin has moved: every pair is tested anew.
   void forgetPositions() { verletSkin_.reset(); }
 
@@ -49,6 +51,8 @@ class CcdPass {
   [[nodiscard]] const std::vector<Pair>& near() const { return near_; }
   [[nodiscard]] const std::vector<char>& moved() const { return moved_; }
   [[nodiscard]] const VerletSkin& verletSkin() const { return verletSkin_; }
+
+  void archive(auto& archive) { archive(verletSkin_, detector_, stoppedBefore_, nearAtStart_); }
 
  private:
   struct Attempt {

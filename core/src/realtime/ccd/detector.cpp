@@ -92,11 +92,11 @@ void Detector::testPlane(int obstacle, Query& query) const {
   }
 }
 
-std::vector<Pair> Detector::touchingPairs(const Points& x) {
+std::vector<Pair> Detector::touchingPairs(const Points& x, std::span<const int> parts) {
   std::vector<Hit> hits;
   std::vector<Pair> near;
   Work work = 0;
-  for (int part = 0; part < countOf(particles_.parts); ++part) markPart(part);
+  for (const int part : parts) markPart(part);
   detect(x, x, hits, near, work, kNoLimit);
   std::erase_if(near, [&](const Pair& pair) {
     return distanceOf(pair, x) > margins_.core(pair.particles) + kTouching;

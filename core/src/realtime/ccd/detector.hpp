@@ -34,9 +34,11 @@ class Detector {
   bool detect(const Points& start, const Points& end, std::vector<Hit>& hits, std::vector<Pair>& near,
               Work& work, Work limit);
 
-  /// The pairs that are too close at `x` for floats to tell which side each is on.
-  std::vector<Pair> touchingPairs(const Points& x);
+  /// The pairs with one of the `parts` that are too close at `x` for floats to tell which side each is on.
+  std::vector<Pair> touchingPairs(const Points& x, std::span<const int> parts);
   [[nodiscard]] bool hasParted(const Pair& pair, const Points& x) const;
+
+  void archive(auto& archive) { archive(candidates_); }
 
  private:
   struct Query;

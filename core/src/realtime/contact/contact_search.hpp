@@ -27,6 +27,8 @@ class ContactSearch {
 
   [[nodiscard]] std::span<const Quad> found() const { return query_.found(); }
 
+  void archive(auto& archive) { archive(vertexTree_, faceTree_); }
+
  private:
   /// The sizes of a leaf's four prisms.
   struct Padding {

@@ -19,6 +19,10 @@ class PairSearch {
 
   [[nodiscard]] std::span<const Quad> found(PairKind kind) const { return found_[static_cast<int>(kind)]; }
 
+  void archive(auto& archive) {
+    if (candidates_) archive(*candidates_);
+  }
+
  private:
   template <PairKind Kind>
   void keepNear(const Points& start, const Points& end);

@@ -35,6 +35,13 @@ class RigidContacts {
   /// A rigid body appears as its first particle.
   void listClosed(std::vector<ClosedContact>& contacts) const;
 
+  /// Of the contacts, `rebuild` keeps only the pushes.
+  void archive(auto& archive) {
+    contacts_.resize(archive.count(contacts_.size()));
+    for (Contact& contact : contacts_) archive(contact.pair, contact.push);
+    archive(lastSeconds_);
+  }
+
  private:
   struct Entry {
     Pair pair;

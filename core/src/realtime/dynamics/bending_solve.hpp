@@ -44,6 +44,8 @@ class BendingSolve {
   [[nodiscard]] double bandwidth() const { return static_cast<double>(rowStart_.back()) / countOf(order_); }
   [[nodiscard]] Work cost() const { return cost::kMatrixEntry * static_cast<Work>(rowStart_.back()); }
 
+  void archive(auto& archive) { archive(factor_, masses_, seconds_); }
+
  private:
   /// The factor is stored by rows, each from its first entry that is not zero to the diagonal.
   [[nodiscard]] int firstColumn(int row) const {

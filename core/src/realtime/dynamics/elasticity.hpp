@@ -24,6 +24,7 @@ class Elasticity {
     StepSize step;  // For which it holds. Zero until the first.
 
     void dropResidue();
+    void archive(auto& archive) { archive(membrane, bending, rods, volumes, distances, cables, step); }
   };
 
   Elasticity(const Model& model, const Particles& particles);
@@ -57,6 +58,19 @@ class Elasticity {
 
   /// The work of one step, with bending.
   [[nodiscard]] Work stepCost() const { return membrane_.sweepCost() + constraintCost() + bendingCost(); }
+
+  /// What `tune` derives from the step and the masses alone is derived again.
+  void archive(auto& archive) {
+    archive(step_, bendingStep_, stretchErrors_);
+    for (BendingSolve& solve : bendingSolves_) archive(solve);
+    if (!archive.isReading() || step_ == StepSize{}) return;
+    membrane_.tune(step_);
+    volumes_.tune(step_);
+    distances_.tune(step_);
+    limits_.tune();
+    bending_.tune(bendingStep_);
+    rods_.tune(bendingStep_);
+  }
 
  private:
   [[nodiscard]] Work constraintCost() const;

@@ -44,6 +44,8 @@ class ErrorEstimate {
   /// 1/s: the rate from which every element is true.
   [[nodiscard]] double trueRate() const { return trueRate_; }
 
+  void archive(auto& archive) { archive(largestStrain_); }
+
  private:
   struct Body {
     int firstBin, endBin;

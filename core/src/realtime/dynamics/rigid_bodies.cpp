@@ -35,12 +35,12 @@ RigidBodies::RigidBodies(const Model& model, const Particles& particles)
   }
 }
 
-RigidMotion RigidBodies::atStart(const RigidMass& mass) {
-  return {.pose = {.translation = mass.centre},
-          .velocity = mass.velocity,
-          .angularMomentum = mass.inertia * mass.spin,
+RigidMotion RigidBodies::motionOf(const RigidMass& mass, const RigidState& state) {
+  return {.pose = state.pose,
+          .velocity = state.velocity,
+          .angularMomentum = state.angularMomentum,
           .inverseMass = 1 / mass.mass,
-          .inverseInertia = inverseOf(mass.inertia)};
+          .inverseInertia = inWorld(inverseOf(mass.inertia), state.pose)};
 }
 
 void RigidBodies::begin(Motion& motion, float seconds) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "model/solver.hpp"
 #include "realtime/support/particles.hpp"
 #include "realtime/support/work.hpp"
 
@@ -15,7 +16,7 @@ class RigidBodies {
   RigidBodies(const Model& model, const Particles& particles);
 
   /// In world space.
-  static RigidMotion atStart(const RigidMass& mass);
+  static RigidMotion motionOf(const RigidMass& mass, const RigidState& state);
 
   // These three do for rigid bodies what Integrator does for particles.
   void begin(Motion& motion, float seconds);

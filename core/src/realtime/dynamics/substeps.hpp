@@ -53,6 +53,8 @@ class SubstepControl {
   [[nodiscard]] const Rates& rates() const { return rates_; }
   void resume(const Rates& rates) { rates_ = max(rates_, rates); }
 
+  void archive(auto& archive) { archive(rates_, unneededFor_); }
+
  private:
   [[nodiscard]] Rates bounded(const Rates& rates) const;
   [[nodiscard]] double materialRate() const;

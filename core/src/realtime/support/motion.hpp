@@ -68,6 +68,8 @@ struct Motion {
     remainder = wanted - (next - sum);
     sum = next;
   }
+
+  void archive(auto& archive) { archive(x, fine, v, impulses, rigids); }
 };
 
 }  // namespace pleat::realtime

@@ -44,6 +44,8 @@ struct Particles {
   }
   [[nodiscard]] Point fromWorld(const Vec3d& p) const { return toPoint(p - origin); }
 
+  void archive(auto& archive) { archive(origin, inverseMass, grip); }
+
   Vec3d origin;  // Taken from every position, because floats are coarse far from zero. It follows the bodies.
   int firstObstacle = 0;  // A multiple of four; massless particles fill the gap before it.
   Quad spare{};

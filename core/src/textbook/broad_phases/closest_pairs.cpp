@@ -45,6 +45,7 @@ class ClosestPairs final : public BroadPhase {
     for (int i = 0; i < samples_ && !bodySegments_.empty(); ++i) {
       const int first = bodySegments_[random_() % bodySegments_.size()];
       const Pair guess = ordered(first, static_cast<int>(random_() % tracker_.segments().size()));
+      draws_ += 2;
       if (isWorthTracking(guess)) {
         active_.push_back(guess);
       }
@@ -97,6 +98,12 @@ class ClosestPairs final : public BroadPhase {
     return found;
   }
 
+  // Standard libraries lay out a generator's state in different ways, so it is wound forward instead.
+  void archive(Archive& archive) override {
+    archive(active_, draws_);
+    if (archive.isReading()) random_.discard(draws_);
+  }
+
  private:
   /// Whether each segment of one primitive is a neighbour of each of the other's. The search stops there, or
   /// it would run along a whole body.
@@ -122,6 +129,7 @@ class ClosestPairs final : public BroadPhase {
   int maxPairs_;
   double range_;
   std::mt19937 random_;
+  unsigned long long draws_ = 0;
   std::vector<std::vector<int>> segmentsOf_, adjacent_;  // Per primitive.
   std::vector<int> bodySegments_;
   std::vector<Pair> active_;

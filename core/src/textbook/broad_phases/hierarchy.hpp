@@ -58,6 +58,8 @@ class Hierarchy final : public BroadPhase {
   [[nodiscard]] const std::vector<TreeNode>& nodes() const { return nodes_; }
   [[nodiscard]] const std::vector<Volume>& volumes() const { return volumes_; }
 
+  void archive(Archive& archive) override { archive(fitted_, volumes_); }
+
  private:
   /// Returns whether the node changed. A lazy leaf is inflated, and then lasts until its primitive leaves it
   /// (Mezger, Kimmerle and Etzmuß 2003).

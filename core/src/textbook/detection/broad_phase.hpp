@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/archive.hpp"
 #include "textbook/detection/collision_mesh.hpp"
 #include "textbook/detection/dop.hpp"
 
@@ -71,6 +72,9 @@ class BroadPhase {
 
   /// How it would divide up this motion.
   virtual std::vector<Region> regions(const Sweep& /*sweep*/) { return {}; }
+
+  /// For a method that remembers something from step to step; see Solver::archive.
+  virtual void archive(Archive& /*archive*/) {}
 
   BroadPhaseCounts counts;
 };

@@ -64,6 +64,8 @@ class Detector {
   /// Pairs of features examined so far.
   [[nodiscard]] long long narrowTests() const { return narrowTests_; }
 
+  void archive(Archive& archive) { archive(*broad_, broad_->counts, exempt_, narrowTests_); }
+
  private:
   struct Expected {
     Vectors x0;

@@ -64,6 +64,12 @@ LengthLimits::LengthLimits(const Model& model) {
   }
 }
 
+void LengthLimits::resume(const Vectors& x, double time) {
+  for (Limit& limit : limits_) {
+    if (limit.closing > 0) limit.element.rest += measure(limit.element, x).excess + limit.closing * time;
+  }
+}
+
 std::vector<Element> LengthLimits::strainLimits() const {
   std::vector<Element> elements;
   for (const Limit& limit : limits_) {

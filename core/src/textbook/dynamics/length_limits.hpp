@@ -23,6 +23,13 @@ class LengthLimits {
   /// The strain limits, each with its greatest length as its rest.
   [[nodiscard]] std::vector<Element> strainLimits() const;
 
+  /// Makes the joins close from the gaps that they have at `x` and `time`.
+  void resume(const Vectors& x, double time);
+
+  void archive(auto& archive) {
+    for (Limit& limit : limits_) archive(limit.element.rest);
+  }
+
  private:
   struct Limit {
     Element element;       // Its rest is the most that it may measure.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geometry/closest.hpp"
+#include "geometry/moments.hpp"
 
 namespace pleat {
 namespace {
@@ -102,6 +103,42 @@ Model withRigidFrames(Model model) {
   }
   model.bodies.insert(model.bodies.end(), frames.begin(), frames.end());
   return model;
+}
+
+void readFrames(const Model& model, const Vectors& x, const Vectors& v, std::span<RigidState> rigids) {
+  for (std::size_t k = 0; k < rigids.size(); ++k) {
+    const Body& body = model.bodies[k];
+    if (!body.rigid) continue;
+    const int first = body.skin.front().nodes[0];
+    const Axes start = axesOf(first, model.positions);
+    const Transform now{axesOf(first, x)};
+    RigidState rigid;
+    for (Vec3d& axis : rigid.pose.axes) {
+      Vec3d along;
+      for (int j = 0; j < 3; ++j) along[j] = dot(axis, start[j]) / dot(start[j], start[j]);
+      axis = now.turn(along);
+    }
+    for (int i = 0; i < 4; ++i) {
+      rigid.pose.translation += x[first + i] / 4;
+      rigid.velocity += v[first + i] / 4;
+      rigid.angularMomentum += cross(armOf(i, now.axes), v[first + i]) * model.masses[first + i];
+    }
+    rigids[k] = rigid;
+  }
+}
+
+void writeFrames(const Model& model, std::span<const RigidState> rigids, Vectors& x, Vectors& v) {
+  for (std::size_t k = 0; k < rigids.size(); ++k) {
+    const Body& body = model.bodies[k];
+    if (!body.rigid) continue;
+    const auto& [pose, velocity, angularMomentum] = rigids[k];
+    const Vec3d spin = pose.turn(solve(body.rigid->inertia, pose.turnBack(angularMomentum)));
+    for (const int i : body.skin.front().nodes) {
+      const Vec3d arm = pose.turn(model.positions[i] - body.rigid->centre);
+      x[i] = pose.translation + arm;
+      v[i] = velocity + cross(spin, arm);
+    }
+  }
 }
 
 RigidFrames::RigidFrames(const Model& model) {

@@ -8,13 +8,18 @@
 
 #include <vector>
 
-#include "model/model.hpp"
+#include "model/solver.hpp"
 #include "textbook/dynamics/integrator.hpp"
 
 namespace pleat {
 
 /// Adds each rigid body's frame as a further body, after all the others.
 Model withRigidFrames(Model model);
+
+/// Of a model that has frames: fills in the state of each rigid body, from its frame's `x` and `v`.
+void readFrames(const Model& model, const Vectors& x, const Vectors& v, std::span<RigidState> rigids);
+/// The other way.
+void writeFrames(const Model& model, std::span<const RigidState> rigids, Vectors& x, Vectors& v);
 
 class RigidFrames {
  public:

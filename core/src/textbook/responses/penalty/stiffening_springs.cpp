@@ -88,6 +88,8 @@ class StiffeningSprings final : public Coupling {
     return result;
   }
 
+  void archive(Archive& archive) override { archive(rests_); }
+
  private:
   using Springs = std::multimap<Contact::Key, CollisionSpring>;
 

@@ -172,6 +172,8 @@ class QpCollide final : public Coupling {
     return result;
   }
 
+  void archive(Archive& archive) override { archive(pushed_); }
+
  private:
   static std::vector<Contact> findContacts(const Step& step, Detector& detector, const Motion& motion) {
     return movable(merged(detector.proximities(motion.x0, kReach), detector.impacts(motion.x0, motion.x1, 1)),
