@@ -39,6 +39,7 @@ json describeShape(const Obstacle& obstacle) {
   }
   json described = flatMesh(obstacle.mesh);
   described["type"] = "mesh";
+  if (obstacle.deformation) described["deforms"] = true;
   return described;
 }
 
@@ -166,6 +167,15 @@ void writeFrame(const Model& model, const State& state, std::vector<float>& fram
     if (const std::optional<RigidPose> pose = rigidPoseOf(body, model, state)) {
       std::ranges::for_each(pose->position, put);
       std::ranges::for_each(pose->quaternion, put);
+    }
+  }
+  for (std::size_t i = 0; i < model.obstacles.size(); ++i) {
+    const Obstacle& obstacle = model.obstacles[i];
+    if (!obstacle.deformation) continue;
+    const Transform reached = obstacle.keyframes.transform(state.obstaclePoses[i]) * obstacle.placement;
+    for (const Vec3d& vertex : state.deformed[i].eased) {
+      const Vec3d own = reached.applyInverse(vertex);
+      for (int axis = 0; axis < 3; ++axis) put(own[axis]);
     }
   }
 }

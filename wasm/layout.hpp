@@ -14,7 +14,8 @@ nlohmann::json describeLayout(const Model& model);
 nlohmann::json describeParts(const Model& model, std::size_t firstBody, std::size_t firstObstacle);
 
 /// The frame's number, then xyz for each vertex, then a column-major 4 × 4 matrix for each obstacle, then a
-/// position and a quaternion for each rigid body.
+/// position and a quaternion for each rigid body, then xyz in its own space for each vertex of each obstacle
+/// that deforms.
 void writeFrame(const Model& model, const State& state, std::vector<float>& frame);
 
 }  // namespace pleat

@@ -92,7 +92,7 @@ json cells(const json& question) {
 json detect(const Model& model, const State& state, const json& question) {
   const CollisionMesh mesh = makeCollisionMesh(model);
   Vectors x = state.positions;
-  std::ranges::copy(obstaclesAt(model, mesh, state.obstaclePoses), std::back_inserter(x));
+  std::ranges::copy(obstaclesAt(model, mesh, state), std::back_inserter(x));
   const double reach = question.value("reach", 1.0);
   const Sweep sweep{mesh, x, x, reach};
   Detector detector(mesh, methodOf<BroadPhaseRole>(question, mesh),

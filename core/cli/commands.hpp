@@ -31,6 +31,7 @@ struct RunOptions {
   std::string statsFile;
   std::string gltfFile;
   std::string pc2File;
+  bool withObstacles = false;
 };
 int run(const RunOptions& options, const Console& console);
 

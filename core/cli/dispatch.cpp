@@ -40,6 +40,8 @@ int parseAndRun(std::vector<std::string> arguments, const Console& console) {
   CLI::App& runCommand = *app.add_subcommand("run", "Simulate a scene, and print a summary as JSON");
   runCommand.add_option("SCENE", options.scene, "A scene file")->type_name("")->required();
   runCommand.add_option("--out", options.outFolder, "Write frames into this folder as OBJ")->type_name("DIR");
+  runCommand.add_flag("--obstacles", options.withObstacles, "Write the mesh obstacles into those frames too")
+      ->needs("--out");
   runCommand.add_option("--gltf", options.gltfFile, "Write the frames as animated glTF")
       ->type_name("FILE.glb");
   runCommand.add_option("--pc2", options.pc2File, "Write the frames as a point cache")->type_name("FILE.pc2");

@@ -80,7 +80,7 @@ void RunOutputs::writeStart() {
   if (!options_.pc2File.empty()) pointCache_.emplace(options_.pc2File);
   if (!options_.statsFile.empty()) stats_.emplace(options_.statsFile);
 
-  if (firstFrame) firstFrame->write(frameAsObj(runner_.model(), runner_.uvMaps(), runner_.positions()));
+  if (firstFrame) firstFrame->write(frameText());
   if (glb) writeAnimation(*glb);
   if (pointCache_) writeSample();
   if (stats_) stats_->write("frame,time,ms,substeps,contacts,work,unresolved,energy,momentum,crossings\n");
@@ -103,9 +103,15 @@ void RunOutputs::finish() {
   if (animation_ && animation_->frameCount() > savedFrames_) saveAnimation();
 }
 
+std::string RunOutputs::frameText() const {
+  const Model& model = runner_.model();
+  return frameAsObj(model, runner_.uvMaps(), runner_.positions()) +
+         (options_.withObstacles ? obstaclesAsObj(model, runner_.state().frame / model.fps) : "");
+}
+
 void RunOutputs::writeFrame() {
   const int frame = runner_.state().frame;
-  if (folder_) folder_->write(frame, frameAsObj(runner_.model(), runner_.uvMaps(), runner_.positions()));
+  if (folder_) folder_->write(frame, frameText());
   if (!animation_) return;
   animation_->add(runner_.state());
   // A GLB file cannot be added to. Saving it whenever it has grown by a quarter costs five times its size.

@@ -32,6 +32,7 @@ class RunOutputs {
   [[nodiscard]] std::vector<std::filesystem::path> refuseClashes(
       std::vector<std::filesystem::path> taken) const;
   void writeStart();
+  [[nodiscard]] std::string frameText() const;
   void writeFrame();
   void writeSample();
   void writeAnimation(OutputFile& file);

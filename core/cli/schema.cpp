@@ -116,7 +116,10 @@ Json pin() {
                      {"box", listOf(vector(), 2), "Holds all vertices between these corners, in world space"},
                      {"until", number(kNotNegative), "The time at which it lets go, s"},
                      {"line", vector(), "A direction along which the vertices slide"},
-                     {"plane", vector(), "The normal of a plane in which the vertices slide"}} +
+                     {"plane", vector(), "The normal of a plane in which the vertices slide"},
+                     {"follow", text(), "The name of an obstacle that the vertices move with"},
+                     {"maxDistance", either({number(kNotNegative), listOf(number(kNotNegative))}),
+                      "m that each may stray from its place on that obstacle"}} +
                 moved());
 }
 
@@ -153,6 +156,8 @@ Json cloth() {
                            {"size", "vertices"});
   return body("cloth", {{"grid", grid, "A flat sheet, in place of a mesh"},
                         {"mesh", named("MeshSource")},
+                        {"pattern", text(), "The path of a sewing pattern, in place of a mesh"},
+                        {"cell", number(kLength), "The edge of a pattern's triangles, m"},
                         {"rest", named("MeshSource"), "The rest shape, with the same vertices"},
                         material("kg/m²", {{"stretch", number(kStiffness), "N/m"},
                                            {"bend", number(kNotNegative), "N·m"},
@@ -213,13 +218,24 @@ Json obstacles() {
                       Keys{{"friction", number(kNotNegative), "In place of the scene's"}},
                   required);
   };
+  const Json animation =
+      object({{"clip", either({text(), integer()}), "A name or a number; by default the first"},
+              {"start", number(kNotNegative), "s"},
+              {"blend", number(kNotNegative), "s, from the pose without a clip"},
+              {"speed", number(), "Times the clip's own"},
+              {"loop", ofType("boolean"), "Whether it repeats"}});
   const Key radius{"radius", number(kLength), "m"};
   const Key length{"length", number(kNotNegative), "m, along y and without caps"};
   return either(
       {obstacle("plane", {{"normal", vector(), "It is solid behind"}}), obstacle("sphere", {radius}),
        obstacle("box", {{"size", vector(), "Full lengths, m"}}, {"size"}),
        obstacle("cylinder", {radius, length}, {"length"}), obstacle("capsule", {radius, length}, {"length"}),
-       obstacle("mesh", {{"mesh", named("MeshSource")}, scale()}, {"mesh"})});
+       obstacle("mesh",
+                {{"mesh", named("MeshSource")},
+                 scale(),
+                 {"animation", animation, "Plays a clip of a glTF file"},
+                 {"deforms", ofType("boolean"), "Whether a program gives its vertices for each frame"}},
+                {"mesh"})});
 }
 
 Json meshSource() {

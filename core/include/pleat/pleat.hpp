@@ -77,6 +77,12 @@ struct SetPose {
   std::array<double, 4> quaternion{0, 0, 0, 1};  // x, y, z, w. A pin starts unturned.
 };
 
+/// Gives a mesh obstacle that has `"deforms": true` the shape that it is to reach during the next frame.
+struct SetVertices {
+  std::string name;
+  std::vector<double> positions;  // xyz of each vertex of its mesh, before its scale and placement.
+};
+
 /// These two hold from now on, whatever the scene's events say.
 struct SetWind {
   std::array<double, 3> velocity{};
@@ -86,7 +92,7 @@ struct SetFriction {
   double friction = 0;
 };
 
-using Command = std::variant<GrabVertex, ReleaseGrab, SetPose, SetWind, SetFriction>;
+using Command = std::variant<GrabVertex, ReleaseGrab, SetPose, SetWind, SetFriction, SetVertices>;
 
 struct StepReport {
   int frame = 0;  // Frames done so far.

@@ -94,6 +94,8 @@ bool Field::isList() const { return value_ && value_->is_array(); }
 
 bool Field::isText() const { return value_ && value_->is_string(); }
 
+bool Field::isBoolean() const { return value_ && value_->is_boolean(); }
+
 double Field::number(Range range) const {
   if (!value_ || !value_->is_number()) mustBe("a number");
   const auto number = value_->get<double>();

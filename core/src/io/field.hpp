@@ -63,6 +63,7 @@ class Field {
 
   [[nodiscard]] bool isList() const;
   [[nodiscard]] bool isText() const;
+  [[nodiscard]] bool isBoolean() const;
 
   [[nodiscard]] double number(Range range = {}) const;
   [[nodiscard]] int integer(int least, int most) const;

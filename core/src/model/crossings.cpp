@@ -97,7 +97,13 @@ exact::Tally CrossingTest::againstObstacle(int body, int obstacle, const State& 
   const Transform toWorld = own.keyframes.transform(state.obstaclePoses[obstacle]) * own.placement;
   std::optional<MeshObstacle>& mesh = meshes_[obstacle];
   if (!mesh) return againstSolid(bodies_[body], own, toWorld);
-  mesh->place(own.mesh, state.obstaclePoses[obstacle], toWorld);
+  if (own.deformation && obstacle < std::ssize(state.deformed)) {
+    mesh->positions = state.deformed[obstacle].colliding;
+    mesh->pose.reset();
+    mesh->surface.moveTo(mesh->positions);
+  } else {
+    mesh->place(own.mesh, state.obstaclePoses[obstacle], toWorld);
+  }
   return againstMesh(body, *mesh, state);
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/deformation.hpp"
+
 namespace pleat {
 namespace {
 
@@ -45,7 +47,11 @@ void extendState(const Model& model, State& state) {
   state.velocities.insert(state.velocities.end(), model.velocities.begin() + known, model.velocities.end());
   for (std::size_t k = state.obstaclePoses.size(); k < model.obstacles.size(); ++k)
     state.obstaclePoses.push_back(model.obstacles[k].keyframes.at(time));
-  state.deformed.resize(model.obstacles.size());
+  for (std::size_t k = state.deformed.size(); k < model.obstacles.size(); ++k) {
+    DeformedShape& shape = state.deformed.emplace_back();
+    if (model.obstacles[k].deformation)
+      shape.colliding = shape.eased = worldShapeAt(model.obstacles[k], time);
+  }
   for (std::size_t k = state.pinPoses.size(); k < model.pins.size(); ++k)
     state.pinPoses.push_back(model.pins[k].keyframes.at(time));
   for (std::size_t k = state.rigids.size(); k < model.bodies.size(); ++k) {

@@ -22,8 +22,9 @@ class PlateBuilder {
  public:
   PlateBuilder(const Model& model, const Body& body) : model_(model), body_(body) {
     for (const Pin& pin : model.pins) {
-      for (const int i : pin.particles) {
-        if (!pin.line && !pin.plane) pinned_.insert(i);
+      for (size_t k = 0; k < pin.particles.size(); ++k) {
+        const bool isSlack = !pin.bindings.empty() && pin.bindings[k].maxDistance > 0;
+        if (!pin.line && !pin.plane && !isSlack) pinned_.insert(pin.particles[k]);
       }
     }
     std::vector<Wing> wings;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/archive.hpp"
+#include "model/deformation.hpp"
 #include "realtime/contact/closed_contacts.hpp"
 #include "realtime/support/tracing.hpp"
 
@@ -89,6 +90,8 @@ Island::Island(const Model& scene, std::vector<int> parts, const SceneState& sta
     ccd_.exemptTouching(now_.motion.x, all);
   } else {
     takeUp(pairs);
+    Work unused = 0;
+    followObstacles(state, unused);
     pins_.loosenStrays(now_.motion.x);
   }
 }
@@ -152,6 +155,11 @@ void Island::takeUp(const SceneState& state) {
   }
   Work unused = 0;
   rigidBodies_.place(motion, unused);
+  for (const auto& [k, copy] : obstacles_.copies()) {
+    std::ranges::transform(state.deformed[subscene_.obstacle(k)].colliding,
+                           motion.x.begin() + particles_.obstacle(k).first,
+                           [&](const Vec3d& p) { return particles_.fromWorld(p); });
+  }
   obstacles_.followOrigin({}, motion.x);
   now_.drift = motion.v;
   now_.shortfall.resize(motion.x.size());
@@ -234,11 +242,36 @@ void Island::followBodies() {
   ccd_.forgetPositions();
 }
 
+// Plans the frame of the obstacles that deform, and of the pins that follow an obstacle.
+void Island::followObstacles(const SceneState& state, Work& work) {
+  const Model& scene = subscene_.scene();
+  for (auto& [k, copy] : obstacles_.copies()) {
+    const int own = subscene_.obstacle(k);
+    copy.beginFrame(scene.obstacles[own], state.deformed[own], state.frame, scene.fps, work);
+  }
+  const std::array times{state.frame / scene.fps, (state.frame + 1) / scene.fps};
+  for (int k = 0; k < countOf(model_.pins); ++k) {
+    const Pin& pin = model_.pins[k];
+    const std::optional<int> followed = obstacleNamed(scene, pin.follow);
+    if (!followed) continue;
+    std::span<const Vec3d> ahead;
+    for (const auto& [own, copy] : obstacles_.copies()) {
+      if (subscene_.obstacle(own) == *followed) ahead = copy.shapeAhead();
+    }
+    const Obstacle& obstacle = scene.obstacles[*followed];
+    pins_.follow(k,
+                 {boundPlaces(pin.bindings, obstacle, times[0], state.deformed[*followed].eased),
+                  boundPlaces(pin.bindings, obstacle, times[1], ahead)},
+                 times);
+  }
+}
+
 void Island::step(const SceneState& state, const std::optional<Grab>& grab, FrameReport& report,
                   Stopwatch& stopwatch) {
   subscene_.refresh();
   particles_.scenePositions = state.positions;
   followBodies();
+  followObstacles(state, report.work);
   ccd_.reviewExemptions(now_.motion.x);
   const Event* event = latestEvent(model_.events, state.frame, model_.fps);
   stepper_.setConditions(event != nullptr ? event->conditions : firstConditions_);
@@ -363,6 +396,11 @@ void Island::publish(SceneState& state, FrameReport& report) {
     state.obstaclePoses[subscene_.obstacle(k)] = obstacles_.pose(k);
   for (int k = 0; k < countOf(model_.pins); ++k) state.pinPoses[subscene_.pins()[k]] = pins_.drive(k).from();
 
+  for (const auto& [k, copy] : obstacles_.copies()) {
+    state.deformed[subscene_.obstacle(k)] = copy.reached(motion.x);
+    if (copy.isGivingWay(motion.x))
+      report.warnings.push_back("obstacle " + model_.obstacles[k].name + " gave way where it left no room");
+  }
   report.contacts += stepper_.closedContacts();
   if (state.frame == 1) warnOfExemptions(report.warnings);
   pins_.warn(motion.x, report.warnings);

@@ -66,6 +66,7 @@ class Island {
   void takeUp(std::span<const ScenePair> pairs);
   [[nodiscard]] Bounds boundsOf(int body) const;
   void followBodies();
+  void followObstacles(const SceneState& state, Work& work);
   bool repairAddsEnergy();
   void tryCollisionStep(Frame& frame);
   void warnOfExemptions(std::vector<std::string>& warnings) const;

@@ -31,13 +31,14 @@ Partition::Partition(const Model& scene)
 
 bool Partition::isShared(int obstacle) const {
   const Obstacle& own = scene_.obstacles[obstacle];
-  return own.keyframes.keys.empty() && own.mesh.triangles.size() <= kMaxCopiedTriangles;
+  return own.keyframes.keys.empty() && !own.deformation && own.mesh.triangles.size() <= kMaxCopiedTriangles;
 }
 
 // A moving obstacle stays within a ball round its pivot, between where it is and where its keyframes lead.
 Bounds Partition::boundsOf(int obstacle, const State& state, double seconds) const {
   const Obstacle& own = scene_.obstacles[obstacle];
   const Bounds& start = startBounds_[obstacle];
+  if (own.deformation) return padded({{}, {}}, Bounds::kFar);  // A program may give it any shape.
   if (own.keyframes.keys.empty() || own.shape == Shape::Plane) return start;
   const double time = state.frame / scene_.fps;
   Bounds path;

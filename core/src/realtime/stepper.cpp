@@ -79,6 +79,11 @@ bool Stepper::prepare(const CollisionStep& interval, Snapshot& now, const Verlet
 
   integrator_.predict(x, now.drift, static_cast<float>(interval.duration()), expected_);
   pins_.predict(expected_);
+  for (const auto& [k, copy] : obstacles_.copies()) {
+    const Part& part = particles_.obstacle(k);
+    std::copy_n(x.begin() + part.first, part.count, expected_.begin() + part.first);
+    copy.setGrip(x, particles_.grip);
+  }
   obstacles_.predict(expected_);
   primitives_.findNearby(x, expected_, work);
   primitives_.keepOut(expected_);
@@ -95,6 +100,14 @@ bool Stepper::prepare(const CollisionStep& interval, Snapshot& now, const Verlet
   rigidContacts_.collect(PairKind::VertexFace, now.vertexFace, faces);
   rigidContacts_.collect(PairKind::EdgeEdge, now.edgeEdge, edges);
   rigidContacts_.rebuild(now.motion, expected_, most / 2, work);
+  for (auto& [k, copy] : obstacles_.copies()) {
+    for (const Found found : {search_.found(), faces, edges}) {
+      for (const Quad& pair : found) copy.touch(pair);
+    }
+    for (const std::vector<KeptContact>* kept : {&now.vertexFace, &now.edgeEdge}) {
+      for (const KeptContact& contact : *kept) copy.touch(contact.particles);
+    }
+  }
   if (obstacles_.anyIsMoving()) limitObstacles(now, work);
   return foundFaces && foundPairs;
 }
@@ -214,6 +227,7 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     now.drift[i] = particles_.inverseMass[i] > 0 ? (motion.x[i] - now.drift[i]) * perDriftTime : motion.v[i];
   }
+  for (const auto& [k, copy] : obstacles_.copies()) copy.finish(motion.x, work);
   finishContacts(now);
   // A contact that is solved once a step bears a load in proportion to the rate squared.
   needed_.contacts =
@@ -250,6 +264,10 @@ void Stepper::sweepContacts(float seconds, Motion& motion, Work& work) {
   edgeEdge_.solve(motion.x, before_.x, law, work);
   vertexFace_.solve(motion.x, before_.x, law, work);
   primitives_.solve(motion.x, before_.x, law, work);
+  if (!obstacles_.copies().empty()) {
+    vertexFace_.yield(motion.x, work);
+    edgeEdge_.yield(motion.x, work);
+  }
   skin_.passOnPushes(motion.x);
   integrator_.updateVelocities(motion, uncorrected_, seconds);
 }

@@ -63,7 +63,7 @@ struct Inspector::Parts {
 
   [[nodiscard]] Vectors verticesIn(const State& state) const {
     Vectors x = state.positions;
-    std::ranges::copy(obstaclesAt(model, mesh, state.obstaclePoses), std::back_inserter(x));
+    std::ranges::copy(obstaclesAt(model, mesh, state), std::back_inserter(x));
     return x;
   }
 

@@ -112,7 +112,7 @@ GapGauge::GapGauge(const Model& model)
 
 std::optional<double> GapGauge::least(const State& state) {
   Vectors x = state.positions;
-  std::ranges::copy(obstaclesAt(model_, mesh_, state.obstaclePoses), std::back_inserter(x));
+  std::ranges::copy(obstaclesAt(model_, mesh_, state), std::back_inserter(x));
   std::optional<double> least;
   for (const Contact& contact : detector_.proximities(x, 1.5)) {
     if (contact.thickness <= 0) continue;

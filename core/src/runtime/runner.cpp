@@ -15,6 +15,19 @@
 
 namespace pleat {
 
+namespace {
+
+/// A pattern is sewn between the start and the first frame, so the start shows its panels.
+void showUnsewn(const Model& model, std::span<double> positions) {
+  for (const Body& body : model.bodies) {
+    for (size_t k = 0; k < 3 * body.unsewn.size(); ++k)
+      positions[k] = body.unsewn[k / 3][static_cast<int>(k % 3)];
+    positions = positions.subspan(3 * body.particleOfVertex.size());
+  }
+}
+
+}  // namespace
+
 Result<Runner> Runner::load(std::string_view sceneJson, const LoadOptions& options) {
   std::vector<std::string> hints;
   Result<Scene> scene = loadScene(sceneJson, options, &hints);
@@ -51,6 +64,7 @@ void Runner::adopt(std::unique_ptr<Scene> scene, std::unique_ptr<Solver> solver)
                              body.particleOfVertex.end());
   }
   gather(state().positions, positions_);
+  if (state().frame == 0 && state().positions == model().positions) showUnsewn(model(), positions_);
 }
 
 void Runner::gather(const std::vector<Vec3d>& ofParticles, std::vector<double>& ofVertices) const {
@@ -100,6 +114,8 @@ std::optional<Error> Runner::apply(const Command& command) {
   }
   keepLoaded();
   if (const auto* pose = std::get_if<SetPose>(&command)) return steer(*pose, state().frame, scene_->model);
+  if (const auto* shape = std::get_if<SetVertices>(&command))
+    return steer(*shape, state().frame, scene_->model);
   if (const auto* wind = std::get_if<SetWind>(&command)) return steer(*wind, state().frame, scene_->model);
   return steer(std::get<SetFriction>(command), state().frame, scene_->model);
 }

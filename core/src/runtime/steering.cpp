@@ -10,6 +10,7 @@
 #include "io/json_text.hpp"
 #include "io/limits.hpp"
 #include "io/text.hpp"
+#include "model/deformation.hpp"
 #include "scene/parts.hpp"
 #include "textbook/registry.hpp"
 
@@ -99,6 +100,7 @@ std::optional<Error> steer(const SetPose& command, int frame, Model& model) {
   if (namesakes > 1) return refuse(std::to_string(namesakes) + " pins or obstacles have this name");
 
   if (const auto pin = std::ranges::find(model.pins, command.name, &Pin::name); pin != model.pins.end()) {
+    if (!pin->follow.empty()) return refuse("it follows " + quote(pin->follow));
     aim(pin->keyframes, {pin->keyframes.axes.value_or(Transform()).axes, pin->keyframes.pivot}, *goal, frame,
         model.fps);
     return std::nullopt;
@@ -109,6 +111,35 @@ std::optional<Error> steer(const SetPose& command, int frame, Model& model) {
         R"(the textbook pipeline must know beforehand that it moves; give it "keyframes": [{"time": 0}])");
   }
   aim(obstacle.keyframes, obstacle.placement, *goal, frame, model.fps);
+  return std::nullopt;
+}
+
+std::optional<Error> steer(const SetVertices& command, int frame, Model& model) {
+  const auto refuse = [&](const std::string& cause) {
+    return Error{"cannot set the vertices of " + quote(command.name) + ": " + cause};
+  };
+  const std::optional<int> number = obstacleNamed(model, command.name);
+  if (!number) return refuse("no obstacle has this name");
+  Obstacle& obstacle = model.obstacles[*number];
+  if (!obstacle.deformation || !obstacle.deformation->rig.vertices.empty())
+    return refuse(R"(it must be a mesh with "deforms": true)");
+  const std::vector<double>& xyz = command.positions;
+  if (xyz.size() != 3 * obstacle.vertexOfInput.size()) {
+    return refuse("its mesh needs " + std::to_string(3 * obstacle.vertexOfInput.size()) + " numbers, not " +
+                  std::to_string(xyz.size()));
+  }
+  Deformation& deformation = *obstacle.deformation;
+  std::vector<Vec3d> given(obstacle.mesh.positions.size());
+  // Backwards, so that of the vertices that are welded the first counts.
+  for (size_t k = xyz.size(); k-- > 0;) {
+    const int axis = static_cast<int>(k % 3);
+    if (!isInRange(xyz[k] * deformation.scale[axis])) return refuse(mustBeInRange("each coordinate"));
+    given[obstacle.vertexOfInput[k / 3]][axis] = xyz[k] * deformation.scale[axis];
+  }
+  deformation.before = ownShapeAt(obstacle, frame / model.fps);
+  deformation.given = std::move(given);
+  deformation.start = frame / model.fps;
+  deformation.blend = (frame + 1) / model.fps - deformation.start;
   return std::nullopt;
 }
 

@@ -11,6 +11,7 @@ namespace pleat {
 
 /// `frame` is how many are done.
 std::optional<Error> steer(const SetPose& command, int frame, Model& model);
+std::optional<Error> steer(const SetVertices& command, int frame, Model& model);
 std::optional<Error> steer(const SetWind& command, int frame, Model& model);
 std::optional<Error> steer(const SetFriction& command, int frame, Model& model);
 

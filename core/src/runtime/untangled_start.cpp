@@ -40,7 +40,7 @@ class Untangling {
         untangler_(
             std::get<UntangleRole>(methods.untangler->role).make(optionsOf(*methods.untangler, model))),
         best_(start.positions) {
-    std::ranges::copy(obstaclesAt(model, mesh_, start.obstaclePoses), std::back_inserter(best_));
+    std::ranges::copy(obstaclesAt(model, mesh_, start), std::back_inserter(best_));
   }
 
   /// An untangler can also make matters worse, so the state with the fewest crossings is kept.

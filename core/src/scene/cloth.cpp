@@ -3,9 +3,12 @@
 #include "io/text.hpp"
 #include "model/rest_shape.hpp"
 #include "scene/parts.hpp"
+#include "scene/sewing.hpp"
 
 namespace pleat {
 namespace {
+
+constexpr double kDefaultCell = 0.02;  // m
 
 std::vector<std::array<double, 2>> readUvs(const Field& field, size_t vertexCount) {
   if (!field) return {};
@@ -19,8 +22,57 @@ Mesh readShape(const Field& field, const Body& body, Loading& loading) {
   const Field grid = field["grid"];
   const Field mesh = field["mesh"];
   if (grid && mesh) field.fail(R"(has both "grid" and "mesh"; keep one)");
-  if (!grid && !mesh) field.fail(R"(needs a "grid" or a "mesh")");
+  if (!grid && !mesh) field.fail(R"(needs a "grid", a "mesh" or a "pattern")");
+  if (field["cell"]) field["cell"].fail(R"(has no effect without a "pattern")");
   return grid ? gridMesh(readGrid(grid)) : readMesh(field, MeshUse::Body, body.name, loading);
+}
+
+/// In world space.
+PatternPieces readPieces(const Field& field, Loading& loading, Pattern& pattern) {
+  for (const char* key : {"grid", "mesh", "rest"}) {
+    if (field[key]) field.fail("has both " + quote(key) + R"( and "pattern"; keep one)");
+  }
+  const Field source = field["pattern"];
+  const std::string path = source.text();
+  if (!loading.options.readFile)
+    source.fail("cannot read " + quote(path) + ": no files come with this scene");
+  Result<std::string> bytes = loading.options.readFile(path);
+  if (!bytes) source.fail(bytes.error().message);
+  const Vec3d scale = readScale(field["scale"]);
+  const double largestScale = std::max({std::abs(scale.x), std::abs(scale.y), std::abs(scale.z)});
+  const double cell = field["cell"].numberOr(kDefaultCell, kLength);
+  PatternPieces pieces;
+  try {
+    pattern = readPattern(*bytes);
+    pieces = cutPattern(pattern, cell / largestScale);
+  } catch (const Fault& fault) {
+    source.fail(path + ": " + fault.what());
+  }
+  loading.bodyBudget.spend(source, pieces.mesh.positions.size(), pieces.mesh.triangles.size());
+  const Transform placement = readPlacement(field);
+  for (Vec3d& p : pieces.mesh.positions) p = placement.apply({p.x * scale.x, p.y * scale.y, p.z * scale.z});
+  for (Uv& uv : pieces.uvs) uv = {uv[0] * std::abs(scale.x), uv[1] * std::abs(scale.y)};
+  // A mirror would turn the garment inside out.
+  if (scale.x * scale.y * scale.z < 0) {
+    for (Triangle& triangle : pieces.mesh.triangles) std::swap(triangle[1], triangle[2]);
+  }
+  return pieces;
+}
+
+/// The sewn garment, in world space. It gives the body its `uvs` and its `unsewn` vertices.
+Mesh sewPattern(const Field& field, Body& body, Loading& loading) {
+  Pattern pattern;
+  PatternPieces pieces = readPieces(field, loading, pattern);
+  SewnGarment garment = sew(pieces, loading.scene.model);
+  for (const auto& [stitch, gap] : garment.openSeams) {
+    loading.scene.warnings.push_back(body.name + ": left " + pattern.describe(stitch[0]) + " and " +
+                                     pattern.describe(stitch[1]) + " unsewn, " +
+                                     brief(std::ceil(gap * 1000)) +
+                                     " mm apart; the garment may be too small, or in the wrong place");
+  }
+  body.uvs = std::move(pieces.uvs);
+  body.unsewn = std::move(pieces.mesh.positions);
+  return {std::move(garment.positions), std::move(pieces.mesh.triangles)};
 }
 
 /// `rest` has the vertices of the body's own mesh, and is scaled and placed as that is.
@@ -79,18 +131,23 @@ std::vector<Vec3d> grainOf(const Field& field, const UvMap& map, const Body& bod
 
 void addCloth(const Field& field, Loading& loading) {
   Scene& scene = loading.scene;
-  Body body = beginBody(field, BodyKind::Cloth, {"grid", "mesh", "rest", "material"}, scene.model);
+  Body body =
+      beginBody(field, BodyKind::Cloth, {"grid", "mesh", "pattern", "cell", "rest", "material"}, scene.model);
   const Vec3d velocity = field["velocity"].vectorOr({});
   const Vec3d scale = readScale(field["scale"]);
   const Transform placement = readPlacement(field);
 
-  const Mesh mesh = readShape(field, body, loading);
-  if (!field["mesh"].isText()) body.uvs = readUvs(field["mesh"]["uvs"], mesh.positions.size());
-  const Welded welded = placeAndWeld(mesh, scale, placement, field, body.name, scene.warnings);
+  const bool isSewn = static_cast<bool>(field["pattern"]);
+  const Mesh mesh = isSewn ? sewPattern(field, body, loading) : readShape(field, body, loading);
+  if (!isSewn && !field["mesh"].isText()) body.uvs = readUvs(field["mesh"]["uvs"], mesh.positions.size());
+  const Welded welded =
+      isSewn ? weld(mesh) : placeAndWeld(mesh, scale, placement, field, body.name, scene.warnings);
   body.faces.reserve(welded.keptFaces.size());
   for (const int face : welded.keptFaces) body.faces.push_back(mesh.triangles[face]);
   for (const int particle : addSurface(welded, body, scene)) scene.model.velocities[particle] = velocity;
   if (field["rest"]) body.restShapes = readRestShapes(field, body, loading);
+  for (const auto [a, b, c] : isSewn ? std::span(body.faces) : std::span<Triangle>())
+    body.restShapes.push_back({body.unsewn[a], body.unsewn[b], body.unsewn[c]});
   // Each triangle gives a third of its mass to each corner.
   for (int t = 0; t < std::ssize(body.triangles); ++t) {
     for (const int corner : body.triangles[t])

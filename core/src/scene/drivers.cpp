@@ -84,18 +84,6 @@ Vec3d readNormal(const Field& field) {
   return normal / norm(normal);
 }
 
-Mesh readObstacleMesh(const Field& field, const std::string& name, Loading& loading) {
-  const Vec3d scale = readScale(field["scale"]);
-  const Field source = field["mesh"];
-  if (!source.isText() && source["uvs"]) source["uvs"].fail("not supported on an obstacle");
-  Mesh mesh = readMesh(field, MeshUse::Obstacle, name, loading);
-  // A mirror would turn a solid inside out.
-  if (scale.x * scale.y * scale.z < 0) {
-    for (Triangle& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
-  }
-  return placeAndWeld(mesh, scale, {}, field, name, loading.scene.warnings).mesh;
-}
-
 }  // namespace
 
 std::vector<int> listedParticles(const Field& field, const Body& body, const Model& model) {
@@ -121,7 +109,8 @@ void addPins(const Field& list, const Body& body, Scene& scene) {
     }
   }
   for (const Field& field : list.items(limits::kPins)) {
-    field.allowOnly({"name", "vertices", "box", "until", "keyframes", "pivot", "line", "plane"});
+    field.allowOnly(
+        {"name", "vertices", "box", "until", "keyframes", "pivot", "line", "plane", "follow", "maxDistance"});
     if (field["line"] && field["plane"]) field.fail(R"(has both "line" and "plane"; keep one)");
     Pin pin{.name = field["name"].textOr(field.path())};
     const std::vector<int> asked = askedParticles(field, body, scene.model);
@@ -133,6 +122,7 @@ void addPins(const Field& list, const Body& body, Scene& scene) {
     if (field["line"]) pin.line = readNormal(field["line"]);
     if (field["plane"]) pin.plane = readNormal(field["plane"]);
     pin.keyframes = readKeyframes(field, centroid(asked, body, scene.model));
+    readFollow(field, body, scene.model, pin);
     if (pin.particles.empty()) {
       scene.warnings.push_back(pin.name + ": has no effect, since earlier pins hold all its vertices");
     } else {
@@ -170,8 +160,8 @@ void addObstacle(const Field& field, Loading& loading) {
       obstacle.length = field["length"].number(obstacle.shape == Shape::Capsule ? kNotNegative : kLength);
       break;
     case Shape::Mesh:
-      allowAlso({"mesh", "scale"});
-      obstacle.mesh = readObstacleMesh(field, obstacle.name, loading);
+      allowAlso({"mesh", "scale", "animation", "deforms"});
+      readMeshObstacle(field, obstacle, loading);
       break;
   }
   obstacle.placement = readPlacement(field);

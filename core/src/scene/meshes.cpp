@@ -119,7 +119,8 @@ Mesh gridMesh(const Grid& grid) {
   return mesh;
 }
 
-MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Loading& loading) {
+MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Loading& loading,
+                  const ClipChoice& clip) {
   const Field field = owner[use == MeshUse::RestShape ? "rest" : "mesh"];
   MeshBudget unshared;  // A rest shape adds no vertex to the scene.
   MeshBudget& budget = use == MeshUse::Body       ? loading.bodyBudget
@@ -139,7 +140,7 @@ MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Load
   if (!readFile) field.fail("cannot read " + quote(path) + ": no files come with this scene");
   Result<std::string> bytes = readFile(path);
   if (!bytes) field.fail(bytes.error().message);
-  Result<MeshFile> file = readMeshFile(*bytes, path, readFile);
+  Result<MeshFile> file = readMeshFile(*bytes, path, readFile, clip);
   if (!file) field.fail(file.error().message);
   budget.spend(field, file->positions.size(), file->triangles.size());
 

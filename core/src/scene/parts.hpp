@@ -61,7 +61,8 @@ Mesh gridMesh(const Grid& grid);
 enum class MeshUse : std::uint8_t { Body, RestShape, Obstacle };
 
 /// The `mesh` of `owner`, or its `rest`, from a file or inline. Its warnings and hints go under `name`.
-MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Loading& loading);
+MeshFile readMesh(const Field& owner, MeshUse use, const std::string& name, Loading& loading,
+                  const ClipChoice& clip = {});
 
 /// Gives the scene the `uvMaps` that it lacks, once it has all its bodies.
 void finishUvMaps(Loading& loading);
@@ -133,5 +134,13 @@ std::vector<int> listedParticles(const Field& field, const Body& body, const Mod
 /// The pins of `body`, whose particles are already in the model.
 void addPins(const Field& list, const Body& body, Scene& scene);
 void addObstacle(const Field& field, Loading& loading);
+
+// mesh_obstacle.cpp and following.cpp
+
+void readMeshObstacle(const Field& field, Obstacle& obstacle, Loading& loading);
+/// Reads `follow` and `maxDistance` of a pin that has its particles.
+void readFollow(const Field& field, const Body& body, const Model& model, Pin& pin);
+/// Once bodies have been moved to a clean start.
+void bindPinsAnew(Model& model);
 
 }  // namespace pleat

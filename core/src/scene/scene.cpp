@@ -16,6 +16,7 @@
 #include "scene/parts.hpp"
 #include "scene/touching_start.hpp"
 #include "scene/validate.hpp"
+#include "scene/working_free.hpp"
 #include "textbook/registry.hpp"
 
 namespace pleat {
@@ -170,7 +171,9 @@ Scene readScene(const Field& root, const LoadOptions& options, std::vector<std::
   std::ranges::move(validate(model), std::back_inserter(loading.scene.warnings));
   if (isRealtime(model.solver)) {
     checkResolution(root["contact"]["thickness"], model);
+    std::ranges::move(workClothFree(model), std::back_inserter(loading.scene.warnings));
     partTouchingBodies(model, 0);
+    bindPinsAnew(model);
   }
   warnOfUncleanStart(loading.scene);
   finishUvMaps(loading);

@@ -6,6 +6,7 @@
 #include "base/trig.hpp"
 #include "geometry/closest.hpp"
 #include "geometry/shapes.hpp"
+#include "model/deformation.hpp"
 
 namespace pleat {
 namespace {
@@ -74,6 +75,15 @@ void addBody(const Model& model, const Body& body, CollisionMesh& mesh) {
   }
 }
 
+/// Empty unless the pin follows an obstacle.
+std::vector<Vec3d> followedPlaces(const Pin& pin, const Model& model, double time) {
+  const std::optional<int> followed = obstacleNamed(model, pin.follow);
+  if (!followed) return {};
+  const Obstacle& obstacle = model.obstacles[*followed];
+  return boundPlaces(pin.bindings, obstacle, time,
+                     obstacle.deformation ? worldShapeAt(obstacle, time) : Vectors());
+}
+
 Mat3 freedomOf(const Pin& pin, const Transform& pose) {
   if (pin.line) return Mat3::outer(pose.turn(*pin.line), pose.turn(*pin.line));
   if (pin.plane) return Mobility::kFree - Mat3::outer(pose.turn(*pin.plane), pose.turn(*pin.plane));
@@ -95,7 +105,8 @@ CollisionMesh makeCollisionMesh(const Model& model, bool withTetrahedra) {
     Mesh surface = surfaceOf(obstacle);
     for (Vec3d& p : surface.positions) p = obstacle.placement.apply(p);
     const int first =
-        mesh.addGroup({.obstacle = true, .still = obstacle.keyframes.keys.empty()}, surface.positions, 0);
+        mesh.addGroup({.obstacle = true, .still = obstacle.keyframes.keys.empty() && !obstacle.deformation},
+                      surface.positions, 0);
     for (const auto& [a, b, c] : surface.triangles)
       mesh.primitives.push_back({3, {first + a, first + b, first + c}});
     if (obstacle.shape == Shape::Plane) mesh.planes.push_back({first, first + 1, first + 2});
@@ -109,17 +120,35 @@ std::vector<Pose> obstaclePosesAt(const Model& model, double time) {
   return poses;
 }
 
-Vectors obstaclesAt(const Model& model, const CollisionMesh& mesh, const std::vector<Pose>& reached) {
-  std::vector<Transform> poses;
-  for (size_t i = 0; i < reached.size(); ++i)
-    poses.push_back(model.obstacles[i].keyframes.transform(reached[i]));
+std::vector<DeformedShape> deformedShapesAt(const Model& model, double time) {
+  std::vector<DeformedShape> shapes;
+  for (const Obstacle& obstacle : model.obstacles) {
+    DeformedShape& shape = shapes.emplace_back();
+    if (obstacle.deformation) shape.colliding = shape.eased = worldShapeAt(obstacle, time);
+  }
+  return shapes;
+}
+
+Vectors obstaclesAt(const Model& model, const CollisionMesh& mesh, const State& reached) {
   Vectors places;
-  for (size_t i = model.positions.size(); i < mesh.rest.size(); ++i) {
-    const int group = mesh.groupOfVertex[i];
-    places.push_back(mesh.groups[group].still ? mesh.rest[i]
-                                              : poses[group - model.bodies.size()].apply(mesh.rest[i]));
+  size_t i = model.positions.size();
+  for (size_t k = 0; k < model.obstacles.size(); ++k) {
+    const Obstacle& obstacle = model.obstacles[k];
+    const Transform pose = obstacle.keyframes.transform(reached.obstaclePoses[k]);
+    const auto group = static_cast<int>(model.bodies.size() + k);
+    for (const size_t first = i; i < mesh.rest.size() && mesh.groupOfVertex[i] == group; ++i) {
+      places.push_back(obstacle.deformation       ? reached.deformed[k].colliding[i - first]
+                       : mesh.groups[group].still ? mesh.rest[i]
+                                                  : pose.apply(mesh.rest[i]));
+    }
   }
   return places;
+}
+
+Vectors obstaclesAt(const Model& model, const CollisionMesh& mesh, double time) {
+  return obstaclesAt(
+      model, mesh,
+      State{.obstaclePoses = obstaclePosesAt(model, time), .deformed = deformedShapesAt(model, time)});
 }
 
 std::vector<Element> drivePins(const Model& model, double end, double dt, const Vectors& x, Vectors& v,
@@ -129,10 +158,11 @@ std::vector<Element> drivePins(const Model& model, double end, double dt, const 
     const Transform pose = pin.keyframes.transform(pin.keyframes.at(end));
     const Mat3 freedom = end - dt / 2 < pin.until ? freedomOf(pin, pose) : Mobility::kFree;
     const Mat3 fixed = Mobility::kFree - freedom;
+    const std::vector<Vec3d> bound = followedPlaces(pin, model, end);
     for (int k = 0; k < std::ssize(pin.particles); ++k) {
       const int i = pin.particles[k];
       const Vec3d& start = placeOf(pin, k, model);
-      const Vec3d target = pin.keyframes.keys.empty() ? start : pose.apply(start);
+      const Vec3d target = !bound.empty() ? bound[k] : pin.keyframes.keys.empty() ? start : pose.apply(start);
       if (mobility.isLinked(i)) {
         for (const Vec3d& row : fixed.rows) held.push_back({Along{{1}, row}, 1, {i}, dot(row, target)});
       } else {

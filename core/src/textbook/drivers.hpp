@@ -13,10 +13,14 @@ namespace pleat {
 /// becomes a polyhedron that encloses it. A soft body with a skin has no use for tetrahedra in it.
 CollisionMesh makeCollisionMesh(const Model& model, bool withTetrahedra = false);
 
-/// Where the mesh's obstacle vertices are at these poses, one for each obstacle.
-Vectors obstaclesAt(const Model& model, const CollisionMesh& mesh, const std::vector<Pose>& reached);
+/// Where the mesh's obstacle vertices are in a state, or are asked to be at a time.
+Vectors obstaclesAt(const Model& model, const CollisionMesh& mesh, const State& reached);
+Vectors obstaclesAt(const Model& model, const CollisionMesh& mesh, double time);
 
 std::vector<Pose> obstaclePosesAt(const Model& model, double time);
+
+/// For `State::deformed`. Nothing gives way but by waiting, so the colliding copy is the animation.
+std::vector<DeformedShape> deformedShapesAt(const Model& model, double time);
 
 /// Gives each pinned particle the velocity that takes it to its place at the time `end`, and frees those
 /// whose pins have let go. A rigid body's vertices cannot be held so; it returns the limits that hold those.

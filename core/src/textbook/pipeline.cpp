@@ -35,7 +35,9 @@ CollisionMesh meshFor(const Model& model, const PipelineMethods& methods) {
 
 bool hasKeyframes(const Model& model) {
   const auto moves = [](const auto& driver) { return !driver.keyframes.keys.empty(); };
-  return std::ranges::any_of(model.pins, moves) || std::ranges::any_of(model.obstacles, moves);
+  const auto deforms = [](const Obstacle& obstacle) { return obstacle.deformation.has_value(); };
+  return std::ranges::any_of(model.pins, moves) || std::ranges::any_of(model.obstacles, moves) ||
+         std::ranges::any_of(model.obstacles, deforms);
 }
 
 class Pipeline final : public Solver {
@@ -68,7 +70,7 @@ class Pipeline final : public Solver {
                         build<NarrowPhaseRole>(*methods.narrowPhase, scene));
     }
     // Obstacle vertices follow the particles in every array, as particles without mass.
-    std::ranges::copy(obstaclesAt(model_, mesh_, obstaclePosesAt(scene, 0)), std::back_inserter(x_));
+    std::ranges::copy(obstaclesAt(model_, mesh_, 0.0), std::back_inserter(x_));
     v_.resize(x_.size());
     mechanics_.forces.weights.resize(x_.size());
     mechanics_.forces.drag.resize(x_.size());
@@ -80,8 +82,10 @@ class Pipeline final : public Solver {
                        .stages = {{{"integrate"}, {"limit lengths"}, {"collide"}}}};
     // A program may have changed these since the last frame.
     for (size_t i = 0; i < scene_.pins.size(); ++i) model_.pins[i].keyframes = scene_.pins[i].keyframes;
-    for (size_t i = 0; i < scene_.obstacles.size(); ++i)
+    for (size_t i = 0; i < scene_.obstacles.size(); ++i) {
       model_.obstacles[i].keyframes = scene_.obstacles[i].keyframes;
+      model_.obstacles[i].deformation = scene_.obstacles[i].deformation;
+    }
     const Conditions conditions = conditionsAt(scene_, state_.frame);
     for (size_t g = 0; g < mesh_.groups.size(); ++g) {
       const std::optional<double> own =
@@ -162,8 +166,7 @@ class Pipeline final : public Solver {
     std::ranges::copy(state.positions, x_.begin());
     std::ranges::copy(state.velocities, v_.begin());
     writeFrames(model_, state.rigids, x_, v_);
-    std::ranges::copy(obstaclesAt(model_, mesh_, state.obstaclePoses),
-                      x_.begin() + std::ssize(model_.positions));
+    std::ranges::copy(obstaclesAt(model_, mesh_, state), x_.begin() + std::ssize(model_.positions));
     mechanics_.limits.resume(x_, state.frame / model_.fps);
     // With an untangler, the next step must begin as the first did, by finding out what is tangled.
     if (before.previousChange_.empty() || untangler_) return;
@@ -223,7 +226,7 @@ class Pipeline final : public Solver {
     Vectors v = v_;
     std::vector<Element> held = drivePins(model_, driven, dt_, x_, v, mechanics_.mobility);
     size_t vertex = model_.positions.size();
-    for (const Vec3d& place : obstaclesAt(model_, mesh_, obstaclePosesAt(model_, driven))) {
+    for (const Vec3d& place : obstaclesAt(model_, mesh_, driven)) {
       v[vertex] = (place - x_[vertex]) / dt_;
       ++vertex;
     }
@@ -279,7 +282,7 @@ class Pipeline final : public Solver {
     state_.positions.assign(x_.begin(), x_.begin() + particles);
     state_.velocities.assign(v_.begin(), v_.begin() + particles);
     state_.obstaclePoses = obstaclePosesAt(model_, driven_);
-    state_.deformed.resize(model_.obstacles.size());
+    state_.deformed = deformedShapesAt(model_, driven_);
     state_.pinPoses.clear();
     for (const Pin& pin : model_.pins) state_.pinPoses.push_back(pin.keyframes.at(driven_));
     state_.rigids.resize(scene_.bodies.size());

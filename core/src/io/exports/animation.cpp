@@ -55,6 +55,15 @@ Animation::Animation(const Model& model, std::span<const UvMap> uvMaps, const St
   for (size_t i = 0; i < model.bodies.size(); ++i) addBody(model.bodies[i], uvMaps[i], start, sceneSize);
   for (const Obstacle& obstacle : model.obstacles) {
     Node& node = nodes_.emplace_back();
+    if (obstacle.deformation) {
+      const Mesh shape{start.deformed[nodes_.size() - 1 - model.bodies.size()].eased,
+                       obstacle.mesh.triangles};
+      node.drawing = drawSurface(shape, {}, {}, Creases::Smooth);
+      node.start = node.drawing->shade(shape.positions);
+      node.primitive = primitiveOf(*node.drawing, node.start, accessors_);
+      bytesPerFrame_ += kBytesPerTarget + kBytesPerVertex * static_cast<double>(node.start.positions.size());
+      continue;
+    }
     // How large a plane must be is known only when the file is saved.
     if (obstacle.shape != Shape::Plane) node.primitive = primitiveOf(meshOf(obstacle, bounds_), accessors_);
     bytesPerFrame_ += kBytesPerPose;
@@ -100,6 +109,9 @@ std::optional<std::string> Animation::whyTooLong(int frames) const {
 void Animation::add(const State& state) {
   for (size_t i = 0; i < model_.bodies.size(); ++i) {
     if (nodes_[i].drawing) addTarget(nodes_[i], verticesOf(model_.bodies[i], state));
+  }
+  for (size_t i = 0; i < model_.obstacles.size(); ++i) {
+    if (Node& node = nodes_[model_.bodies.size() + i]; node.drawing) addTarget(node, state.deformed[i].eased);
   }
   addBounds(state);
   addPoses(state);

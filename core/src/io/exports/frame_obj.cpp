@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/text.hpp"
+#include "model/deformation.hpp"
 
 namespace pleat {
 namespace {
@@ -62,6 +63,29 @@ std::string frameAsObj(const Model& model, std::span<const UvMap> uvMaps, std::s
     }
     verticesBefore += vertexCount;
     uvsBefore += map.uvs.size();
+  }
+  return text;
+}
+
+std::string obstaclesAsObj(const Model& model, double time) {
+  std::string text;
+  size_t verticesBefore = 0;
+  for (const Body& body : model.bodies) verticesBefore += body.particleOfVertex.size();
+  for (const Obstacle& obstacle : model.obstacles) {
+    if (obstacle.shape != Shape::Mesh) continue;
+    text += "o " + onOneLine(obstacle.name) + '\n';
+    const std::vector<Vec3d> shape = worldShapeAt(obstacle, time);
+    std::vector<size_t> numbers(shape.size());  // In the file, of the first vertex that is welded into each.
+    for (const int vertex : obstacle.vertexOfInput) {
+      addNumbers(text, "v", std::array{shape[vertex].x, shape[vertex].y, shape[vertex].z});
+      ++verticesBefore;
+      if (numbers[vertex] == 0) numbers[vertex] = verticesBefore;
+    }
+    for (const Triangle& face : obstacle.mesh.triangles) {
+      text += 'f';
+      for (const int corner : face) text += ' ' + std::to_string(numbers[corner]);
+      text += '\n';
+    }
   }
   return text;
 }

@@ -1,4 +1,4 @@
-// glTF 2.0 and GLB: the triangles of the default scene, each where its node puts it.
+// glTF 2.0 and GLB: the triangles of the default scene, each where its node or its skin puts it.
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -6,6 +6,7 @@
 
 #include "io/formats/gltf_data.hpp"
 #include "io/formats/gltf_nodes.hpp"
+#include "io/formats/gltf_rig.hpp"
 #include "io/json_text.hpp"
 #include "io/text.hpp"
 
@@ -29,10 +30,24 @@ std::string_view takeChunk(std::string_view file, size_t& at) {
   return file.substr(at - size, size);
 }
 
+/// Absent if the file has no such clip.
+Field findClip(const Field& root, const ClipChoice& choice) {
+  if (std::holds_alternative<std::monostate>(choice)) return {nullptr, ""};
+  const std::vector<std::string> names = readClipNames(root);
+  const auto* name = std::get_if<std::string>(&choice);
+  const std::ptrdiff_t number =
+      name ? std::ranges::find(names, *name) - names.begin() : std::get<int>(choice);
+  return number < std::ssize(names) ? root["animations"].item(number) : Field(nullptr, "");
+}
+
 class GltfReader {
  public:
-  GltfReader(const Field& root, std::string_view chunk, const ReadFile& readBeside)
-      : root_(root), nodes_(root["nodes"]), data_(root, chunk, readBeside) {}
+  GltfReader(const Field& root, std::string_view chunk, const ReadFile& readBeside, const Field& clip)
+      : root_(root),
+        nodes_(root["nodes"]),
+        clip_(clip),
+        data_(root, chunk, readBeside),
+        rig_(root, clip, data_) {}
 
   MeshFile read() {
     checkSupport();
@@ -40,6 +55,7 @@ class GltfReader {
     // A node costs a few bytes and can repeat a large mesh, so all is counted before any is read.
     for (const int node : shown_) planNode(node);
     for (Piece& piece : pieces_) addPiece(piece);
+    poseVertices();
     if (skipped_ > 0) {
       file_.notes.push_back("left out " + counted(skipped_, "primitive", "primitives") +
                             " without triangles");
@@ -50,19 +66,15 @@ class GltfReader {
   }
 
  private:
-  struct Morph {
-    Field offsets;
-    double weight;
-  };
-
   /// One primitive, as one node shows it.
   struct Piece {
     Field primitive;
-    Transform transform;
+    int node;
+    Transform instance;
     int mode;
     int firstVertex;
     bool bringsVertices;  // Or shares them with an earlier primitive of its node.
-    std::vector<Morph> morphs;
+    std::vector<GltfMorph> morphs;
     size_t firstTriangle = 0;
   };
 
@@ -112,53 +124,42 @@ class GltfReader {
   void placeNodes() {
     struct Waiting {
       int number;
-      Transform parent;
+      int parent;
       bool inHidden;
     };
     std::vector<Waiting> waiting;
-    for (const int root : rootNodes()) waiting.push_back({root, {}, false});
+    for (const int root : rootNodes()) waiting.push_back({root, -1, false});
     std::ranges::reverse(waiting);
     while (!waiting.empty()) {
       const auto [number, parent, inHidden] = waiting.back();
       waiting.pop_back();
       const Field node = nodes_.item(number);
-      const Transform world = parent * readLocalTransform(node);
-      if (!worlds_.emplace(number, world).second) node.fail("is in the scene twice, or is its own ancestor");
+      if (!rig_.addNode(number, parent)) node.fail("is in the scene twice, or is its own ancestor");
       const bool hidden = inHidden || isHidden(node);
       if (node["mesh"] && hidden) ++hidden_;
       if (node["mesh"] && !hidden) shown_.push_back(number);
       const std::vector<Field> children = node["children"].items();
-      for (size_t i = children.size(); i-- > 0;) waiting.push_back({nodeNumber(children[i]), world, hidden});
+      for (size_t i = children.size(); i-- > 0;) waiting.push_back({nodeNumber(children[i]), number, hidden});
     }
-  }
-
-  /// A skinned mesh ignores its node. In the pose in which it was bound, every joint moves it alike.
-  Transform bindPose(const Field& skin) {
-    const auto joint = worlds_.find(nodeNumber(skin["joints"].item(0)));
-    const Field inverses = skin["inverseBindMatrices"];
-    if (joint == worlds_.end()) return {};
-    if (!inverses || data_.count(inverses) == 0) return joint->second;
-    if (data_.count(inverses) > limits::kJoints) {
-      inverses.fail("has more joints than the limit of " + std::to_string(limits::kJoints));
-    }
-    return joint->second * fromMatrix(data_.read(inverses, "MAT4", 16));
   }
 
   void planNode(int number) {
     const Field node = nodes_.item(number);
-    const Transform transform =
-        node["skin"] ? bindPose(referredTo(root_["skins"], node["skin"])) : worlds_[number];
     const Field mesh = referredTo(root_["meshes"], node["mesh"]);
     if (mesh["primitives"].size() == 0) return;
-    const auto weights = readMorphWeights(node, mesh);
-    for (const Transform& instance : readInstances(node, data_))
-      planInstance(node, mesh, transform * instance, weights);
+    auto weights = readMorphWeights(node, mesh);
+    if (rig_.firstWeightOf(number)) {
+      weights.clear();
+      for (size_t target = 0; target < countMorphTargets(mesh); ++target) weights.emplace_back(target, 0);
+    }
+    for (const Transform& instance : node["skin"] ? std::vector<Transform>(1) : readInstances(node, data_))
+      planInstance(number, mesh, instance, weights);
   }
 
-  std::vector<Morph> planMorphs(const Field& primitive, int vertices,
-                                std::span<const std::pair<size_t, double>> weights) {
+  std::vector<GltfMorph> planMorphs(const Field& primitive, int vertices, std::optional<int> firstWeight,
+                                    std::span<const std::pair<size_t, double>> weights) {
     constexpr int kMinCost = 64;  // Of finding a target, in vertices.
-    std::vector<Morph> morphs;
+    std::vector<GltfMorph> morphs;
     const Field targets = primitive["targets"];
     for (const auto& [target, weight] : weights) {
       morphed_ += std::max(vertices, kMinCost);
@@ -168,12 +169,14 @@ class GltfReader {
       const Field offsets = targets.item(target)["POSITION"];
       if (data_.count(offsets) != vertices) offsets.fail("must have the count of the primitive's POSITION");
       morphs.push_back({offsets, weight});
+      if (firstWeight) morphs.back().value = *firstWeight + static_cast<int>(target);
     }
     return morphs;
   }
 
-  void planInstance(const Field& node, const Field& mesh, const Transform& transform,
+  void planInstance(int number, const Field& mesh, const Transform& instance,
                     std::span<const std::pair<size_t, double>> weights) {
+    const Field node = nodes_.item(number);
     std::map<std::string, int> firstVertexOfAccessors;
     for (const Field& primitive : mesh["primitives"].items()) {
       if (skipped_ + pieces_.size() == limits::kPrimitives) {
@@ -188,30 +191,31 @@ class GltfReader {
       const int vertices = data_.count(positions);
       const int corners = primitive["indices"] ? data_.count(primitive["indices"]) : vertices;
       if (mode == kTriangles && corners % 3 != 0) primitive.fail("its corners are not a multiple of three");
-      std::vector<Morph> morphs = planMorphs(primitive, vertices, weights);
+      std::vector<GltfMorph> morphs = planMorphs(primitive, vertices, rig_.firstWeightOf(number), weights);
       std::string accessors = exactDigits(positions.number(kAnyNumber));
-      for (const Morph& morph : morphs) accessors += ' ' + exactDigits(morph.offsets.number(kAnyNumber));
+      for (const GltfMorph& morph : morphs) accessors += ' ' + exactDigits(morph.offsets.number(kAnyNumber));
+      for (const char* name : {"JOINTS_0", "WEIGHTS_0"})
+        accessors += ',' + exactDigits(primitive["attributes"][name].numberOr(-1, kAnyNumber));
       const auto [first, isNew] = firstVertexOfAccessors.emplace(accessors, static_cast<int>(vertexCount_));
       if (isNew) vertexCount_ += vertices;
       triangleCount_ += mode == kTriangles ? corners / 3 : std::max(corners - 2, 0);
       if (const auto cause = whyTooMany(vertexCount_, triangleCount_)) node.fail(*cause);
-      pieces_.push_back({primitive, transform, mode, first->second, isNew, std::move(morphs)});
+      pieces_.push_back({primitive, number, instance, mode, first->second, isNew, std::move(morphs)});
     }
   }
 
-  void addVertices(const Field& positions, const Piece& piece) {
-    std::vector<double> xyz = data_.read(positions, "VEC3", 3);
-    for (const Morph& morph : piece.morphs) {
-      const std::vector<double> offsets = data_.read(morph.offsets, "VEC3", 3);
-      for (size_t i = 0; i < xyz.size(); ++i) xyz[i] += morph.weight * offsets[i];
-    }
-    for (size_t i = 0; i < xyz.size(); i += 3) {
-      const Vec3d p = piece.transform.apply({xyz[i], xyz[i + 1], xyz[i + 2]});
-      for (int axis = 0; axis < 3; ++axis) {
-        if (const auto cause = whyNoCoordinate(p[axis]))
+  /// As a viewer shows them when no clip plays.
+  void poseVertices() {
+    Rig rig = rig_.finish();
+    file_.positions = posedVertices(rig, 0, 0);
+    if (clip_) file_.rig = std::move(rig);
+    for (const Piece& piece : pieces_) {
+      const Field positions = piece.primitive["attributes"]["POSITION"];
+      const int count = piece.bringsVertices ? data_.count(positions) : 0;
+      for (int i = 0; i < 3 * count; ++i) {
+        if (const auto cause = whyNoCoordinate(file_.positions[piece.firstVertex + i / 3][i % 3]))
           positions.fail("vertex " + std::to_string(i / 3) + ": " + *cause);
       }
-      file_.positions.push_back(p);
     }
   }
 
@@ -232,11 +236,10 @@ class GltfReader {
   void addPiece(Piece& piece) {
     piece.firstTriangle = file_.triangles.size();
     const Field positions = piece.primitive["attributes"]["POSITION"];
-    if (piece.bringsVertices) addVertices(positions, piece);
+    if (piece.bringsVertices) rig_.addVertices(piece.primitive, piece.node, piece.instance, piece.morphs);
     const std::vector<int> c =
         readCorners(piece.primitive["indices"], data_.count(positions), piece.firstVertex);
-    const auto& [x, y, z] = piece.transform.axes;
-    const bool mirrored = dot(cross(x, y), z) < 0;
+    const bool mirrored = rig_.isMirrored(piece.node, piece.instance);
     for (size_t i = 0; i + 2 < c.size(); i += piece.mode == kTriangles ? 3 : 1) {
       Triangle triangle{c[piece.mode == kFan ? 0 : i], c[i + 1], c[i + 2]};
       if (mirrored != (piece.mode == kStrip && i % 2 == 1)) std::swap(triangle[1], triangle[2]);
@@ -283,8 +286,9 @@ class GltfReader {
 
   Field root_;
   Field nodes_;
+  Field clip_;
   GltfData data_;
-  std::map<int, Transform> worlds_;
+  GltfRig rig_;
   std::vector<int> shown_;
   std::vector<Piece> pieces_;
   double vertexCount_ = 0;
@@ -298,7 +302,7 @@ class GltfReader {
 
 }  // namespace
 
-MeshFile readGltf(std::string_view bytes, const ReadFile& readBeside) {
+MeshFile readGltf(std::string_view bytes, const ReadFile& readBeside, const ClipChoice& clip) {
   std::string_view text = bytes;
   std::string_view chunk;
   if (bytes.starts_with("glTF")) {
@@ -310,8 +314,11 @@ MeshFile readGltf(std::string_view bytes, const ReadFile& readBeside) {
     text = text.substr(0, text.find_last_not_of('\0') + 1);  // Some programs pad it wrongly.
     if (at + 8 <= bytes.size()) chunk = takeChunk(bytes, at);
   }
-  const nlohmann::json root = parseJson(text);
-  return GltfReader({&root, ""}, chunk, readBeside).read();
+  const nlohmann::json document = parseJson(text);
+  const Field root(&document, "");
+  MeshFile file = GltfReader(root, chunk, readBeside, findClip(root, clip)).read();
+  if (!std::holds_alternative<std::monostate>(clip)) file.clipNames = readClipNames(root);
+  return file;
 }
 
 }  // namespace pleat

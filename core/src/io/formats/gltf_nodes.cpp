@@ -1,5 +1,7 @@
 #include "io/formats/gltf_nodes.hpp"
 
+#include <algorithm>
+
 #include "geometry/quaternion.hpp"
 
 namespace pleat {
@@ -32,6 +34,18 @@ Transform readLocalTransform(const Field& node) {
   for (int axis = 0; axis < 3; ++axis) transform.axes[axis] = transform.axes[axis] * scale[axis];
   if (node["translation"]) transform.translation = node["translation"].vector(kAnyNumber);
   return transform;
+}
+
+std::vector<double> readTranslationRotationScale(const Field& node) {
+  std::vector<double> numbers{0, 0, 0, 0, 0, 0, 1, 1, 1, 1};
+  if (node["translation"]) std::ranges::copy(readNumbers(node["translation"], 3), numbers.begin());
+  if (node["rotation"]) std::ranges::copy(readNumbers(node["rotation"], 4), numbers.begin() + 3);
+  if (node["scale"]) std::ranges::copy(readNumbers(node["scale"], 3), numbers.begin() + 7);
+  return numbers;
+}
+
+size_t countMorphTargets(const Field& mesh) {
+  return mesh["primitives"].size() == 0 ? 0 : mesh["primitives"].item(0)["targets"].size();
 }
 
 bool isHidden(const Field& node) {

@@ -16,11 +16,17 @@ Transform fromMatrix(std::span<const double> m);
 
 Transform readLocalTransform(const Field& node);
 
+/// Three numbers, a quaternion, and three more.
+std::vector<double> readTranslationRotationScale(const Field& node);
+
 /// By KHR_node_visibility, which hides its descendants too.
 bool isHidden(const Field& node);
 
 /// The copies that EXT_mesh_gpu_instancing makes, in the node's space. Without it there is one.
 std::vector<Transform> readInstances(const Field& node, GltfData& data);
+
+/// Those of its first primitive; glTF asks that all have as many.
+size_t countMorphTargets(const Field& mesh);
 
 /// The morph targets that are in effect before any animation: their numbers and their weights.
 std::vector<std::pair<size_t, double>> readMorphWeights(const Field& node, const Field& mesh);

@@ -17,7 +17,8 @@ std::string extensionOf(const std::string& path) {
   return lowerCase(path.substr(std::min(path.rfind('.'), path.size())));
 }
 
-MeshFile readAs(const std::string& extension, std::string_view bytes, const ReadFile& readBeside) {
+MeshFile readAs(const std::string& extension, std::string_view bytes, const ReadFile& readBeside,
+                const ClipChoice& clip) {
   if (std::ranges::count(kOtherFormats, extension) > 0) {
     throw Fault(extension + " files are not supported; export it as OBJ, STL, PLY or glTF");
   }
@@ -25,25 +26,27 @@ MeshFile readAs(const std::string& extension, std::string_view bytes, const Read
   if (extension == ".stl") return readStl(bytes);
   if (extension == ".ply") return readPly(bytes);
   if (extension == ".msh") return readGmsh(bytes);
-  if (extension == ".gltf" || extension == ".glb") return readGltf(bytes, readBeside);
+  if (extension == ".gltf" || extension == ".glb") return readGltf(bytes, readBeside, clip);
   return readObj(bytes);
 }
 
 }  // namespace
 
-Result<MeshFile> readMeshFile(std::string_view bytes, const std::string& path, const ReadFile& readFile) {
-  Result<MeshFile> file = readMeshOrLines(bytes, path, readFile);
+Result<MeshFile> readMeshFile(std::string_view bytes, const std::string& path, const ReadFile& readFile,
+                              const ClipChoice& clip) {
+  Result<MeshFile> file = readMeshOrLines(bytes, path, readFile, clip);
   if (file && file->triangles.empty()) return Error{path + ": the file has no faces, only lines"};
   return file;
 }
 
-Result<MeshFile> readMeshOrLines(std::string_view bytes, const std::string& path, const ReadFile& readFile) {
+Result<MeshFile> readMeshOrLines(std::string_view bytes, const std::string& path, const ReadFile& readFile,
+                                 const ClipChoice& clip) {
   const auto readBeside = [&](const std::string& name) -> Result<std::string> {
     if (!readFile) return Error{"cannot read " + quote(name) + ": no files come with this one"};
     return readFile(path.substr(0, path.find_last_of("/\\") + 1) + name);
   };
   try {
-    MeshFile file = readAs(extensionOf(path), bytes, readBeside);
+    MeshFile file = readAs(extensionOf(path), bytes, readBeside, clip);
     if (file.triangles.empty() && file.lines.empty()) {
       std::string message = path + ": the file has no faces";
       for (const std::string& note : file.notes) message += "; " + note;

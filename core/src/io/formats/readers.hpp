@@ -13,7 +13,7 @@ MeshFile readObj(std::string_view bytes);
 MeshFile readStl(std::string_view bytes);
 MeshFile readPly(std::string_view bytes);
 MeshFile readGmsh(std::string_view bytes);
-MeshFile readGltf(std::string_view bytes, const ReadFile& readBeside);
+MeshFile readGltf(std::string_view bytes, const ReadFile& readBeside, const ClipChoice& clip);
 
 /// Why a mesh cannot have this many, if it cannot.
 std::optional<std::string> whyTooMany(double vertices, double triangles);

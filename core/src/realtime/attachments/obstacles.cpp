@@ -15,6 +15,8 @@ Obstacles::Obstacles(const Model& model, const Particles& particles, std::span<c
     : model_(model), particles_(particles) {
   for (const Obstacle& obstacle : model.obstacles) {
     if (obstacle.shape == Shape::Plane) planes_.push_back(countOf(items_));
+    if (obstacle.deformation)
+      copies_.try_emplace(countOf(items_), particles, particles.obstacle(countOf(items_)));
     Item& item = items_.emplace_back(Item{{obstacle.keyframes, poses[items_.size()], time}});
     item.atStart = item.placed = item.drive.transform(item.drive.from());
   }
@@ -26,7 +28,9 @@ void Obstacles::followOrigin(Point shift, Points& x) {
     const Obstacle& obstacle = model_.obstacles[k];
     const Vec3d origin = obstacle.placement.applyInverse(item.atStart.applyInverse(particles_.origin));
     item.anchor = obstacle.placement.apply(origin - obstacle.normal * dot(origin, obstacle.normal));
-    placeVertices(k, item.atStart, x);
+    const Part& part = particles_.obstacle(k);
+    for (int i = part.first; i < part.first + part.count && part.deforms; ++i) x[i] -= shift;
+    if (!part.deforms) placeVertices(k, item.atStart, x);
     for (Stop& stop : item.remembered) stop.point -= shift;
   }
   originHasMoved_ = true;
@@ -45,6 +49,11 @@ void Obstacles::plan(double time, double duration) {
     item.moving = item.drive.isMoving();
     item.everMoved |= item.moving;
     item.placed = item.atStart;
+  }
+  for (auto& [k, copy] : copies_) {
+    copy.plan(time, time + duration);
+    items_[k].moving = false;
+    items_[k].everMoved = true;
   }
 }
 
@@ -109,6 +118,7 @@ void Obstacles::placeVertices(int k, const Transform& transform, Points& x) cons
 }
 
 void Obstacles::place(double time, Points& x, Points& left, Work& work) {
+  for (auto& [k, copy] : copies_) copy.place(time, x, left, work);
   for (int k = 0; k < countOf(items_); ++k) {
     Item& item = items_[k];
     if (!item.moving) continue;
@@ -127,6 +137,7 @@ void Obstacles::place(double time, Points& x, Points& left, Work& work) {
 }
 
 void Obstacles::predict(Points& x) const {
+  for (const auto& [k, copy] : copies_) copy.predict(x);
   for (int k = 0; k < countOf(items_); ++k) {
     if (items_[k].moving) placeVertices(k, items_[k].drive.transform(items_[k].drive.to()), x);
   }
@@ -142,6 +153,7 @@ void Obstacles::setVelocities(const Points& start, Motion& end) const {
 }
 
 void Obstacles::holdBack(int k) {
+  if (particles_.obstacle(k).deforms) return;  // Its vertices are then behind, and catch up one by one.
   Item& item = items_[k];
   item.drive.divert(item.drive.from());
   item.placed = item.atStart;

@@ -1,11 +1,13 @@
 // Moves the obstacles. Each follows its keyframes exactly until it would crush cloth against another; then it
-// stops or slides along, and catches up once it is free.
+// stops or slides along, and catches up once it is free. One that deforms is moved by its CollidingCopy.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "realtime/attachments/colliding_copy.hpp"
 #include "realtime/attachments/drive.hpp"
 #include "realtime/support/particles.hpp"
 #include "realtime/support/work.hpp"
@@ -50,7 +52,12 @@ class Obstacles {
   /// The collision step has been accepted.
   void commit();
 
-  [[nodiscard]] bool isMoving(int k) const { return items_[k].moving; }
+  /// Of the obstacles that deform, by number.
+  [[nodiscard]] std::map<int, CollidingCopy>& copies() { return copies_; }
+
+  /// A copy can give way at any time, so it always counts as moving.
+  [[nodiscard]] bool isMoving(int k) const { return items_[k].moving || particles_.obstacle(k).deforms; }
+  /// Of those that are rigid.
   [[nodiscard]] bool anyIsMoving() const;
   /// Whether boxes that were fitted to it may be out of date.
   [[nodiscard]] bool needsRefit(int k) const { return items_[k].everMoved || originHasMoved_; }
@@ -90,6 +97,7 @@ class Obstacles {
   const Model& model_;
   const Particles& particles_;
   std::vector<Item> items_;
+  std::map<int, CollidingCopy> copies_;
   std::vector<int> planes_;
   bool originHasMoved_ = false;  // Since the last collision step.
   double duration_ = 0;

@@ -43,7 +43,8 @@ Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses
                             {},
                             {},
                             pleat::placeOf(pin, k, model)});
-      setFree(i, false);
+      group.held.back().loose = group.slack(group.held.back()) > 0;
+      setFree(i, group.held.back().loose);
     }
   }
   indexHeld();
@@ -58,6 +59,21 @@ void Pins::indexHeld() {
 
 Vec3d Pins::placeOf(const Held& held, const Transform& transform) const {
   return transform.apply(held.start) - particles_.origin;
+}
+
+Vec3d Pins::Group::boundPlace(int k, double time) const {
+  return places[0][k] + (places[1][k] - places[0][k]) * ((time - times[0]) / (times[1] - times[0]));
+}
+
+void Pins::Group::followTo(double time) {
+  for (int k = 0; k < countOf(held) && !places[0].empty(); ++k) held[k].start = boundPlace(k, time);
+}
+
+void Pins::follow(int pin, std::array<std::vector<Vec3d>, 2> places, std::array<double, 2> times) {
+  Group& group = groups_[pin];
+  group.places = std::move(places);
+  group.times = times;
+  group.followTo(times[0]);
 }
 
 void Pins::setFree(int particle, bool free) {
@@ -90,7 +106,9 @@ void Pins::easeJump(Group& group, double time, double duration, const Motion& mo
 
 void Pins::plan(double time, double duration, const Motion& motion) {
   const Points& x = motion.x;
+  plannedEnd_ = time + duration;
   for (Group& group : groups_) {
+    group.followTo(time);
     const bool over = time >= group.pin->until;
     group.drive.plan(time, duration);
     easeJump(group, time, duration, motion);
@@ -100,7 +118,7 @@ void Pins::plan(double time, double duration, const Motion& motion) {
       if (over) {
         heldAt_[held.particle] = nullptr;
         setFree(held.particle, true);
-      } else if (held.loose &&
+      } else if (held.loose && group.slack(held) == 0 &&
                  length(toPoint(held.target) - x[held.particle]) < kInPlace * particles_.thickness) {
         held.loose = false;
         setFree(held.particle, false);
@@ -115,7 +133,8 @@ void Pins::commit() {
 }
 
 double Pins::probe(int pin, double distance, Motion& motion) const {
-  const auto& [own, drive, all] = groups_[pin];
+  const Drive& drive = groups_[pin].drive;
+  const std::vector<Held>& all = groups_[pin].held;
   const Transform from = drive.transform(drive.from());
   const Transform to = drive.transform(drive.to());
   double furthest = 0;
@@ -149,6 +168,7 @@ void Pins::loosen(int particle) {
 
 void Pins::place(double time, float seconds, Motion& motion) {
   for (Group& group : groups_) {
+    group.followTo(time);
     const Transform transform = group.drive.transformAt(time);
     for (Held& held : group.held) {
       const Vec3d target = placeOf(held, transform);
@@ -165,10 +185,20 @@ void Pins::pullLoose(float seconds, Motion& motion) const {
     for (const Held& held : group.held) {
       if (!held.loose) continue;
       const int i = held.particle;
-      const Point error = toPoint(held.target - motion.position(i));
+      Point error = toPoint(held.target - motion.position(i));
+      Point targetMove = held.targetMove;
+      // With slack it is drawn to the nearest point of its ball, and left to slide round that.
+      const auto slack = static_cast<float>(group.slack(held));
+      if (slack > 0) {
+        if (length(error) <= slack) continue;
+        const Point inwards = error * (1 / length(error));
+        const Point move = motion.v[i] * seconds;
+        error -= inwards * slack;
+        targetMove = move + inwards * std::clamp(dot3(targetMove - move, inwards), 0.0F, length(error));
+      }
       const float force =
           (length(error) < held.homeStretch ? kHomeStrength : 1) * kDriveAcceleration * held.pulledMass;
-      const SpringDrive drive{held.targetMove, force * seconds * seconds * particles_.inverseMass[i]};
+      const SpringDrive drive{targetMove, force * seconds * seconds * particles_.inverseMass[i]};
       motion.nudge(i, drive.shift(error, motion.v[i] * seconds, seconds), 1 / seconds);
     }
   }
@@ -177,7 +207,9 @@ void Pins::pullLoose(float seconds, Motion& motion) const {
 void Pins::predict(Points& x) const {
   for (const Group& group : groups_) {
     const Transform transform = group.drive.transform(group.drive.to());
-    for (const Held& held : group.held) {
+    for (int k = 0; k < countOf(group.held); ++k) {
+      Held held = group.held[k];
+      if (!group.places[0].empty()) held.start = group.boundPlace(k, plannedEnd_);
       if (!held.loose) x[held.particle] = toPoint(placeOf(held, transform));
     }
   }
@@ -187,10 +219,13 @@ void Pins::warn(const Points& x, std::vector<std::string>& warnings) const {
   for (const Group& group : groups_) {
     const Transform transform = group.drive.transform(group.drive.from());
     const auto isAway = [&](const Held& held) {
-      return held.loose && length(toPoint(placeOf(held, transform)) - x[held.particle]) > 0;
+      return held.loose && group.slack(held) == 0 &&
+             length(toPoint(placeOf(held, transform)) - x[held.particle]) > 0;
     };
     if (std::ranges::any_of(group.held, isAway))
-      warnings.push_back("pin " + group.pin->name + " gave way: its keyframes would have forced a crossing");
+      warnings.push_back("pin " + group.pin->name + " gave way: " +
+                         (group.pin->follow.empty() ? "its keyframes" : "following " + group.pin->follow) +
+                         " would have forced a crossing");
     if (group.drive.isLagging() && !group.held.empty())
       warnings.push_back("pin " + group.pin->name +
                          " gave way: its keyframes pull harder than the body can bear");

@@ -18,6 +18,9 @@ class Pins {
   /// They are at `poses` at `time`.
   Pins(const Model& model, Particles& particles, std::span<const Pose> poses, double time);
 
+  /// Before a frame, for a pin that follows an obstacle: its particles' places at the frame's `times`.
+  void follow(int pin, std::array<std::vector<Vec3d>, 2> places, std::array<double, 2> times);
+
   /// Before a collision step: lets go of the pins whose time is up, locks the loose particles that are back
   /// in place, and plans each pin's move.
   void plan(double time, double duration, const Motion& motion);
@@ -73,6 +76,17 @@ class Pins {
     const Pin* pin = nullptr;
     Drive drive;
     std::vector<Held> held;
+    // Of a pin that follows an obstacle, in this frame:
+    std::array<std::vector<Vec3d>, 2> places;
+    std::array<double, 2> times{};
+
+    [[nodiscard]] Vec3d boundPlace(int k, double time) const;
+    /// Moves the start places of its particles along with the obstacle.
+    void followTo(double time);
+    /// m; the particle is free within this of its place.
+    [[nodiscard]] double slack(const Held& own) const {
+      return pin->bindings.empty() ? 0 : pin->bindings[&own - held.data()].maxDistance;
+    }
   };
 
   [[nodiscard]] Vec3d placeOf(const Held& held, const Transform& transform) const;
@@ -84,6 +98,7 @@ class Pins {
   std::vector<Group> groups_;
   std::vector<Held*> heldAt_;  // Per particle.
   bool changed_ = true;
+  double plannedEnd_ = 0;  // s, of the collision step.
 };
 
 }  // namespace pleat::realtime

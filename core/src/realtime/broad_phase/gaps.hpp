@@ -34,7 +34,8 @@ Gaps gapsOf(const Particles& particles, const Quad* quads) {
     const Point apart = particles.rest[a] - particles.rest[b];
     const float within = gap + (first.longestEdge + last.longestEdge);
     const bool neighbours = first.group == last.group && dot3(apart, apart) < within * within;
-    perLane[lane] = {gap, particles.core[a] + particles.core[b], last.friction * particles.grip[a],
+    perLane[lane] = {gap, particles.core[a] + particles.core[b],
+                     last.friction * particles.grip[a] * (last.deforms ? particles.grip[b] : 1),
                      neighbours ? 1.0F : 0.0F};
   }
   auto [gap, core, friction, neighbours] = transpose(perLane[0], perLane[1], perLane[2], perLane[3]);

@@ -104,7 +104,7 @@ void CcdPass::repairRounds(Attempt& attempt, float maxRepairDistance) {
     }
     pushApart(hits_, particles_, verdict_.rounds >= kRoundsWithTrueMasses, attempt.end, pushed_,
               attempt.work);
-    for (int i = 0; i < particles_.firstObstacle; ++i) {
+    for (int i = 0; i < countOf(pushed_); ++i) {
       if (std::exchange(pushed_[i], 0) == 0) continue;
       moved_[i] = leftSkin_[i] = 1;
       detector_.markParticle(i);
@@ -124,7 +124,8 @@ void CcdPass::loosenPins(float maxFreeWeight) {
   for (const Hit& hit : freshHits()) {
     float freeWeight = 0;
     for (int k = 0; k < 4; ++k) {
-      if (particles_.inverseMass[hit.particles[k]] > 0) freeWeight += std::abs(hit.weights[k]);
+      if (particles_.inverseMass[hit.particles[k]] > 0 || particles_.deforms(hit.particles[k]))
+        freeWeight += std::abs(hit.weights[k]);
     }
     if (freeWeight > maxFreeWeight) continue;
     for (const int i : hit.particles) pins_.loosen(i);

@@ -31,7 +31,9 @@ void FailSafe::stopHits(std::span<const Hit> hits, bool mayTear) {
   for (const Hit& hit : hits) {
     const int last = std::ranges::max(hit.particles);
     if (!particles_.isObstacle(last)) continue;
-    if (round_ < kRoundsBeforeParts && !std::ranges::all_of(hit.particles, cannotMove)) continue;
+    if (round_ < kRoundsBeforeParts &&
+        (particles_.deforms(last) || !std::ranges::all_of(hit.particles, cannotMove)))
+      continue;
     const Point outwards = particles_.isObstacle(hit.particles[0]) ? -hit.normal : hit.normal;
     obstacles_.noteStop(particles_.obstacleOf(last), start_.x[std::ranges::min(hit.particles)], outwards);
     stopPart(particles_.partOf[last]);
@@ -39,6 +41,7 @@ void FailSafe::stopHits(std::span<const Hit> hits, bool mayTear) {
   for (const Hit& hit : hits) {
     for (const int i : hit.particles) {
       if (!particles_.isObstacle(i)) stopAround(i, mayTear);
+      if (particles_.deforms(i)) stopParticle(i);
     }
   }
   ++round_;

@@ -40,6 +40,15 @@ Float4 inverseMasses(const Hit& hit, const Particles& particles) {
           particles.inverseMass[d]};
 }
 
+/// A deforming obstacle gives way as readily as the lightest particle in the hit.
+Float4 withDeforming(const Hit& hit, const Particles& particles, Float4 mobility) {
+  const float lightest = std::max({mobility[0], mobility[1], mobility[2], mobility[3]});
+  for (int k = 0; k < 4; ++k) {
+    if (particles.deforms(hit.particles[k])) mobility.set(k, lightest > 0 ? lightest : 1);
+  }
+  return mobility;
+}
+
 }  // namespace
 
 float distanceOf(const Hit& hit, const Points& x) {
@@ -70,7 +79,9 @@ void pushApart(std::span<const Hit> hits, const Particles& particles, bool equal
       if (shortfall < 0.2F * hit.step) continue;
       settled = false;
       const Float4 inverse = inverseMasses(hit, particles);
-      separate(hit, particles, shortfall, equalMasses ? select(inverse > 0.0F, 1.0F, 0.0F) : inverse, shift);
+      separate(hit, particles, shortfall,
+               withDeforming(hit, particles, equalMasses ? select(inverse > 0.0F, 1.0F, 0.0F) : inverse),
+               shift);
     }
   }
 }

@@ -14,7 +14,10 @@ namespace {
 constexpr int kNone = -1;
 constexpr int kBatchGrain = 16;     // Batches.
 constexpr float kLingering = 1.1F;  // Of the gap.
-constexpr float kRocking = 0.01F;   // rad
+/// Of the gap: how far a body sinks into a deforming obstacle before that gives way. It is less than the
+/// depth at which contacts are solved more often, which would not make room.
+constexpr float kYieldDepth = 0.15F;
+constexpr float kRocking = 0.01F;  // rad
 
 /// In gaps. Long edges rock far apart, with no vertex near to catch them when they land again.
 Float4 lingeringOfEdges(const Particles& particles, const std::array<Quad, 4>& pairs, Float4 gap) {
@@ -60,8 +63,9 @@ void Contacts<Kind>::collect(const Quad& q, const Point* strain) {
     if (std::is_gt(order)) break;
   }
   const std::vector<float>& inverse = particles_.inverseMass;
-  if (inverse[q[0]] + inverse[q[1]] + inverse[q[2]] + inverse[q[3]] == 0 || exempt_.contains({Kind, q}))
-    return;
+  const bool canMove = inverse[q[0]] + inverse[q[1]] + inverse[q[2]] + inverse[q[3]] > 0 ||
+                       particles_.deforms(q[0]) || particles_.deforms(q[3]);
+  if (!canMove || exempt_.contains({Kind, q})) return;
   (previous == kNone ? firstEntry_[std::min(q[0], q[1])] : entries_[previous].next) = countOf(entries_);
   entries_.push_back({&q, strain, next});
 }
@@ -223,6 +227,30 @@ void Contacts<Kind>::solve(Points& x, const Points& before, const ContactLaw& la
         if (stale > 0) linearisations += stale;
       });
   work += sweepCost() + linearisations * cost::kLinearisation;
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::yield(Points& x, Work& work) const {
+  for (const Batch& batch : batches_) {
+    if (batch.allMove) continue;
+    const Float4 least = min(dot(batch.anchor, batch.normal), batch.gap) - batch.softGap * kYieldDepth;
+    work += cost::kContactBatch / 2;
+    forEachBit((dot(batch.separation(x.data()), batch.normal) < least).bits(), [&](int lane) {
+      const Quad& q = batch.particles[lane];
+      const Point normal = inLane(batch.normal, lane);
+      float distance = 0;  // Anew, since the lanes before may share its vertices.
+      float mobility = 0;
+      for (int k = 0; k < 4; ++k) {
+        const float weight = batch.weights[lane][k];
+        distance += weight * dot3(x[q[k]] - x[q[0]], normal);
+        if (particles_.deforms(q[k])) mobility += weight * weight;
+      }
+      for (int k = 0; k < 4 && distance < least[lane]; ++k) {
+        if (particles_.deforms(q[k]))
+          x[q[k]] += normal * ((least[lane] - distance) * batch.weights[lane][k] / mobility);
+      }
+    });
+  }
 }
 
 template <PairKind Kind>

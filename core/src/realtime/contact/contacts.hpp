@@ -33,6 +33,10 @@ class Contacts {
   /// One sweep. `before` holds the positions after the last one.
   void solve(Points& x, const Points& before, const ContactLaw& law, Work& work);
 
+  /// After a sweep. Where it has left a body pressed into an obstacle that deforms, there is no room, and the
+  /// obstacle's vertices give way.
+  void yield(Points& x, Work& work) const;
+
   /// Replaces `kept` with the contacts that are closed. Raises each particle's `squeeze` to the largest share
   /// of a gap that one of its contacts has failed to hold, and returns the largest of all.
   float finish(const Points& x, std::vector<KeptContact>& kept, std::vector<float>& penetrationRatio) const;

@@ -89,6 +89,7 @@ Particles::Particles(const Model& model)
   for (Part& part : parts) measureEdges(part);
   for (int k = 0; k < bodyCount; ++k)
     parts[k].repairScale = parts[k].meanEdge * repairScaleOf(model.bodies[k]);
+  for (int k = bodyCount; k < countOf(parts); ++k) parts[k].repairScale = parts[k].meanEdge;
 
   // A metre apart, so that no contact among them ever closes.
   for (int k = 0; k < 4; ++k) {
@@ -195,11 +196,12 @@ void Particles::measureEdges(Part& part) const {
 
 void Particles::addObstacle(const Obstacle& obstacle, double friction, const Vec3d& bodies) {
   Mesh mesh = collisionMesh(obstacle, thickness);
-  if (obstacle.shape == Shape::Box || obstacle.shape == Shape::Mesh)
+  if (obstacle.shape == Shape::Box || (obstacle.shape == Shape::Mesh && !obstacle.deformation))
     mesh = gradedAround(std::move(mesh), obstacle.placement.applyInverse(bodies), kWidestFace * thickness);
   Part& part = parts.emplace_back(
       Part{countOf(rest), countOf(mesh.positions), mesh.triangles, false, static_cast<float>(friction)});
   part.group = countOf(parts) - 1;
+  part.deforms = obstacle.deformation.has_value();
   for (Triangle& element : part.elements) {
     for (int& i : element) i += part.first;
   }

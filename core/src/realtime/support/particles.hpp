@@ -25,6 +25,7 @@ struct Part {
   int rigid = -1;         // Its place in Motion::rigids, if it is rigid.
   bool isBall = false;    // A rigid body that collides as its first particle, with a core.
   bool hasPrisms = true;  // ContactSearch finds its contacts, and not PairSearch.
+  bool deforms = false;   // An obstacle whose vertices give way one by one; see CollidingCopy.
 };
 
 double massOf(const Model& model, const Body& body);
@@ -39,6 +40,9 @@ struct Particles {
   [[nodiscard]] int obstacleCount() const { return countOf(parts) - bodyCount; }
   [[nodiscard]] const Part& obstacle(int k) const { return parts[bodyCount + k]; }
   [[nodiscard]] bool isRigid(int i) const { return parts[partOf[i]].rigid >= 0; }
+  [[nodiscard]] bool deforms(int i) const {
+    return isObstacle(i) && i < spare[0] && parts[partOf[i]].deforms;
+  }
   [[nodiscard]] bool hasRigid(const Quad& pair) const {
     return rigidCount > 0 && (isRigid(pair[0]) || isRigid(pair[3]));
   }
@@ -62,7 +66,7 @@ struct Particles {
   std::vector<char> carried;       // By a rigid body or by tetrahedra, so it is placed and not integrated.
   std::vector<float> mass;         // If it is carried, what it resists a push with.
   std::vector<float> inverseMass;  // Zero while pinned.
-  std::vector<float> grip;         // Times friction: 1, or 0 for a pin that has given way and must slide.
+  std::vector<float> grip;         // Times friction: 1, or 0 for what has given way and must slide.
   std::vector<float> radius;       // Soft: contacts keep two surfaces the sum of their radii apart.
   std::vector<float> core;         // Hard: a sphere is a point with a core, and a capsule an edge with one.
 

@@ -25,6 +25,7 @@ constexpr Work kLinearisation = 60;        // Finding four contacts' closest poi
 constexpr Work kContactSetUp = 50;         // Recalling, colouring and remembering one contact.
 constexpr Work kPrimitiveGroup = 10;       // Keeping four particles out of a solid.
 constexpr Work kObstacleVertex = 4;        // Placing one.
+constexpr Work kPosedVertex = 30;          // Skinning one.
 constexpr Work kLeafFit = 120;             // Bounding four elements.
 constexpr Work kNodePair = 40;             // Sixteen box tests.
 constexpr Work kPrismTest = 12;            // One vertex against four prisms.

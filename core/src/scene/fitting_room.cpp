@@ -1,0 +1,47 @@
+#include "scene/fitting_room.hpp"
+
+#include <utility>
+
+#include "model/rest_shape.hpp"
+
+namespace pleat {
+
+Model emptyFittingRoom(const Model& scene) {
+  Model room{.gravity = {}, .thickness = scene.thickness};
+  for (const Obstacle& obstacle : scene.obstacles) {
+    Obstacle& still = room.obstacles.emplace_back(obstacle);
+    still.placement = obstacle.keyframes.transform(obstacle.keyframes.at(0)) * obstacle.placement;
+    still.keyframes = {};
+    still.deformation.reset();
+    still.friction.reset();
+  }
+  return room;
+}
+
+void addFittedCloth(const Mesh& mesh, std::vector<TriangleShape> restShapes, bool selfCollision,
+                    Model& room) {
+  const int first = static_cast<int>(room.positions.size());
+  Body& body = room.bodies.emplace_back(Body{.material = {.stretch = 300, .drag = 20},
+                                             .selfCollision = selfCollision,
+                                             .firstParticle = first,
+                                             .particleCount = static_cast<int>(mesh.positions.size()),
+                                             .restShapes = std::move(restShapes)});
+  room.positions.insert(room.positions.end(), mesh.positions.begin(), mesh.positions.end());
+  room.velocities.resize(room.positions.size());
+  room.masses.resize(room.positions.size());
+  room.radii.resize(room.positions.size(), room.thickness / 2);
+  for (const auto [a, b, c] : mesh.triangles) body.triangles.push_back({first + a, first + b, first + c});
+  for (int t = 0; t < std::ssize(body.triangles); ++t) {
+    for (const int corner : body.triangles[t])
+      room.masses[corner] += body.material.density * areaOf(restShapeOf(room, body, t)) / 3;
+  }
+}
+
+Mesh surfaceOfBody(const Body& body, const Model& model) {
+  const int first = body.firstParticle;
+  Mesh mesh{{model.positions.begin() + first, model.positions.begin() + first + body.particleCount}, {}};
+  for (const auto [a, b, c] : body.triangles) mesh.triangles.push_back({a - first, b - first, c - first});
+  return mesh;
+}
+
+}  // namespace pleat

@@ -1,0 +1,22 @@
+// Garments are sewn, and worked free of the figure, in small runs of the real-time solver before the first
+// frame. These have no gravity, and nothing in them moves by itself.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace pleat {
+
+/// A model with no body yet, and with the scene's obstacles held as they are at the start.
+Model emptyFittingRoom(const Model& scene);
+
+/// Adds cloth that is light, soft and heavily damped, so that it takes few steps and soon comes to rest.
+/// `restShapes` is as for a Body.
+void addFittedCloth(const Mesh& mesh, std::vector<TriangleShape> restShapes, bool selfCollision, Model& room);
+
+/// A body's triangles, with its particles numbered from 0.
+Mesh surfaceOfBody(const Body& body, const Model& model);
+
+}  // namespace pleat

@@ -1,0 +1,176 @@
+// The figure is dented until the cloth is clear of it, and then swells back to its shape. The real-time
+// solver carries the cloth out, so layers keep their order.
+#include "scene/working_free.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+
+#include "geometry/closest.hpp"
+#include "geometry/exact/box_tree.hpp"
+#include "geometry/exact/edge_triangle.hpp"
+#include "io/text.hpp"
+#include "model/crossings.hpp"
+#include "model/obstacle_bounds.hpp"
+#include "model/rest_shape.hpp"
+#include "realtime/solver.hpp"
+#include "scene/fitting_room.hpp"
+
+namespace pleat {
+namespace {
+
+constexpr double kDentStep = 1e-3;  // Of the figure's size: 2 mm of a person.
+constexpr int kMaxDentSteps = 25;   // Of one vertex. A deeper dent would come out at the far side of a limb.
+constexpr int kMaxRounds = 200;     // A dent spreads by a ring of faces in each.
+constexpr double kSwelling = 0.25;  // s
+constexpr int kFrames = 40;
+
+/// A mesh with a tree of its faces' boxes.
+struct Faces {
+  explicit Faces(Mesh given) : mesh(std::move(given)) {
+    std::vector<Vec3d> centres;
+    for (const Triangle& face : mesh.triangles) centres.push_back(mesh.positions[face[0]]);
+    tree = exact::BoxTree(centres);
+    refit();
+  }
+
+  void refit() {
+    tree.refit([&](int face) {
+      Bounds bounds;
+      for (const int corner : mesh.triangles[face]) bounds.add(mesh.positions[corner]);
+      return bounds;
+    });
+  }
+
+  [[nodiscard]] bool sideMeets(int face, const Faces& other, int otherFace) const {
+    const Triangle& own = mesh.triangles[face];
+    const auto [a, b, c] = other.mesh.triangles[otherFace];
+    const std::vector<Vec3d>& x = other.mesh.positions;
+    return std::ranges::any_of(std::array{0, 1, 2}, [&](int k) {
+      return exact::meet(mesh.positions[own[k]], mesh.positions[own[(k + 1) % 3]], x[a], x[b], x[c]) !=
+             exact::Meeting::Apart;
+    });
+  }
+
+  Mesh mesh;
+  exact::BoxTree tree;
+};
+
+std::vector<Vec3d> inwardNormals(const Mesh& mesh) {
+  std::vector<Vec3d> normals(mesh.positions.size());
+  for (const auto [a, b, c] : mesh.triangles) {
+    const std::vector<Vec3d>& x = mesh.positions;
+    for (const int corner : {a, b, c}) normals[corner] -= cross(x[b] - x[a], x[c] - x[a]);
+  }
+  std::ranges::transform(normals, normals.begin(), unitOrZero);
+  return normals;
+}
+
+/// The obstacle's vertices, in its own space, pushed in until no face meets the cloth. None if that is too
+/// deep.
+std::optional<std::vector<Vec3d>> dentedShape(const Obstacle& obstacle, Mesh cloth) {
+  for (Vec3d& p : cloth.positions) p = obstacle.placement.applyInverse(p);
+  const Faces garment(std::move(cloth));
+  Faces figure(obstacle.mesh);
+  const std::vector<Vec3d> inwards = inwardNormals(obstacle.mesh);
+  const double step = kDentStep * figure.tree.bounds().longestSide();
+  std::vector<int> depths(inwards.size());
+  for (int round = 0; round < kMaxRounds; ++round) {
+    std::vector<int> met;
+    figure.tree.forPairs(garment.tree, [&](int ours, int theirs) {
+      if (!figure.sideMeets(ours, garment, theirs) && !garment.sideMeets(theirs, figure, ours)) return;
+      // The corners that stand out through the cloth are those that would have to go inwards to reach it.
+      const auto [a, b, c] = garment.mesh.triangles[theirs];
+      const std::vector<Vec3d>& x = garment.mesh.positions;
+      const Vec3d normal = cross(x[b] - x[a], x[c] - x[a]);
+      const Triangle& corners = figure.mesh.triangles[ours];
+      const size_t before = met.size();
+      std::ranges::copy_if(corners, std::back_inserter(met), [&](int i) {
+        return dot(figure.mesh.positions[i] - x[a], normal) * dot(inwards[i], normal) <= 0;
+      });
+      if (met.size() == before) met.insert(met.end(), corners.begin(), corners.end());
+    });
+    if (met.empty()) return figure.mesh.positions;
+    std::ranges::sort(met);
+    met.erase(std::unique(met.begin(), met.end()), met.end());
+    for (const int vertex : met) {
+      if (++depths[vertex] > kMaxDentSteps) return std::nullopt;
+      figure.mesh.positions[vertex] += inwards[vertex] * step;
+    }
+    figure.refit();
+  }
+  return std::nullopt;
+}
+
+std::vector<TriangleShape> restShapesOf(const Body& body, const Model& model) {
+  std::vector<TriangleShape> shapes;
+  for (int t = 0; t < std::ssize(body.triangles); ++t) shapes.push_back(restShapeOf(model, body, t));
+  return shapes;
+}
+
+/// The cloth that may have to move: all whose box meets the obstacle's.
+std::vector<int> garmentsOn(const Obstacle& obstacle, const Model& model) {
+  const Bounds figure = startBoundsOf(obstacle);
+  std::vector<int> garments;
+  for (int k = 0; k < std::ssize(model.bodies); ++k) {
+    const Body& body = model.bodies[k];
+    Bounds bounds;
+    for (const Vec3d& p : std::span(model.positions).subspan(body.firstParticle, body.particleCount))
+      bounds.add(p);
+    if (body.kind == BodyKind::Cloth && bounds.overlaps(figure)) garments.push_back(k);
+  }
+  return garments;
+}
+
+void workFreeOf(int obstacle, Model& model, std::vector<std::string>& warnings) {
+  Model room = emptyFittingRoom(model);
+  const std::vector<int> garments = garmentsOn(room.obstacles[obstacle], model);
+  Mesh cloth;
+  for (const int k : garments) {
+    const Body& body = model.bodies[k];
+    addFittedCloth(surfaceOfBody(body, model), restShapesOf(body, model), body.selfCollision, room);
+    cloth.triangles.insert(cloth.triangles.end(), room.bodies.back().triangles.begin(),
+                           room.bodies.back().triangles.end());
+  }
+  cloth.positions = room.positions;
+  const Model asGiven = room;
+  Obstacle& figure = room.obstacles[obstacle];
+  const std::optional<std::vector<Vec3d>> dented = dentedShape(figure, std::move(cloth));
+  if (!dented || *dented == figure.mesh.positions) return;
+  figure.deformation = Deformation{.blend = kSwelling, .before = *dented, .given = figure.mesh.positions};
+  figure.mesh.positions = *dented;
+
+  const std::unique_ptr<Solver> solver = makeRealtimeSolver(room);
+  for (int frame = 0; frame < kFrames; ++frame) solver->step({});
+  const State after{.positions = solver->state().positions, .obstaclePoses = solver->state().obstaclePoses};
+  CrossingTest test(asGiven);
+  const int count = static_cast<int>(garments.size());
+  for (int k = 0; k < count; ++k) {
+    if (test.between(k, count + obstacle, after).crossing > 0) return;
+  }
+  for (int k = 0; k < count; ++k) {
+    Body& body = model.bodies[garments[k]];
+    body.restShapes = room.bodies[k].restShapes;
+    double furthest = 0;
+    for (int i = 0; i < body.particleCount; ++i) {
+      Vec3d& p = model.positions[body.firstParticle + i];
+      furthest = std::max(furthest, norm(after.positions[room.bodies[k].firstParticle + i] - p));
+      p = after.positions[room.bodies[k].firstParticle + i];
+    }
+    if (furthest < model.thickness / 2) continue;
+    warnings.push_back(body.name + ": moved by up to " + brief(std::ceil(furthest * 1000)) +
+                       " mm, to work it free of " + figure.name);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> workClothFree(Model& model) {
+  std::vector<std::string> warnings;
+  for (int k = 0; k < std::ssize(model.obstacles); ++k) {
+    if (model.obstacles[k].deformation) workFreeOf(k, model, warnings);
+  }
+  return warnings;
+}
+
+}  // namespace pleat

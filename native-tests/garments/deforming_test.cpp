@@ -1,0 +1,204 @@
+// Obstacles whose vertices a program gives, and the pins that follow them.
+#include <catch2/catch.hpp>
+
+#include "model/rest_shape.hpp"
+#include "runtime/runner.hpp"
+#include "support/scene_text.hpp"
+
+namespace pleat::test {
+namespace {
+
+/// Level, facing up, with `count` vertices along each side.
+Mesh plate(double size, int count, double height) {
+  const Model model = modelOf({sheet(size, size, count, count, height)}, {});
+  return {model.positions, model.bodies[0].triangles};
+}
+
+std::vector<double> flatPositions(const std::vector<Vec3d>& points) {
+  std::vector<double> xyz;
+  for (const auto [x, y, z] : points) xyz.insert(xyz.end(), {x, y, z});
+  return xyz;
+}
+
+Json deformingObstacle(const Mesh& mesh) {
+  std::vector<int> corners;
+  for (const Triangle& face : mesh.triangles) corners.insert(corners.end(), face.begin(), face.end());
+  return {{"type", "mesh"},
+          {"name", "figure"},
+          {"deforms", true},
+          {"mesh", {{"positions", flatPositions(mesh.positions)}, {"triangles", corners}}}};
+}
+
+/// A body and a deforming obstacle. Every frame must be free of crossings.
+class Puppet {
+ public:
+  Puppet(const Json& body, Mesh mesh, const std::vector<std::string>& overrides = {})
+      : mesh_(std::move(mesh)),
+        loaded_(Runner::load(
+            Json{{"version", 1}, {"bodies", {body}}, {"obstacles", {deformingObstacle(mesh_)}}}.dump(),
+            {.overrides = overrides})) {
+    if (!loaded_) FAIL(loaded_.error().message);
+  }
+
+  /// `move` takes a vertex's start place and the time.
+  void runUntil(double end, const std::function<Vec3d(Vec3d, double)>& move,
+                const std::function<void()>& after = {}) {
+    while (runner().state().frame < std::lround(end * 60)) {
+      std::vector<Vec3d> shape = mesh_.positions;
+      for (Vec3d& p : shape) p = move(p, (runner().state().frame + 1) / 60.0);
+      REQUIRE(!runner().apply(SetVertices{"figure", flatPositions(shape)}));
+      unresolved += runner().step().unresolved ? 1 : 0;
+      REQUIRE(runner().countCrossings() == 0);
+      if (after) after();
+    }
+  }
+
+  Runner& runner() { return *loaded_; }
+  const std::vector<Vec3d>& x() { return runner().state().positions; }
+  const DeformedShape& shape() { return runner().state().deformed[0]; }
+  double lagOf(int vertex) { return norm(shape().colliding[vertex] - shape().eased[vertex]); }
+
+  int unresolved = 0;
+
+ private:
+  Mesh mesh_;
+  Result<Runner> loaded_;
+};
+
+Json followingPin(const std::vector<int>& vertices, const Json& maxDistance = 0) {
+  return {{"pins", {{{"vertices", vertices}, {"follow", "figure"}, {"maxDistance", maxDistance}}}}};
+}
+
+TEST_CASE("friction carries cloth along with the skin, in both solvers") {
+  const std::string response = GENERATE("realtime", "bridson");
+  const double friction = GENERATE(0.0, 0.6);
+  CAPTURE(response, friction);
+  Puppet puppet(sheet(0.1, 0.1, 3, 3, 0.002), plate(1, 4, 0),
+                {setting("solver.response", response), setting("contact.friction", friction)});
+  // It gains 1 m/s each second, which takes a friction of 0.1.
+  puppet.runUntil(0.5, [](Vec3d p, double t) { return p + Vec3d{t * t / 2, 0, 0}; });
+  CHECK(puppet.x()[4].x == Approx(friction > 0 ? 0.125 : 0).margin(0.01));
+  CHECK(puppet.x()[4].y > 0);
+}
+
+TEST_CASE("a bulge that rises at 6 m/s throws cloth, and does not pass through it") {
+  Puppet puppet(sheet(0.3, 0.3, 11, 11, 0.01), plate(0.8, 9, 0));
+  puppet.runUntil(0.1, [](Vec3d p, double t) { return p + Vec3d{0, 6 * t * (1 - 3 * dot(p, p)), 0}; });
+  CHECK(puppet.x()[60].y > 0.59);
+  CHECK(puppet.unresolved == 0);
+}
+
+/// Two plates of 49 vertices, 5 cm apart. The middle of the upper one dips 3 cm through the lower, and
+/// returns.
+Mesh jaws() {
+  Mesh mesh = plate(0.6, 7, 0);
+  const Mesh upper = plate(0.6, 7, 0.05);
+  mesh.positions.insert(mesh.positions.end(), upper.positions.begin(), upper.positions.end());
+  for (const auto [a, b, c] : upper.triangles) mesh.triangles.push_back({49 + a, 49 + c, 49 + b});
+  return mesh;
+}
+
+Vec3d bite(Vec3d p, double t) {
+  const double depth = 0.08 * std::clamp(std::min(t, 0.7 - t) / 0.2, 0.0, 1.0);
+  return p.y > 0 && p.x * p.x + p.z * p.z < 0.03 ? p - Vec3d{0, depth, 0} : p;
+}
+
+TEST_CASE(
+    "a figure that passes through itself gives way only there, and lets the cloth out on its own side") {
+  Puppet puppet(sheet(0.4, 0.4, 13, 13, 0.002), jaws());
+  puppet.runUntil(0.4, bite);
+  CHECK(puppet.lagOf(24) + puppet.lagOf(49 + 24) == Approx(0.034).margin(0.003));  // With the thickness.
+  CHECK(puppet.lagOf(0) + puppet.lagOf(49) < 1e-6);
+  CHECK_THAT(puppet.runner().warnings(),
+             Catch::VectorContains(std::string("obstacle figure gave way where it left no room")));
+  puppet.runUntil(1.3, bite);
+  CHECK(puppet.lagOf(24) + puppet.lagOf(49 + 24) < 1e-4);
+  for (const Vec3d& p : puppet.x()) REQUIRE((p.y > 0 && p.y < 0.05));
+  CHECK(puppet.unresolved == 0);
+}
+
+TEST_CASE("a run that is saved within a pinch goes on with the same bits") {
+  Puppet puppet(sheet(0.4, 0.4, 9, 9, 0.002, followingPin({0, 8}, {0, 0.01})), jaws());
+  puppet.runUntil(0.18, bite);
+  REQUIRE(puppet.lagOf(24) + puppet.lagOf(49 + 24) > 0.01);
+  const std::string saved = puppet.runner().save();
+  puppet.runUntil(0.3, bite);
+  const std::vector<Vec3d> first = puppet.x();
+  REQUIRE(!puppet.runner().restore(saved));
+  puppet.runUntil(0.3, bite);
+  CHECK(puppet.x() == first);
+}
+
+TEST_CASE("a jump in the animation is spread over time, so cloth is not flung or left behind") {
+  Puppet puppet(sheet(0.2, 0.2, 5, 5, 0.002), plate(1, 3, 0));
+  double highest = 0;
+  puppet.runUntil(
+      1.2, [](Vec3d p, double) { return p + Vec3d{0, 0.5, 0}; },
+      [&] { highest = std::max(highest, puppet.x()[12].y); });
+  CHECK(highest < 1.05);  // At 3 m/s it flies 0.46 m further; at 30 m/s it would fly 46 m.
+  CHECK(puppet.x()[12].y == Approx(0.502).margin(0.002));
+}
+
+TEST_CASE("a pin follows the skin with its offset, in both solvers") {
+  const std::string response = GENERATE("realtime", "bridson");
+  Puppet puppet(sheet(0.1, 0.1, 3, 3, -0.1, followingPin({0})), plate(1, 3, 0),
+                {setting("solver.response", response)});
+  const auto tilt = [](double t) { return Transform::fromDegrees({0, 0, 100 * t}, {t, 0, 0}); };
+  puppet.runUntil(0.3, [&](Vec3d p, double t) { return tilt(t).apply(p); });
+  CHECK(norm(puppet.x()[0] - tilt(0.3).apply({-0.05, -0.1, -0.05})) < 1e-6);
+}
+
+TEST_CASE("a vertex is free within its maxDistance, and held at it") {
+  Puppet puppet(sheet(0.1, 0.1, 2, 2, -0.1, followingPin({0, 1, 2, 3}, 0.2)), plate(1, 3, 0));
+  const auto still = [](Vec3d p, double) { return p; };
+  puppet.runUntil(0.1, still);
+  CHECK(puppet.x()[0].y == Approx(-0.1 - 9.81 * 0.01 / 2).margin(5e-4));
+  puppet.runUntil(0.5, still);
+  CHECK(puppet.x()[0].y == Approx(-0.3).margin(5e-4));
+  puppet.runUntil(1, [](Vec3d p, double t) { return p + Vec3d{0, t - 0.5, 0}; });
+  CHECK(puppet.x()[0].y == Approx(0.2).margin(2e-3));
+}
+
+TEST_CASE("a pin follows a rigid obstacle too") {
+  const Json ball = Json::parse(R"({"type": "sphere", "name": "figure", "radius": 0.1, "position": [0, 1, 0],
+      "keyframes": [{"time": 0.5, "translation": [0.2, 0, 0], "rotation": [0, 90, 0]}]})");
+  Trial trial(modelOf({sheet(0.2, 0.2, 3, 3, 0.5, followingPin({0}))}, {ball}));
+  trial.runUntil(0.5);
+  CHECK(norm(trial.x()[0] - Vec3d{0.1, 0.5, 0.1}) < 1e-6);
+}
+
+TEST_CASE("cloth that starts a little inside a figure is worked free, and keeps its rest shape") {
+  Mesh mound = plate(1, 21, 0);
+  for (Vec3d& p : mound.positions) p.y = -dot(p, p);
+  const Scene scene = sceneFrom(Json{
+      {"version", 1}, {"bodies", {sheet(0.4, 0.4, 13, 13, -0.01)}}, {"obstacles", {deformingObstacle(mound)}}}
+                                    .dump());
+  REQUIRE(scene.warnings.size() == 1);
+  CHECK_THAT(scene.warnings[0], Catch::Contains("to work it free of figure"));
+  CHECK(scene.model.positions[84].y > 0.001);
+  for (const Vec3d& corner : restShapeOf(scene.model, scene.model.bodies[0], 150)) CHECK(corner.y == -0.01);
+}
+
+TEST_CASE("vertices and pins that cannot be followed are refused") {
+  Puppet puppet(sheet(0.1, 0.1, 2, 2, 1), plate(1, 2, 0));
+  const auto refusal = [&](const SetVertices& command) {
+    return puppet.runner().apply(command).value_or(Error{}).message;
+  };
+  CHECK_THAT(refusal({"figure", {0, 0, 0}}), Catch::Contains("needs 12 numbers, not 3"));
+  CHECK_THAT(refusal({"figure", std::vector<double>(12, NAN)}), Catch::Contains("must be finite"));
+  CHECK_THAT(refusal({"other", {}}), Catch::Contains("no obstacle has this name"));
+
+  const Json body = sheet(0.1, 0.1, 2, 2, 1, followingPin({0, 1}, 0.1));
+  const auto load = [&](const std::string& change) {
+    return modelOf({body}, {deformingObstacle(plate(1, 2, 0))}, {change});
+  };
+  CHECK_THROWS_WITH(load("bodies.0.pins.0.follow=figrue"), Catch::Contains(R"(did you mean "figure")"));
+  CHECK_THROWS_WITH(load("bodies.0.pins.0.maxDistance=[1]"),
+                    Catch::Contains("one for each of the pin's vertices"));
+  CHECK_THROWS_WITH(load("bodies.0.pins.0.line=[1,0,0]"), Catch::Contains(R"(has both "line" and "follow")"));
+  CHECK_THROWS_WITH(load("solver.response=bridson"),
+                    Catch::Contains("maxDistance: needs the real-time solver"));
+}
+
+}  // namespace
+}  // namespace pleat::test
