@@ -3,7 +3,14 @@
 /** From the files in `scenes/`. The first scene is what the page opens on. */
 declare module "virtual:gallery" {
   /** See `tools/captions.ts`. */
-  export type Scene = { id: string; name: string; description: string; watch?: string; crosses?: string };
+  export type Scene = {
+    id: string;
+    name: string;
+    description: string;
+    watch?: string;
+    crosses?: string;
+    isLabelled?: boolean;
+  };
   export const gallery: { title: string; isShowcase: boolean; scenes: Scene[] }[];
 }
 

@@ -33,7 +33,7 @@ export const WATCH: Record<string, string | undefined> = {
   "springs-cap": "The sheet stops short of landing.",
   "strain-sweeps": "The limp sheet barely stretches.",
   press: "The sheet has nowhere to go.",
-  tunnelling: "The sheet stops a ball that would skip it.",
+  tunnelling: "The ball skips through the sheet.",
   "ball-and-curtain": "The curtain slides over the ball.",
   dress: "The count of crossings rises.",
   "barrier-lag": "One sheet lands, and both slow down.",
@@ -57,3 +57,6 @@ export const CROSSES: Record<string, string | undefined> = {
   "tangled-border": "it starts tangled",
   "tangled-tip": "it starts tangled",
 };
+
+/** Scenes whose bodies wear their names. */
+export const LABELLED = ["fabrics"];

@@ -6,8 +6,9 @@ export const SCENES = join(import.meta.dirname, "../../scenes");
 /** In order, as patterns for ids. The page opens on the first scene, and shows these groups unasked. */
 const SHOWCASE: Record<string, string> = {
   "Worn and hung": "skirt flag curtain laundry",
-  "Draped and twisted": "drape tablecloth pile ribbon twist wring",
+  "Draped and twisted": "fabrics drape tablecloth pile ribbon twist wring",
   "Ropes and toys": "spaghetti knot net funnel everything",
+  Surgery: "trainer",
 };
 
 /** The rest, which open when pressed. */

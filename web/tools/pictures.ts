@@ -7,6 +7,7 @@ import { sceneIds } from "./gallery.ts";
 /** The frame at which a scene looks most like itself, where that is not the usual one. */
 const FRAMES: Record<string, number> = {
   everything: 200,
+  fabrics: 90,
   funnel: 100,
   knot: 100,
   spaghetti: 240,
@@ -51,7 +52,7 @@ const THUMBNAIL_SCALE = 0.75;
 const THUMBNAIL_QUALITY = 70;
 const PICTURE_ALONE = `.app, .stage { display: grid; grid-template: "stage" 100% / 100% }
   .stage { grid-template-areas: "picture" } .picture { margin: 0 }
-  .stage > :not(.picture), nav, header { display: none !important }`;
+  .stage > :not(.picture), nav, header, .body-label { display: none !important }`;
 
 const host = await isolatedHost();
 const browser = await launchChromium();

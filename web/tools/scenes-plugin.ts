@@ -3,7 +3,7 @@ import { join, relative, sep } from "node:path";
 import { parse } from "jsonc-parser";
 import sirv from "sirv";
 import type { Plugin } from "vite";
-import { CROSSES, WATCH } from "./captions.ts";
+import { CROSSES, LABELLED, WATCH } from "./captions.ts";
 import { SCENES, sceneGroups } from "./gallery.ts";
 import { virtualModule } from "./virtual.ts";
 
@@ -17,7 +17,14 @@ function readScenes(): Record<string, string> {
 
 function captionOf(id: string): object {
   const { name = id, description = "" } = parse(readFileSync(join(SCENES, `${id}.json`), "utf8"));
-  return { id, name, description, watch: WATCH[id], crosses: CROSSES[id] };
+  return {
+    id,
+    name,
+    description,
+    watch: WATCH[id],
+    crosses: CROSSES[id],
+    isLabelled: LABELLED.includes(id) || undefined,
+  };
 }
 
 /** Lists `scenes/` for the gallery, and puts its files on the site or, with `inline`, into the script. */

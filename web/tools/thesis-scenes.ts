@@ -214,6 +214,31 @@ writeScene("intestine-cavity", {
   obstacles: [{ type: "plane" }, { type: "mesh", name: "cavity", mesh: "meshes/cavity.obj" }],
 });
 
+/** A capsule through a port, with its tip `depth` metres in, on the way to `target`. */
+function instrument(name: string, radius: number, length: number, port: Point, target: Point, depth: number): object {
+  const out = port.map((value, axis) => value - target[axis]);
+  const [dx, dy, dz] = out.map((value) => value / Math.hypot(...out));
+  const position = rounded([dx, dy, dz].map((along, axis) => port[axis] + along * (length / 2 - depth)) as Point);
+  const rotation = rounded([Math.acos(dy), Math.atan2(dx, dz), 0].map((angle) => (180 * angle) / Math.PI) as Point);
+  return { type: "capsule", name, radius, length, position, rotation, pivot: port };
+}
+
+writeScene("trainer", {
+  version: 1,
+  name: "Surgery trainer",
+  description: "Handle an organ through two small ports.",
+  duration: 4,
+  contact: { thickness: 0.004, friction: 0.1 },
+  bodies: organs,
+  joins: [seam],
+  obstacles: [
+    { type: "plane" },
+    { type: "mesh", name: "cavity", mesh: "meshes/cavity.obj" },
+    instrument("probe", 0.007, 0.56, [0.29, 0.34, 0.1], [0.1, 0.14, 0.2], 0.19),
+    instrument("laparoscope", 0.011, 0.34, [-0.03, 0.41, 0.32], [0.03, 0.08, 0.04], 0.05),
+  ],
+});
+
 const cavity = range(8).map((i): Ring => {
   const angle = (Math.PI / 2) * (1 - i / 7);
   return [0.29 * Math.sin(angle), 0.005 + 0.13 * (1 - Math.cos(angle) ** 0.5)];

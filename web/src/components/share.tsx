@@ -7,7 +7,7 @@ import { Icon } from "./icon.tsx";
 const QR_BYTES = 2953;
 
 interface Props {
-  /** The part of the address from `#` on. */
+  /** The part of the address from `#` on. With an empty one, the dialog stays shut. */
   hash(): string | Promise<string>;
   /** In a frame, the page must keep its origin, to fetch a file from its host or to store work. */
   needsOrigin?: boolean;
@@ -19,8 +19,9 @@ export function Share({ hash, needsOrigin, children }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const [fragment, setFragment] = useState("");
   const open = async (): Promise<void> => {
-    setFragment(await hash());
-    dialog.current?.showModal();
+    const made = await hash();
+    setFragment(made);
+    if (made) dialog.current?.showModal();
   };
   return (
     <>

@@ -1,12 +1,16 @@
 // What the page and the worker say to each other. Metres and seconds; y is up.
 
 import type { FunctionName } from "../script/roles.ts";
+import type { Edit } from "./edits.ts";
+import type { Steer } from "./steering.ts";
 
 export type Point = [x: number, y: number, z: number];
 
 export interface NamedBytes {
   name: string;
   bytes: Uint8Array;
+  /** So a link need not hold it. */
+  isFromSite?: boolean;
 }
 
 /** As in `pleat run --set`. */
@@ -17,11 +21,11 @@ export const MAX_FILE_MEGABYTES = 64;
 
 /**
  * A scene with the meshes that it names, or a lone mesh to let fall. `solver` replaces the scene's own. `notice` says which
- * of the files that were chosen with it have no part in it.
+ * of the files that were chosen with it have no part in it. `looks` are the pictures and MTL files among them.
  */
 export type Source = { file: NamedBytes; solver?: Partial<Solver>; assignments?: Assignment[]; notice?: string } & (
   | { kind: "scene"; meshes: NamedBytes[] }
-  | { kind: "mesh"; meshes?: NamedBytes[]; drop?: Drop }
+  | { kind: "mesh"; meshes?: NamedBytes[]; drop?: Drop; looks?: NamedBytes[] }
 );
 
 /** What the user has chosen for a lone mesh. See `wasm/drop_scene.hpp`. */
@@ -199,25 +203,46 @@ export type Control =
   | { type: "advance"; frames: number }
   | { type: "pause" }
   | { type: "step" }
-  | { type: "reset" }
-  | { type: "command"; command: Command };
+  | { type: "command"; command: Command }
+  | { type: "steer"; steer: Steer };
+
+/** In order, as far as the first that is refused. */
+export interface Request {
+  /** Goes back to the scene as it was loaded, before the edits. */
+  reset?: boolean;
+  edits: Edit[];
+}
+
+export interface Reply {
+  /** The JSON of what has been built. */
+  scene: string;
+  refusal: string | null;
+}
+
+/** All that is needed to draw a run, until a body, a pin or an obstacle comes or goes. */
+export interface Arrangement {
+  layout: Layout;
+  /** A picture with each body as it first appeared, and one of the present. */
+  start: Float32Array;
+  now: Float32Array;
+  shared: SharedArrayBuffer | null;
+}
 
 /** The name of a worker that is to have threads. One that rewinds, by copying its module's memory, cannot. */
 export const THREADED = "threaded";
 
 export type ToWorker =
-  { type: "load"; source: Source; share: boolean } | { type: "serve"; port: MessagePort } | Control;
+  | { type: "load"; source: Source; share: boolean }
+  | { type: "serve"; port: MessagePort }
+  | ({ type: "edit" } & Request)
+  | Control;
 
 export type FromWorker =
-  | {
-      type: "loaded";
-      layout: Layout;
-      start: Float32Array;
-      status: Status;
-      shared: SharedArrayBuffer | null;
-      threads: number;
-    }
+  | ({ type: "loaded"; status: Status; threads: number; scene: string } & Arrangement)
+  | ({ type: "rearranged" } & Arrangement)
+  | ({ type: "edited" } & Reply)
   | { type: "frame"; data: Float32Array }
+  | { type: "crossed"; ends: number[] }
   | { type: "status"; status: Status }
   | { type: "failed"; message: string };
 

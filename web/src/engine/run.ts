@@ -1,9 +1,12 @@
 import { type Picture, viewPicture } from "./picture.ts";
 import {
+  type Arrangement,
   type Control,
   type FromWorker,
   type Layout,
   messageOf,
+  type Reply,
+  type Request,
   type Source,
   type Status,
   THREADED,
@@ -20,17 +23,25 @@ type Loaded = Extract<FromWorker, { type: "loaded" }>;
  * playing, and ending a run gives back all of its memory.
  */
 export class Run {
-  readonly layout: Layout;
+  layout!: Layout;
+  /** Each body as it first appeared. */
+  start!: Picture;
   readonly transport: "shared" | "copied";
   readonly threads: number;
-  /** The frame that the scene starts from. */
-  readonly start: Picture;
+  /** The JSON of the scene as it was loaded. */
+  readonly scene: string;
   status: Status;
-  /** Called when `status` has changed. A run that is told to pause, step or reset answers with one. */
+  /** Called when `status` has changed. A run that is told to pause, step or edit answers with one. */
   onStatus = (): void => {};
+  /** Called with the present frame when `layout` and `start` have changed. */
+  onRearranged = (_now: Picture): void => {};
+  /** See `StepperHost.mark`. */
+  onCrossed = (_ends: number[]): void => {};
 
   readonly #worker: Worker;
-  readonly #readShared: (() => Float32Array | null) | null;
+  /** The worker answers edits in order. */
+  readonly #awaiting: ((reply: Reply) => void)[] = [];
+  #readShared: (() => Float32Array | null) | null = null;
   #copy: Float32Array | null = null;
 
   /** Rejects with what is wrong with the source. Aborting `signal` ends the run, loaded or not. */
@@ -56,14 +67,13 @@ export class Run {
     });
   }
 
-  private constructor(worker: Worker, { layout, start, status, shared, threads }: Loaded) {
-    this.threads = threads;
-    this.layout = layout;
-    this.transport = shared ? "shared" : "copied";
-    this.start = viewPicture(start, layout);
-    this.status = status;
+  private constructor(worker: Worker, loaded: Loaded) {
+    this.threads = loaded.threads;
+    this.transport = loaded.shared ? "shared" : "copied";
+    this.scene = loaded.scene;
+    this.status = loaded.status;
     this.#worker = worker;
-    this.#readShared = shared && slotReader(shared);
+    this.#arrange(loaded);
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#receive(data);
     worker.onerror = ({ message }) => {
       worker.terminate();
@@ -75,6 +85,12 @@ export class Run {
     this.#worker.postMessage(control);
   }
 
+  /** It never settles if the run ends first. */
+  edit(request: Request): Promise<Reply> {
+    this.#worker.postMessage({ type: "edit", ...request } satisfies ToWorker);
+    return new Promise((resolve) => this.#awaiting.push(resolve));
+  }
+
   /** The newest frame, or null if there is no new one. A frame holds until another is taken. */
   takeFrame(): Picture | null {
     const data = this.#readShared ? this.#readShared() : this.#copy;
@@ -82,13 +98,36 @@ export class Run {
     return data && viewPicture(data, this.layout);
   }
 
+  #arrange({ layout, start, shared }: Arrangement): void {
+    this.layout = layout;
+    this.start = viewPicture(start, layout);
+    this.#readShared = shared && slotReader(shared);
+    this.#copy = null;
+  }
+
   #receive(message: FromWorker): void {
-    if (message.type === "frame") {
-      this.#copy = message.data;
-      return;
+    switch (message.type) {
+      case "frame":
+        this.#copy = message.data;
+        break;
+      case "rearranged":
+        this.#arrange(message);
+        this.onRearranged(viewPicture(message.now, this.layout));
+        break;
+      case "edited":
+        this.#awaiting.shift()?.(message);
+        break;
+      case "crossed":
+        this.onCrossed(message.ends);
+        break;
+      case "status":
+        this.status = message.status;
+        this.onStatus();
+        break;
+      case "failed":
+        this.status = { ...this.status, divergence: message.message };
+        this.onStatus();
+        break;
     }
-    if (message.type === "status") this.status = message.status;
-    if (message.type === "failed") this.status = { ...this.status, divergence: message.message };
-    this.onStatus();
   }
 }

@@ -5,13 +5,17 @@ import { downloadError, MAX_FILE_MEGABYTES, type NamedBytes, type Source } from 
 
 /** A file of the site's `scenes/`. A path from a link can name nothing else. */
 export async function siteFile(name: string, signal: AbortSignal): Promise<NamedBytes> {
+  return { name, bytes: await siteBytes(name, signal), isFromSite: true };
+}
+
+async function siteBytes(name: string, signal: AbortSignal): Promise<Uint8Array> {
   const folder = new URL("scenes/", document.baseURI);
   const url = new URL(name.split("/").map(encodeURIComponent).join("/"), folder);
   if (!url.href.startsWith(folder.href)) throw new Error(`${name}: not among this site's scenes`);
   if (sceneFiles) {
     const path = decodeURIComponent(url.href.slice(folder.href.length));
     if (!Object.hasOwn(sceneFiles, path)) throw new Error(`${name}: not found in this copy of Pleat`);
-    return { name, bytes: new TextEncoder().encode(sceneFiles[path]) };
+    return new TextEncoder().encode(sceneFiles[path]);
   }
   const fail = (detail = ""): never => {
     throw downloadError(`${name}: could not be downloaded${detail}`);
@@ -21,7 +25,7 @@ export async function siteFile(name: string, signal: AbortSignal): Promise<Named
   if (!response.ok) fail(` (HTTP ${response.status})`);
   // A guest network answers every request with its sign-in page.
   if (response.headers.get("Content-Type")?.startsWith("text/html")) fail("; a web page came in its place");
-  return { name, bytes: new Uint8Array(await response.arrayBuffer().catch(() => fail(" whole"))) };
+  return new Uint8Array(await response.arrayBuffer().catch(() => fail(" whole")));
 }
 
 /** A scene of the site with its meshes, by its id. */
@@ -60,7 +64,17 @@ export async function readFiles(files: File[]): Promise<Source> {
     const mesh = await find(path);
     if (mesh) meshes.push(...(await withBuffers(mesh, find)));
   }
-  return { kind, file, meshes, notice: noticeOf(main, [...unused]) };
+  const notice = noticeOf(main, [...unused]);
+  if (kind === "scene") return { kind, file, meshes, notice };
+  // A texture that is too large to open does not keep its mesh from opening.
+  const looks = files.filter(
+    ({ name, size }) => (isPicture(name) || /\.mtl$/i.test(name)) && size <= MAX_FILE_MEGABYTES * 2 ** 20,
+  );
+  return { kind, file, meshes, notice, looks: await Promise.all(looks.map((each) => read(each, each.name))) };
+}
+
+export function isPicture(name: string): boolean {
+  return /\.(png|jpe?g|webp|avif|gif|bmp|svg|heic)$/i.test(name);
 }
 
 /** Programs leave JSON files of their own beside a mesh. A scene has bodies, even if it has faults too. */
@@ -120,6 +134,6 @@ function meshPaths(scene: NamedBytes): string[] {
   return [...new Set(meshMentions(new TextDecoder().decode(scene.bytes)).map(({ path }) => path))];
 }
 
-function baseName(path: string): string {
+export function baseName(path: string): string {
   return path.replace(/^.*[/\\]/, "");
 }

@@ -1,10 +1,9 @@
 // Plays one scene, or serves the lab or a lesson. It has no timer: when the page asks for nothing, it rests.
 import { expose } from "comlink";
 import { Engine } from "./engine.ts";
-import { pictureMaker } from "./picture.ts";
+import { Outlet } from "./outlet.ts";
 import { type FromWorker, messageOf, THREADED, type ToWorker } from "./protocol.ts";
 import { Services } from "./services.ts";
-import { allocateSlots, slotWriter } from "./slots.ts";
 import { Stepper } from "./stepper.ts";
 import { loadAlone, loadThreaded } from "./threads.ts";
 
@@ -24,25 +23,18 @@ function fail(error: unknown): void {
   send({ type: "failed", message: messageOf(error) });
 }
 
-function sendCopy(frame: Float32Array): void {
-  const data = frame.slice();
-  send({ type: "frame", data }, [data.buffer]);
-}
-
 async function load({ source, share }: Extract<ToWorker, { type: "load" }>): Promise<void> {
   const { module, threads: most } = await loading;
   const engine = new Engine(module, source);
   const threads = engine.setThreads(most);
-  const pictureOf = pictureMaker(engine.layout, engine.frame());
-  const start = pictureOf(engine.frame()).slice();
-  const shared = share ? allocateSlots(start.length) : null;
-  const deliver = shared ? slotWriter(shared) : sendCopy;
+  const outlet = new Outlet(engine, share, send);
   stepper = new Stepper(engine, {
     nowMs: () => performance.now(),
-    publish: (frame) => deliver(pictureOf(frame)),
+    publish: (frame) => outlet.publish(frame),
+    mark: (ends) => send({ type: "crossed", ends }),
     report: (status) => send({ type: "status", status }),
   });
-  send({ type: "loaded", layout: engine.layout, start, status: stepper.status, shared, threads });
+  send({ type: "loaded", ...outlet.first, status: stepper.status, threads, scene: engine.sceneDocument() });
 }
 
 function attempt(action: () => void): void {
@@ -65,5 +57,6 @@ later.port1.onmessage = () => {
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if (data.type === "load") load(data).catch(fail);
   else if (data.type === "serve") expose(new Services(loading.then(({ module }) => module)), data.port);
+  else if (data.type === "edit") attempt(() => stepper && send({ type: "edited", ...stepper.edit(data) }));
   else attempt(() => stepper?.handle(data));
 });

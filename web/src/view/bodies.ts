@@ -3,8 +3,9 @@ import { clothTriangles, type Picture } from "../engine/picture.ts";
 import type { Body, Layout } from "../engine/protocol.ts";
 import { type Bead, Beads } from "./beads.ts";
 import { Cloth } from "./cloth.ts";
-import { coloursFor } from "./palette.ts";
+import { type Colours, coloursFor } from "./palette.ts";
 import { type ColouredBody, type Hit, type Part, pointAt } from "./part.ts";
+import type { Skin } from "./skin.ts";
 import { RigidSolid, SoftSolid } from "./solids.ts";
 import { type Strand, Tubes } from "./tubes.ts";
 
@@ -21,30 +22,44 @@ export class Bodies {
   readonly vertices: number[];
   /** The same by body, with how far it is drawn beyond them. */
   readonly outlines: { vertices: number[]; margin: number }[];
+  readonly cloth: Cloth | null;
+  /** Those that have not yet let go. */
+  heldPins: Layout["pins"] = [];
+  /** By the body's name. */
+  readonly colours: Map<string, Colours>;
+  /** The diagonal of the scene as it was loaded, in metres. */
+  readonly #size: number;
+  #skin: Skin | null = null;
   readonly #layout: Layout;
   readonly #parts: Part[];
   readonly #pins: Beads;
   readonly #sphere = new Sphere();
   #positions: Float32Array;
 
-  constructor(layout: Layout, start: Picture) {
+  /** Those that were there `before` keep their looks. */
+  constructor(layout: Layout, start: Picture, before?: Bodies) {
     const rest = start.positions;
     this.#layout = layout;
     this.#positions = rest;
     this.vertices = layout.bodies.flatMap((body) => body.vertices);
     // A lone particle gives the scene no size of its own.
-    const size = this.#enclose(start, 0).getSize(new Vector3()).length() || 1;
+    const size = before ? before.#size : this.#enclose(start, 0).getSize(new Vector3()).length() || 1;
+    this.#size = size;
 
     const palette = coloursFor(layout);
-    const bodies = layout.bodies.map((body, index) => ({ ...body, colours: palette[index] }));
+    const bodies = layout.bodies.map((body, index) => ({
+      ...body,
+      colours: before?.colours.get(body.name) ?? palette[index],
+    }));
+    this.colours = new Map(bodies.map(({ name, colours }) => [name, colours]));
     const ofKind = (...kinds: Body["kind"][]): ColouredBody[] => bodies.filter(({ kind }) => kinds.includes(kind));
     const lines = ofKind("cable", "springs").map((body) => lineWork(body, rest, size));
     const strands = lines.flatMap((line) => line.strands);
     const beads = lines.flatMap((line) => line.beads);
+    const cloths = ofKind("cloth");
+    this.cloth = cloths.length > 0 ? new Cloth(cloths, clothTriangles(layout, rest), start, this.#sphere) : null;
     this.#parts = [
-      ...(ofKind("cloth").length > 0
-        ? [new Cloth(ofKind("cloth"), clothTriangles(layout, rest), start, this.#sphere)]
-        : []),
+      ...(this.cloth ? [this.cloth] : []),
       ...(strands.length > 0 ? [new Tubes(strands)] : []),
       ...(beads.length > 0 ? [new Beads(beads)] : []),
       ...ofKind("soft").map((body) => new SoftSolid(body, rest)),
@@ -76,9 +91,21 @@ export class Bodies {
     this.#positions = frame.positions;
     this.#enclose(frame, Math.max(...this.outlines.map(({ margin }) => margin))).getBoundingSphere(this.#sphere);
     for (const part of [...this.#parts, this.#pins]) part.update(frame);
+    this.#skin?.follow(frame.positions);
     const time = frame.number / this.#layout.fps;
-    const held = this.#layout.pins.filter(({ until }) => until === null || time < until);
-    this.#pins.object.count = held.reduce((count, pin) => count + pin.vertices.length, 0);
+    this.heldPins = this.#layout.pins.filter(({ until }) => until === null || time < until);
+    this.#pins.object.count = this.heldPins.reduce((count, pin) => count + pin.vertices.length, 0);
+  }
+
+  /** Draws `skin` in place of the first body, which is still what the pointer takes hold of. */
+  wear(skin: Skin): void {
+    const { kind } = this.#layout.bodies[0];
+    const solid = this.#parts.find((part) => part instanceof (kind === "soft" ? SoftSolid : RigidSolid));
+    const replaced = kind === "cloth" ? this.cloth?.object.material[0] : solid?.object;
+    if (replaced) replaced.visible = false;
+    skin.follow(this.#positions);
+    this.#skin = skin;
+    this.group.add(skin);
   }
 
   position(vertex: number, target = new Vector3()): Vector3 {

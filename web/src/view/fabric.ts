@@ -1,4 +1,4 @@
-import { Color, DoubleSide, MeshPhysicalMaterial, ShaderChunk, type Vector2 } from "three";
+import { Color, DoubleSide, MeshPhysicalMaterial, ShaderChunk, type Texture, type Vector2 } from "three";
 
 import { type Colours, PRINTS } from "./palette.ts";
 
@@ -46,6 +46,11 @@ const PATTERN = /* glsl */ `
 
     vec3 colour = gl_FrontFacing ? face : lining;
     vec3 trim = gl_FrontFacing ? lining : face;
+    #ifdef USE_MAP
+    // The visitor's picture, which shows more faintly from behind.
+    vec4 ink = texture2D(map, vMapUv);
+    colour = mix(vec3(0.93, 0.9, 0.84), ink.rgb, ink.a * (gl_FrontFacing ? 1.0 : 0.85));
+    #else
     if (isSheet) {
       // A print shows stretch and shear; a border shows where the hem has got to.
       vec2 repeats = round(size * 6.0);
@@ -56,6 +61,7 @@ const PATTERN = /* glsl */ `
     } else {
       colour = mix(colour, trim, 0.9 * (band(place.x - 0.022, 0.008, pixel.x) + band(place.x - 0.039, 0.002, pixel.x)));
     }
+    #endif
 
     // Uneven threads, faded out before they would shimmer.
     vec2 thread = place * 420.0;
@@ -71,6 +77,12 @@ const TWO_SIDED_SHADOWS = ShaderChunk.shadowmap_vertex.replace(
   // The depth row of the shadow matrix points away from the light.
   "faceforward( shadowWorldNormal, shadowWorldNormal, transpose( directionalShadowMatrix[ i ] )[ 2 ].xyz ) * directionalLightShadows[ i ].shadowNormalBias",
 );
+
+/** Puts a picture in place of a fabric's print. The geometry then needs `uv`. */
+export function printOn(fabric: MeshPhysicalMaterial, picture: Texture): void {
+  fabric.map = picture;
+  fabric.sheenColor.set("#444444");
+}
 
 /** Woven cloth with a lining. The geometry needs the `chart` attribute that `chartFabric` fills. */
 export function fabricMaterial({ face, lining, print }: Colours, size: Vector2): MeshPhysicalMaterial {
@@ -92,6 +104,7 @@ export function fabricMaterial({ face, lining, print }: Colours, size: Vector2):
       .replace("#include <shadowmap_vertex>", TWO_SIDED_SHADOWS);
     shader.fragmentShader = shader.fragmentShader
       .replace("void main() {", `${PATTERN}\nvoid main() {`)
+      .replace("#include <map_fragment>", "")
       .replace("#include <color_fragment>", "diffuseColor.rgb = fabricColour(diffuseColor.rgb);");
   };
   return material;

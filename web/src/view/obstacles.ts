@@ -8,6 +8,7 @@ import {
   Group,
   Mesh,
   MeshStandardMaterial,
+  type Object3D,
   Plane,
   SphereGeometry,
   Vector3,
@@ -50,6 +51,18 @@ export class Obstacles {
   update(poses: Float32Array): void {
     for (const [index, posed] of this.group.children.entries()) posed.matrix.fromArray(poses, 16 * index);
     this.group.updateMatrixWorld(true);
+  }
+
+  /** Of the obstacle that one of `solids` draws. */
+  numberOf({ parent }: Object3D): number {
+    return parent ? this.group.children.indexOf(parent) : -1;
+  }
+
+  /** Draws `skin` in place of a solid, which is still what the pointer meets. */
+  wear(obstacle: number, skin: Mesh): void {
+    const posed = this.group.children[obstacle];
+    posed.children[0].visible = false;
+    posed.add(skin);
   }
 
   centreOn(centre: Vector3, sceneRadius: number): void {

@@ -21,6 +21,8 @@ const PALETTE = [
   ["#2b7a5c", "#f0e6c2"],
   ["#36488a", "#f3d2bc"],
 ];
+/** For things that a visitor adds, in turn. */
+export const FACES = PALETTE.map(([face]) => face);
 const CREAM = new Color("#f8efdc");
 
 /** One for each body. A scene keeps its colours from visit to visit, and differs from its neighbours. */

@@ -1,44 +1,8 @@
-import {
-  Box3,
-  BufferAttribute,
-  BufferGeometry,
-  DynamicDrawUsage,
-  Line3,
-  Matrix4,
-  Mesh,
-  type Raycaster,
-  SphereGeometry,
-  Vector3,
-} from "three";
+import { Box3, type BufferGeometry, Line3, Matrix4, Mesh, type Raycaster, SphereGeometry, Vector3 } from "three";
 import type { Picture } from "../engine/picture.ts";
-import { splitCreases } from "./creases.ts";
+import { CreasedGeometry } from "./creases.ts";
 import { rigidMaterial, toyMaterial } from "./finishes.ts";
 import { bestVertex, type ColouredBody, type Hit, type Part, pickSurface, pointAt } from "./part.ts";
-
-/** A closed surface whose edges stay sharp where they are sharp at rest. */
-class CreasedGeometry extends BufferGeometry {
-  readonly #sources: number[];
-  readonly #places: BufferAttribute;
-
-  constructor(triangles: number[], rest: Float32Array) {
-    super();
-    const { sources, index } = splitCreases(triangles, rest);
-    this.#sources = sources;
-    this.#places = new BufferAttribute(new Float32Array(3 * sources.length), 3).setUsage(DynamicDrawUsage);
-    this.setIndex(index).setAttribute("position", this.#places);
-    this.follow(rest);
-  }
-
-  follow(positions: Float32Array): void {
-    const places = this.#places.array;
-    for (let copy = 0; copy < this.#sources.length; copy++) {
-      for (let axis = 0; axis < 3; axis++) places[3 * copy + axis] = positions[3 * this.#sources[copy] + axis];
-    }
-    this.#places.needsUpdate = true;
-    this.computeVertexNormals();
-    this.computeBoundingSphere();
-  }
-}
 
 export class SoftSolid implements Part {
   readonly object: Mesh<CreasedGeometry>;

@@ -1,4 +1,4 @@
-import { Group, InstancedMesh, Mesh, Vector3 } from "three";
+import { Box3, Group, InstancedMesh, Mesh, Vector3 } from "three";
 import type { Picture } from "../engine/picture.ts";
 import type { Layout } from "../engine/protocol.ts";
 import { Bodies } from "./bodies.ts";
@@ -12,29 +12,44 @@ export class Stage {
   readonly bodies: Bodies;
   readonly obstacles: Obstacles;
   readonly framing: Framing;
-  readonly #fps: number;
+  readonly layout: Layout;
+  /** Each body as it first appeared. */
+  readonly start: Picture;
   /** How far from the bodies things are still part of the picture, in metres. */
   readonly #reach: number;
+  /** The names of the bodies that the scene was loaded with. */
+  readonly #own: Set<string>;
+  /** Where the scene takes place: round all that was in the picture at the start. Unset until that is known. */
+  readonly #home?: Box3;
+  readonly #catcher: Mesh | null = null;
   #frameNumber = 0;
 
-  constructor(layout: Layout, start: Picture) {
-    this.#fps = layout.fps;
-    this.bodies = new Bodies(layout, start);
-    this.#reach = this.bodies.bounds.getSize(new Vector3()).length();
+  /** It carries on from the stage `before`, if that showed the same run with other bodies or pins. */
+  constructor(layout: Layout, start: Picture, before?: Stage) {
+    this.layout = layout;
+    this.start = start;
+    this.bodies = new Bodies(layout, start, before?.bodies);
+    this.#own = before ? before.#own : new Set(layout.bodies.map(({ name }) => name));
+    this.#reach = before ? before.#reach : this.bodies.bounds.getSize(new Vector3()).length();
+    this.#frameNumber = before ? before.#frameNumber : 0;
     this.obstacles = new Obstacles(layout.obstacles, this.#reach / 2);
     this.obstacles.update(start.poses);
-    this.framing = new Framing(this.#landmarks());
+    const points = this.#landmarks();
+    this.#home = before ? before.#home : new Box3().setFromPoints(points).expandByScalar(this.#reach / 2);
+    this.framing = before?.framing ?? new Framing(points);
     this.group.add(this.bodies.group, this.obstacles.group);
+    if (this.obstacles.floor()) return;
     const { centre, radius } = this.framing;
-    if (!this.obstacles.floor())
-      this.group.add(shadowCatcher(centre.setY(this.bodies.bounds.min.y - radius / 2), radius));
+    const beneath = before ? before.#catcher?.position : centre.setY(this.bodies.bounds.min.y - radius / 2);
+    this.#catcher = shadowCatcher(beneath ?? centre, radius);
+    this.group.add(this.#catcher);
   }
 
   /** The framing trails the frames in simulated time, unless it is to hold still. A reset takes it straight back. */
   update(frame: Picture, holdStill: boolean, beside: Stage[] = []): void {
     this.bodies.update(frame);
     this.obstacles.update(frame.poses);
-    const seconds = (frame.number - this.#frameNumber) / this.#fps;
+    const seconds = (frame.number - this.#frameNumber) / this.layout.fps;
     this.#frameNumber = frame.number;
     if (holdStill && seconds >= 0) return;
     // A run beside this one counts only while it is near, so that one which flies apart does not shrink the rest.
@@ -59,18 +74,9 @@ export class Stage {
    * as it is near the bodies, so that a handkerchief on a stage does not become a dot.
    */
   #landmarks(): Vector3[] {
-    const { bounds, vertices, outlines } = this.bodies;
+    const points = this.#withoutStrays(this.#outlines()).flat();
+    const bounds = new Box3().setFromPoints(points);
     const near = bounds.clone().expandByScalar(this.#reach);
-    const points: Vector3[] = [];
-    for (const { vertices: own, margin } of outlines) {
-      // Each body has its share of the points, and a small one enough for its corners.
-      const most = Math.max(8, Math.round((1000 * own.length) / vertices.length));
-      sample(own.length, most, (i) => {
-        const point = this.bodies.position(own[i]);
-        if (margin > this.#reach / 50) points.push(point.clone().addScalar(margin), point.subScalar(margin));
-        else points.push(point);
-      });
-    }
     for (const { geometry, matrixWorld } of this.obstacles.solids) {
       const corners = geometry.getAttribute("position");
       sample(corners.count, 100, (i) => {
@@ -81,6 +87,37 @@ export class Stage {
     const foot = this.obstacles.floor()?.projectPoint(bounds.getCenter(new Vector3()), new Vector3());
     if (foot && near.containsPoint(foot)) points.push(foot);
     return points;
+  }
+
+  /** Points on each body, but for the balls and boxes that a visitor throws in from outside the picture. */
+  #outlines(): Vector3[][] {
+    const { vertices, outlines } = this.bodies;
+    return outlines.flatMap(({ vertices: own, margin }, index) => {
+      const { name, kind } = this.layout.bodies[index];
+      if (kind !== "cloth" && !this.#own.has(name)) return [];
+      const points: Vector3[] = [];
+      // Each body has its share of the points, and a small one enough for its corners.
+      const most = Math.max(8, Math.round((1000 * own.length) / vertices.length));
+      sample(own.length, most, (i) => {
+        const point = this.bodies.position(own[i]);
+        if (margin > this.#reach / 50) points.push(point.clone().addScalar(margin), point.subScalar(margin));
+        else points.push(point);
+      });
+      return [points];
+    });
+  }
+
+  /**
+   * Lets a body that rolls or falls away leave the picture, where following it would make specks of all. Once all have left
+   * home, the largest is followed, with those that keep it company.
+   */
+  #withoutStrays(outlines: Vector3[][]): Vector3[][] {
+    const within = (box?: Box3) =>
+      outlines.filter((points) => points.some((point) => box?.containsPoint(point) ?? true));
+    const atHome = within(this.#home);
+    if (atHome.length > 0) return atHome;
+    const largest = outlines.reduce((best, points) => (points.length > best.length ? points : best));
+    return within(new Box3().setFromPoints(largest).expandByScalar(this.#reach));
   }
 }
 

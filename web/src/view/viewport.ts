@@ -1,4 +1,13 @@
-import { MathUtils, NeutralToneMapping, type Object3D, Scene, Vector2, Vector3, WebGLRenderer } from "three";
+import {
+  MathUtils,
+  NeutralToneMapping,
+  type Object3D,
+  type PerspectiveCamera,
+  Scene,
+  Vector2,
+  Vector3,
+  WebGLRenderer,
+} from "three";
 import type { Picture } from "../engine/picture.ts";
 import type { Command, Layout } from "../engine/protocol.ts";
 import { OrbitCamera } from "./camera.ts";
@@ -9,6 +18,9 @@ import { Stage } from "./stage.ts";
 /** A dense screen is drawn at less than its full density past this many pixels, which a laptop's graphics can shade. */
 const PIXEL_BUDGET = 2.5e6;
 
+const LABEL =
+  "The scene. Arrow keys turn the view; plus and minus zoom. Shift and the arrows move a crosshair, and Enter takes hold or lets go there.";
+
 export interface ViewportListener {
   /** The picture is out of date: call `draw` soon. */
   changed(): void;
@@ -16,12 +28,19 @@ export interface ViewportListener {
   contextLost(lost: boolean): void;
 }
 
+/** Draws the scene through a camera: on the viewport's canvas, or on a small square one beside it. */
+export type Shoot = (camera: PerspectiveCamera, inset?: HTMLCanvasElement) => void;
+
 /** The 3D picture on a canvas. It has no loop of its own, and draws only what has changed. */
 export class Viewport {
   /** Holds the canvas. The scene is framed in this box, though the canvas may reach beyond it, under text. */
   readonly element = document.createElement("div");
   readonly hand: Hand;
   readonly camera: OrbitCamera;
+  /** If set, it draws each picture of this run, through cameras of its own. Insets must come first. */
+  director: ((shoot: Shoot) => void) | null = null;
+  /** Has the picture drawn again soon. */
+  readonly invalidate: () => void;
   readonly #renderer: WebGLRenderer;
   readonly #scene = new Scene();
   readonly #lights = new Lights();
@@ -40,14 +59,16 @@ export class Viewport {
       this.#stale = true;
       listener.changed();
     };
+    this.invalidate = invalidate;
     const canvas = this.#canvas;
     canvas.tabIndex = 0;
     canvas.setAttribute("role", "application");
-    canvas.setAttribute("aria-label", "The scene. Arrow keys turn the view; plus and minus zoom.");
+    canvas.setAttribute("aria-label", LABEL);
     this.element.append(canvas);
     this.#renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
     this.#renderer.toneMapping = NeutralToneMapping;
     this.#renderer.shadowMap.enabled = true;
+    this.#renderer.shadowMap.autoUpdate = false; // Once a picture, however many cameras it has.
     this.#scene.add(this.#lights);
     this.camera = new OrbitCamera(canvas, invalidate);
     this.hand = new Hand(canvas, this.camera.lens, listener.command);
@@ -65,23 +86,29 @@ export class Viewport {
     });
   }
 
+  get stage(): Stage | null {
+    return this.#stage;
+  }
+
   /** With `keepView`, the camera stays where the user has put it. */
   begin(layout: Layout, start: Picture, keepView = false): void {
     const stage = new Stage(layout, start);
-    this.hand.release();
-    this.hand.stage = stage;
-    if (this.#stage) this.#retired.push(this.#stage);
-    this.#stage?.group.removeFromParent();
-    this.#stage = stage;
-    this.#scene.add(stage.group);
+    this.#replace(stage);
+    this.director = null;
     if (!keepView) this.camera.begin(stage.framing, stage.obstacles.floor() !== null);
-    this.#stale = true;
+  }
+
+  /** Goes on with the same run, whose bodies or pins have changed. */
+  rearrange(layout: Layout, start: Picture): Stage {
+    const stage = new Stage(layout, start, this.#stage ?? undefined);
+    this.#replace(stage);
+    return stage;
   }
 
   /** `beside` are seen through the same camera, so the framing makes room for their bodies too. */
   show(frame: Picture, beside: Viewport[] = []): void {
     const others = beside.flatMap((other) => other.#stage ?? []);
-    this.#stage?.update(frame, this.hand.tether !== null, others);
+    this.#stage?.update(frame, this.hand.holds, others);
     this.#stale = true;
   }
 
@@ -132,9 +159,32 @@ export class Viewport {
     this.camera.frame(stage.framing, canvas, clear);
     this.#lights.centreOn(centre, radius);
     stage.obstacles.centreOn(centre, radius);
-    this.#renderer.render(this.#scene, this.camera.lens);
+    this.#renderer.shadowMap.needsUpdate = true;
+    if (this.director) this.director((camera, inset) => this.#shoot(camera, inset));
+    else this.#shoot(this.camera.lens);
     for (const watcher of this.#watchers) watcher(this.#canvas);
     for (const old of this.#retired.splice(0)) old.dispose();
+  }
+
+  #replace(stage: Stage): void {
+    this.hand.release();
+    this.hand.stage = stage;
+    if (this.#stage) this.#retired.push(this.#stage);
+    this.#stage?.group.removeFromParent();
+    this.#stage = stage;
+    this.#scene.add(stage.group);
+    this.#stale = true;
+  }
+
+  #shoot(camera: PerspectiveCamera, inset?: HTMLCanvasElement): void {
+    const { width, height } = this.#canvas;
+    const side = Math.min(inset?.width ?? 0, width, height);
+    this.#renderer.setViewport(0, 0, side || width, side || height);
+    this.#renderer.render(this.#scene, camera);
+    const pen = inset?.getContext("2d");
+    if (!inset || !pen) return;
+    pen.clearRect(0, 0, inset.width, inset.height);
+    pen.drawImage(this.#canvas, 0, height - side, side, side, 0, 0, inset.width, inset.height);
   }
 
   #resize({ width, height }: DOMRect): void {

@@ -38,6 +38,30 @@ export function chartFabric(rest: Float32Array, triangles: number[], chart: Floa
   return bounds.getSize(new Vector2());
 }
 
+/**
+ * Gives each vertex of a body its place in a picture of this width over height, from the top left. The picture is projected
+ * upright from the front, the side or above, whichever shows most of the body, and is cropped to cover it.
+ */
+export function chartPicture(rest: Float32Array, triangles: number[], aspect: number, uvs: Float32Array): void {
+  const shown = new Vector3();
+  for (let corner = 0; corner < triangles.length; corner += 3) {
+    const [a, b, c] = triangles.slice(corner, corner + 3).map((vertex) => pointAt(rest, vertex));
+    const { x, y, z } = b.sub(a).cross(c.sub(a));
+    shown.add(new Vector3(Math.abs(x), Math.abs(y), Math.abs(z)));
+  }
+  // A round garment shows as much from the side as from the front, which wins.
+  const most = Math.max(shown.x, shown.y, 1.2 * shown.z);
+  const project = ({ x, y, z }: Vector3): Vector2 =>
+    most === shown.x ? new Vector2(-z, -y) : most === shown.y ? new Vector2(x, z) : new Vector2(x, -y);
+  const vertices = [...new Set(triangles)];
+  const places = vertices.map((vertex) => project(pointAt(rest, vertex)));
+  const bounds = new Box2().setFromPoints(places);
+  const size = bounds.getSize(new Vector2());
+  const covering = new Vector2(aspect, 1).multiplyScalar(Math.max(size.x / aspect, size.y));
+  bounds.setFromCenterAndSize(bounds.getCenter(new Vector2()), covering);
+  for (const [i, vertex] of vertices.entries()) bounds.getParameter(places[i], new Vector2()).toArray(uvs, 2 * vertex);
+}
+
 /** The shortest way along edges to an edge that has only one triangle, for the vertices near such an edge. */
 function distancesToHem(triangles: number[], length: (a: number, b: number) => number): Map<number, number> {
   // A neighbour is listed once for each triangle on the edge to it.

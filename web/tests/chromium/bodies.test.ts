@@ -1,15 +1,13 @@
 import { afterAll, expect, test } from "vitest";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
 import { KINDS } from "../support/scenes.ts";
-import { clothShare, playsOn, status, visit } from "../support/visit.ts";
+import { clothShare, ownScene, playsOn, status, visit } from "../support/visit.ts";
 
 const [browser, host] = await Promise.all([launchChromium(), isolatedHost()]);
 afterAll(() => Promise.all([browser.close(), host.close()]));
 
 function openScene(json) {
-  const before = (page) =>
-    page.route("**/scenes/own.json", (route) => route.fulfill({ json: { version: 1, ...json } }));
-  return visit(browser, `${host.url}#/scene/own`, { before });
+  return visit(browser, `${host.url}#/scene/own`, { before: ownScene(json) });
 }
 
 test.each(Object.keys(KINDS))("a %s is drawn, and can be lifted", async (kind) => {

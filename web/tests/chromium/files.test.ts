@@ -5,9 +5,9 @@ import { unzipSync } from "fflate";
 import { afterAll, expect, test } from "vitest";
 import { decodeState } from "../../src/pages/lab/link.ts";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
-import { pleat, ROOT, SAMPLES, scratchFolder } from "../support/cli.ts";
+import { pleat, ROOT, SAMPLES } from "../support/cli.ts";
 import { dracoSheet, glb, meshoptSheet } from "../support/compressed.ts";
-import { frameNumber, playsOn, press, rewind, seriousFaults, status, visit } from "../support/visit.ts";
+import { frameNumber, playsOn, press, rewind, saved, seriousFaults, status, visit } from "../support/visit.ts";
 
 const [browser, host] = await Promise.all([launchChromium(), isolatedHost()]);
 afterAll(() => Promise.all([browser.close(), host.close()]));
@@ -21,13 +21,6 @@ async function openSample(name) {
 }
 
 const chosenFile = (name, buffer) => ({ name, mimeType: "application/octet-stream", buffer });
-
-async function saved(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
-  const path = join(scratchFolder(), download.suggestedFilename());
-  await download.saveAs(path);
-  return path;
-}
 
 async function turnAndPin(page) {
   await press(page, "Turn upright");
@@ -79,7 +72,7 @@ test.each([
   await page.getByText("a vertex needs three numbers").waitFor();
   const boxOf = (element) => element.getBoundingClientRect().toJSON();
   const others = await Promise.all([".picture", ".alerts > div"].map((name) => page.locator(name).evaluate(boxOf)));
-  for (const tool of await page.locator(".mesh-tools :is(button, select), .controls button, .tools > *").all()) {
+  for (const tool of await page.locator(".mesh-tools :is(button, select), .dock > button, .tools > *").all()) {
     const { left, right, top, bottom } = await tool.evaluate(boxOf);
     const overlaps = (box) => left < box.right && box.left < right && top < box.bottom && box.top < bottom;
     const fits = left >= 0 && right <= width && bottom <= height;
@@ -116,6 +109,7 @@ test("a mesh and its pins outlast Back, Forward, the lab and the lessons", async
 test("the page saves a picture, a video and the frames", async () => {
   const page = await openSample("text.ply");
   const bytes = async (button) => readFileSync(await saved(page, button));
+  await press(page, "More");
   await press(page, "Export");
   const png = await bytes("PNG picture");
   expect(png.toString("latin1", 1, 4)).toBe("PNG");

@@ -75,7 +75,7 @@ test("the front page opens on moving cloth, fits 360 px, and its gallery and his
   await playsOn(page);
   await press(page, "Pause");
   expect((await status(page)).view).toBe("skirt");
-  for (const control of await page.locator(":is(header, footer) button, .open, .status span:visible").all()) {
+  for (const control of await page.locator(":is(header, footer) button:visible, .open, .status span:visible").all()) {
     const { x, y, width, height } = await control.boundingBox();
     expect([x >= 0, x + width <= 360, y + height <= 560]).toEqual([true, true, true]);
   }

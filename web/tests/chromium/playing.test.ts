@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
 import { plainHost } from "../support/hosts.ts";
+import { centreOf, finger, mouse, TOUCH } from "../support/pointers.ts";
 import { PIERCED_OBJ, tubeObj } from "../support/scenes.ts";
 import { dropText } from "../support/typing.ts";
 import { clothShare, frameNumber, picture, playsOn, press, rewind, status, visit } from "../support/visit.ts";
@@ -10,32 +11,9 @@ afterAll(() => Promise.all([browser.close(), isolated.close(), plain.close()]));
 
 const openMat = (host = isolated, options = {}) => visit(browser, `${host.url}#/scene/mat`, options);
 
-function mouse(page) {
-  return {
-    down: (x, y) => page.mouse.move(x, y).then(() => page.mouse.down()),
-    move: (x, y) => page.mouse.move(x, y, { steps: 3 }),
-    up: () => page.mouse.up(),
-  };
-}
-
-async function finger(page) {
-  const session = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
-  return {
-    down: (x, y) => touch("touchStart", { x, y }),
-    move: (x, y) => touch("touchMove", { x, y }),
-    up: () => touch("touchEnd"),
-  };
-}
-
-async function centreOf(locator) {
-  const { x, y, width, height } = await locator.boundingBox();
-  return { x: x + width / 2, y: y + height / 2 };
-}
-
 describe.each([
   ["a mouse", mouse, isolated, {}],
-  ["a finger", finger, plain, { hasTouch: true, isMobile: true }],
+  ["a finger", finger, plain, TOUCH],
 ])("%s", (_, makePointer, host, options) => {
   test("lifts the cloth, which falls back when let go", async () => {
     const page = await openMat(host, options);
@@ -80,6 +58,7 @@ test.each([
 ])("buttons and keys pause, step, reset and play, with %s frames", async (_, host) => {
   const page = await openMat(host);
   await rewind(page);
+  await press(page, "More");
   await press(page, "Step");
   await page.keyboard.press(".");
   await expect.poll(() => frameNumber(page)).toBe(2);

@@ -52,6 +52,7 @@ test.each([
 
   await call(catchDownloads);
   await press("Pause");
+  await press("More");
   await press("Export");
   const saved = async (label, name) => {
     await press(label);

@@ -1,10 +1,25 @@
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import axe from "axe-core";
 import { expect, onTestFinished } from "vitest";
+import { scratchFolder } from "./cli.ts";
 import { EVERY_KIND, sheet } from "./scenes.ts";
 
 /** Few pixels and few vertices, since all is drawn in software. The sheet lies in the middle of the picture. */
 const MAT = { version: 1, name: "Mat", bodies: [sheet({ position: [0, 0.01, 0] })], obstacles: [{ type: "plane" }] };
+
+/** For `visit`: serves this as the scene `own`. */
+export function ownScene(json) {
+  return (page) => page.route("**/scenes/own.json", (route) => route.fulfill({ json: { version: 1, ...json } }));
+}
+
+/** For `visit`, in a test that never looks at the picture: shaders compile, but software has no pixels to shade. */
+export function undrawn(page) {
+  return page.addInitScript(() => {
+    for (const call of ["drawArrays", "drawElements", "drawElementsInstanced", "clear"])
+      WebGL2RenderingContext.prototype[call] = () => {};
+  });
+}
 
 /** Opens `url` in a new 360 px tab, in which `mat` and `kinds` are small scenes. An uncaught error fails the test. */
 export async function visit(browser, url, { before, ...options } = {}) {
@@ -63,6 +78,14 @@ export function press(page, name) {
   return page.getByRole("button", { name, exact: true }).click();
 }
 
+/** The path of the file that the button downloads. */
+export async function saved(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
+  const path = join(scratchFolder(), download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
 /** Pauses and resets, which leaves a known picture. */
 export async function rewind(page) {
   await playsOn(page, 1);
@@ -72,25 +95,32 @@ export async function rewind(page) {
 }
 
 /** What the canvas shows, without the text that lies over it. */
-export function picture(page) {
-  return page.locator("canvas").screenshot({ style: ".stage > :not(.picture) { visibility: hidden }" });
+export function picture(page, clip) {
+  const style = ".stage > :not(.picture) { visibility: hidden }";
+  return clip ? page.screenshot({ style, clip }) : page.locator("canvas[tabindex]").screenshot({ style });
 }
 
 /** The share of the picture that is dyed, as cloth is and as the floor and the backdrop are not. */
-export async function clothShare(page) {
-  const png = (await picture(page)).toString("base64");
-  return page.evaluate(async (base64) => {
-    const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
-    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-    context.drawImage(image, 0, 0);
-    const { data } = context.getImageData(0, 0, image.width, image.height);
-    let dyed = 0;
-    for (let i = 0; i < data.length; i += 4) {
-      const rgb = data.subarray(i, i + 3);
-      if (Math.min(...rgb) < 0.55 * Math.max(...rgb)) dyed++;
-    }
-    return dyed / (data.length / 4);
-  }, png);
+export function clothShare(page) {
+  return colourShare(page, (...rgb) => Math.min(...rgb) < 0.55 * Math.max(...rgb));
+}
+
+/** The share of the picture, or of a `clip` of the window, whose red, green and blue pass a test, which runs in the page. */
+export async function colourShare(page, test, clip) {
+  const png = (await picture(page, clip)).toString("base64");
+  return page.evaluate(
+    async ([base64, source]) => {
+      const passes = new Function(`return ${source}`)();
+      const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
+      const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+      context.drawImage(image, 0, 0);
+      const { data } = context.getImageData(0, 0, image.width, image.height);
+      let dyed = 0;
+      for (let i = 0; i < data.length; i += 4) if (passes(data[i], data[i + 1], data[i + 2])) dyed++;
+      return dyed / (data.length / 4);
+    },
+    [png, String(test)],
+  );
 }
 
 /** What axe-core finds serious or worse. */

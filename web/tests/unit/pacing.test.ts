@@ -96,7 +96,7 @@ test("a run that diverges says why at once and stops, until it is reset", async 
   expect(rig.status.divergence).toBe("too fast");
   expect(steps).toHaveBeenCalledOnce();
 
-  rig.stepper.handle({ type: "reset" });
+  rig.stepper.edit({ reset: true, edits: [] });
   rig.stepper.handle({ type: "step" });
   expect([rig.status.divergence, rig.frame.number]).toEqual(["", 1]);
 });

@@ -5,16 +5,49 @@ import { viewFrame } from "../../src/engine/frame.ts";
 import { writeNormals } from "../../src/engine/normals.ts";
 import { pictureMaker, viewPicture } from "../../src/engine/picture.ts";
 import { fabricMaterial } from "../../src/view/fabric.ts";
+import { coloursFor } from "../../src/view/palette.ts";
 import { Stage } from "../../src/view/stage.ts";
 import { chartFabric } from "../../src/view/weave.ts";
-import { file, sceneSource, sheet, tubeObj } from "../support/scenes.ts";
+import { file, sceneSource, sheet, shippedSource, tubeObj } from "../support/scenes.ts";
 
 async function stageOf(scene) {
-  const engine = await Engine.load(sceneSource(scene));
+  const engine = await Engine.load(typeof scene === "string" ? shippedSource(scene) : sceneSource(scene));
   const pictureOf = pictureMaker(engine.layout, engine.frame());
   const frame = () => viewPicture(pictureOf(engine.frame()).slice(), engine.layout);
   return { engine, frame, stage: new Stage(engine.layout, frame()) };
 }
+
+/** How far from the middle of the picture the bodies reach, where 1 is its edge. */
+function furthestOut({ framing, bodies }, aspect) {
+  const camera = new PerspectiveCamera(26, aspect);
+  camera.position.copy(framing.centre).addScaledVector(framing.direction, framing.distance(camera));
+  camera.lookAt(framing.centre);
+  camera.updateMatrixWorld();
+  const { min, max } = new Box3().setFromPoints(
+    bodies.vertices.map((vertex) => bodies.position(vertex).project(camera)),
+  );
+  return Math.max(-min.x, -min.y, max.x, max.y);
+}
+
+test.each(["single-constraints", "cable-on-plane", "knot"])("the near end of %s stays in the picture", async (id) => {
+  const { engine, frame, stage } = await stageOf(id);
+  for (let number = 0; number < 120; number++) {
+    engine.step();
+    stage.update(frame(), false);
+  }
+  for (const aspect of [0.7, 1.3, 1.7]) expect(furthestOut(stage, aspect)).toBeLessThan(0.97);
+});
+
+test("a ball that rolls away leaves the picture, and does not shrink it", async () => {
+  const ball = { type: "rigid", sphere: 0.1, position: [1, 0, 0], velocity: [5, 0, 0] };
+  const { engine, frame, stage } = await stageOf({ gravity: [0, 0, 0], bodies: [sheet(), ball] });
+  for (let number = 0; number < 240; number++) {
+    engine.step();
+    stage.update(frame(), false);
+  }
+  expect(frame().bounds[3]).toBeGreaterThan(20);
+  expect(stage.framing.radius).toBeLessThan(1.1);
+});
 
 test.each([
   ["a handkerchief", { grid: { size: [0.05, 0.05], vertices: [5, 5] } }, 1.6],
@@ -25,15 +58,7 @@ test.each([
     { type: "plane", position: [0, -200, 0] },
     { type: "box", size: [400, 10, 400], position: [0, -8, 0] },
   ];
-  const { framing, bodies } = (await stageOf({ bodies: [sheet(body)], obstacles })).stage;
-  const camera = new PerspectiveCamera(26, aspect);
-  camera.position.copy(framing.centre).addScaledVector(framing.direction, framing.distance(camera));
-  camera.lookAt(framing.centre);
-  camera.updateMatrixWorld();
-  const { min, max } = new Box3().setFromPoints(
-    bodies.vertices.map((vertex) => bodies.position(vertex).project(camera)),
-  );
-  const furthest = Math.max(-min.x, -min.y, max.x, max.y);
+  const furthest = furthestOut((await stageOf({ bodies: [sheet(body)], obstacles })).stage, aspect);
   expect(furthest).toBeGreaterThan(0.7);
   expect(furthest).toBeLessThan(1);
 });
@@ -75,6 +100,13 @@ test("each type of obstacle is drawn at its size and place", async () => {
     [2, -3, 1],
   ]);
   expect(stage.obstacles.floor().distanceToPoint(new Vector3())).toBeCloseTo(4);
+});
+
+test("no print is on more than half of the gallery's single sheets", () => {
+  const prints = ["Flag", "Curtain", "Drape", "Tablecloth", "Ribbon", "Twist", "Wring", "Napkin"].map(
+    (name) => coloursFor({ name, bodies: [{ color: null }] })[0].print,
+  );
+  expect(Math.max(...prints.map((print) => prints.filter((other) => other === print).length))).toBeLessThanOrEqual(4);
 });
 
 test("the pattern runs with a sheet's sides however the sheet is turned", async () => {

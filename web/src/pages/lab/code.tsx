@@ -11,8 +11,8 @@ import { trust } from "../../script/trust.ts";
 import { readWorkFile } from "../exercises/work-file.ts";
 import type { Props } from "./lab.tsx";
 import { MOST_PANES } from "./link.ts";
+import { fileNameOf } from "./link-files.ts";
 import { letterOf } from "./names.ts";
-import { fileNameOf } from "./session.ts";
 
 const EXAMPLE = `// Each function that you define takes the place of a built-in method.
 // This one is a force: a whirlwind round the y axis, of 20 m/s² at 1 m.

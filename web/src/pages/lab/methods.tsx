@@ -22,8 +22,8 @@ import {
 } from "./choices.ts";
 import type { Props } from "./lab.tsx";
 import { MOST_PANES } from "./link.ts";
+import { fileNameOf } from "./link-files.ts";
 import { letterOf } from "./names.ts";
-import { fileNameOf } from "./session.ts";
 
 /** What the controls show in place of what runs, while that is loading or has been refused. */
 interface Draft {

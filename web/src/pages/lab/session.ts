@@ -1,9 +1,10 @@
 import { batch, signal } from "@preact/signals";
 import { connect } from "../../engine/connect.ts";
-import { messageOf, type NamedBytes, type Source } from "../../engine/protocol.ts";
-import { readFiles, siteFile, withMeshes } from "../../engine/source.ts";
+import { messageOf, type Source } from "../../engine/protocol.ts";
+import { readFiles } from "../../engine/source.ts";
 import { distrust, trust } from "../../script/trust.ts";
-import { briefMetres, type Drag, decodeState, freshState, fromBase64, type LabState, toBase64 } from "./link.ts";
+import { briefMetres, type Drag, decodeState, freshState, type LabState } from "./link.ts";
+import { gather, packMeshes } from "./link-files.ts";
 import { letterOf } from "./names.ts";
 import { Pane } from "./pane.ts";
 import { Transport } from "./transport.ts";
@@ -14,12 +15,6 @@ type Setup = Pick<LabState, "scene" | "text" | "meshes" | "binaries" | "solvers"
 export const OVERTAKEN = "";
 
 const SHELVED = "The drags were for another mesh. They come back if an edit brings that mesh back.";
-
-const bytesOf = (name: string, text: string): NamedBytes => ({ name, bytes: new TextEncoder().encode(text) });
-
-export function fileNameOf(scene: string): string {
-  return /\.json$/i.test(scene) ? scene : `${scene}.json`;
-}
 
 /** What the lab runs. A change that the core refuses gives its reason, and leaves the running panes alone. */
 export class Session {
@@ -217,31 +212,9 @@ function codesOf({ solvers }: Setup): string[] {
   return solvers.flatMap((solver) => solver?.code ?? []);
 }
 
-async function gather(setup: Setup, signal: AbortSignal): Promise<Source> {
-  const { text, meshes = {}, binaries = {} } = setup;
-  const name = fileNameOf(setup.scene);
-  const file = text === undefined ? await siteFile(name, signal) : bytesOf(name, text);
-  const own = [
-    ...Object.entries(meshes).map(([path, content]) => bytesOf(path, content)),
-    ...Object.entries(binaries).map(([name, base64]) => ({ name, bytes: fromBase64(base64) })),
-  ];
-  const source = await withMeshes(file, (path) => own.find(({ name }) => name === path) ?? siteFile(path, signal));
-  return { ...source, meshes: [...new Set([...own, ...(source.meshes ?? [])])] };
-}
-
 export async function stateOf(source: Source): Promise<LabState> {
   // The core words any fault in the files, and makes a scene for a lone mesh.
   const trial = await Pane.open(source, new AbortController().signal);
   trial.close();
-  const meshes = [...(source.kind === "mesh" ? [source.file] : []), ...(source.meshes ?? [])];
-  const packed = (texts: boolean, pack: (bytes: Uint8Array) => string): Record<string, string> =>
-    Object.fromEntries(
-      meshes.filter(({ name }) => /\.(obj|gltf)$/i.test(name) === texts).map(({ name, bytes }) => [name, pack(bytes)]),
-    );
-  return freshState({
-    scene: source.file.name,
-    text: trial.opened.sceneText,
-    meshes: packed(true, (bytes) => new TextDecoder().decode(bytes)),
-    binaries: packed(false, toBase64),
-  });
+  return freshState({ scene: source.file.name, text: trial.opened.sceneText, ...packMeshes(source) });
 }

@@ -12,7 +12,8 @@ import { download } from "../../lib/download.ts";
 import { sceneCompletion } from "./completion.ts";
 import { placeFaults } from "./faults.ts";
 import type { Props } from "./lab.tsx";
-import { fileNameOf, OVERTAKEN } from "./session.ts";
+import { fileNameOf } from "./link-files.ts";
+import { OVERTAKEN } from "./session.ts";
 
 export { Code } from "./code.tsx";
 

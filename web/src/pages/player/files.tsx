@@ -46,7 +46,7 @@ export function DropZone({ player }: { player: Player }): JSX.Element {
 
   return (
     <div class="drop-zone" hidden={depth.value <= 0}>
-      Drop a mesh to see it fall. It stays on your machine.
+      Drop a mesh to see it fall, or a picture to put it on the cloth. It stays on your machine.
     </div>
   );
 }

@@ -1,19 +1,41 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { Clock } from "../../engine/clock.ts";
-import { messageOf, type Source, type Status } from "../../engine/protocol.ts";
+import type { Picture } from "../../engine/picture.ts";
+import { downloadError, messageOf, type Source, type Status } from "../../engine/protocol.ts";
 import { Run } from "../../engine/run.ts";
 import { prefersStillness } from "../../lib/modes.ts";
+import type { CrossingLines } from "../../view/crossing-lines.ts";
 import type { Tether } from "../../view/hand.ts";
 import { Viewport } from "../../view/viewport.ts";
 import { shelve } from "./files/shelf.ts";
+import { Dressing } from "./play/dressing.ts";
+import { Tools } from "./play/tools.ts";
+import { Workshop } from "./play/workshop.ts";
 
 const SLOW_SPEED = 0.25;
+
+export type Tray = "add" | "adjust" | "more";
+
+/** The run on the screen, and what goes with it. */
+export interface Current {
+  /** Of its scene, or the name of its file. */
+  id: string;
+  run: Run;
+  source: Source;
+  workshop: Workshop;
+  tools: Tools;
+  /** The address has been rewritten since it was opened. */
+  rewrote?: boolean;
+}
 
 /** Plays one run at a time on a canvas, and holds what the panels show of it. */
 export class Player {
   readonly viewport: Viewport;
-  /** The run on the screen, and the id of its scene or the name of its file. */
-  readonly current = signal<{ id: string; run: Run; source: Source } | null>(null);
+  readonly current = signal<Current | null>(null);
+  readonly dressing = new Dressing(() => this.#restage());
+  readonly tray = signal<Tray | null>(null);
+  /** Counts the pictures drawn, for what lies over them. */
+  readonly drawn = signal(0);
   /** The id of what is to replace it. */
   readonly loading = signal<string | null>(null);
   /** Why the last thing that was asked for did not open. */
@@ -40,6 +62,9 @@ export class Player {
   #endCurrent = new AbortController();
   #endLoading = new AbortController();
   #awake = false;
+  /** The one on the screen. */
+  #frame: Picture | null = null;
+  #crossings: Promise<CrossingLines> | null = null;
 
   /** Throws if the browser gives no WebGL 2 context. */
   constructor() {
@@ -69,12 +94,12 @@ export class Player {
 
   /**
    * Gives the source if it opened. If not, or until it does, the current run plays on. `inPlace` keeps the view, and waits
-   * at the start. The user's `own` file goes by its name once that is known.
+   * at the start. `idOf` names what has no id until it has been gathered.
    */
   async open(
     id: string,
     gather: (signal: AbortSignal) => Promise<Source>,
-    { inPlace = false, own = false } = {},
+    { inPlace = false, idOf = (_: Source): string => id } = {},
   ): Promise<Source | null> {
     this.#endLoading.abort();
     const end = new AbortController();
@@ -87,7 +112,7 @@ export class Player {
       this.#endCurrent.abort();
       this.#endCurrent = end;
       this.#endLoading = new AbortController();
-      this.#adopt(own ? source.file.name : id, run, source, inPlace);
+      this.#adopt(idOf(source), run, source, inPlace, end.signal);
       return source;
     } catch (error) {
       if (end.signal.aborted) return null; // Something else has been asked for since.
@@ -138,27 +163,71 @@ export class Player {
 
   reset(): void {
     this.viewport.hand.release();
-    this.#run?.send({ type: "reset" });
+    this.current.peek()?.workshop.reset();
   }
 
   get #run(): Run | undefined {
     return this.current.peek()?.run;
   }
 
-  #adopt(id: string, run: Run, source: Source, paused: boolean): void {
+  #adopt(id: string, run: Run, source: Source, paused: boolean, end: AbortSignal): void {
+    const workshop = new Workshop(run, source, (message) => {
+      this.error.value = message;
+    });
+    const tools = new Tools(workshop, this.viewport, end);
+    this.#frame = run.start;
+    this.attempt(this.dressing.begin(source, workshop, end));
+    if (this.viewport.stage) this.dressing.dress(this.viewport.stage);
+    if (this.#crossings) this.#showCrossings([]);
+    run.onCrossed = (ends) => this.#showCrossings(ends);
+    run.onRearranged = (now) => {
+      this.#frame = now;
+      this.#restage();
+    };
     run.onStatus = () => {
       this.status.value = run.status;
       this.#wake();
     };
     this.#clock.stop();
     batch(() => {
-      this.current.value = { id, run, source };
+      this.current.value = { id, run, source, workshop, tools };
+      if (this.tray.value === "add") this.tray.value = null;
       this.loading.value = null;
       this.error.value = null;
       this.frameNumber.value = 0;
       this.paused.value = paused || prefersStillness();
       run.onStatus();
     });
+  }
+
+  /** Makes what is drawn of the run anew. */
+  #restage(): void {
+    const run = this.#run;
+    if (!run || !this.#frame) return;
+    this.dressing.dress(this.viewport.rearrange(run.layout, run.start));
+    this.#show(this.#frame);
+    this.#wake();
+  }
+
+  #show(frame: Picture): void {
+    this.#frame = frame;
+    this.viewport.show(frame);
+    this.frameNumber.value = frame.number;
+  }
+
+  #showCrossings(ends: number[]): void {
+    this.#crossings ??= import("../../view/crossing-lines.ts").then(
+      ({ CrossingLines }) => {
+        const lines = new CrossingLines();
+        this.viewport.add(lines);
+        return lines;
+      },
+      (cause: unknown) => {
+        this.#crossings = null;
+        throw downloadError("The code that draws crossings could not be downloaded", cause);
+      },
+    );
+    this.attempt(this.#crossings.then((lines) => lines.show(ends)).then(this.viewport.invalidate));
   }
 
   #wake(): void {
@@ -179,11 +248,9 @@ export class Player {
       this.#wake();
     }
     const frame = run.takeFrame();
-    if (frame) {
-      this.viewport.show(frame);
-      this.frameNumber.value = frame.number;
-    }
+    if (frame) this.#show(frame);
     this.viewport.draw();
+    this.drawn.value++;
     this.tether.value = this.viewport.hand.tether;
   }
 }

@@ -1,12 +1,14 @@
 import { gallery } from "virtual:gallery";
 import { downloadError, messageOf, type Source } from "../../engine/protocol.ts";
-import { readFiles, siteScene } from "../../engine/source.ts";
+import { isPicture, readFiles, siteScene } from "../../engine/source.ts";
 import { currentRoute, hashOf } from "../../lib/route.ts";
 import { isMarkdown } from "../../lib/text-file.ts";
 import { fromShelf, shelve } from "./files/shelf.ts";
 import type { Player } from "./player.ts";
 
 const FIRST = gallery[0].scenes[0].id;
+
+const fileName = ({ file }: Source): string => file.name;
 
 export function sceneRoute(id: string): string {
   return `#/scene/${encodeURIComponent(id)}`;
@@ -16,12 +18,20 @@ export function fileRoute(label: string): string {
   return hashOf("/", { file: label });
 }
 
+export function loadLinks(): Promise<typeof import("./play/link.ts")> {
+  return import("./play/link.ts").catch((cause: unknown) => {
+    throw downloadError("The code for links could not be downloaded", cause);
+  });
+}
+
 /** Plays what the address names. */
 export async function openRoute(player: Player): Promise<void> {
   const { path, query } = currentRoute();
   const label = path === "/" ? query.get("file") : null;
-  const id = path === "/" && !label ? FIRST : /^\/scene\/([\w-][\w.-]*)$/.exec(path)?.[1];
-  if (label) await player.open(label, async () => fromShelf(label), { own: true });
+  const isLink = path === "/" && (query.has("state") || query.has("v"));
+  const id = path === "/" && !label && !isLink ? FIRST : /^\/scene\/([\w-][\w.-]*)$/.exec(path)?.[1];
+  if (label) await player.open(label, async () => fromShelf(label), { idOf: fileName });
+  else if (isLink) await openLink(player, query);
   else if (id) await openScene(player, id);
   else player.error.value = `There is nothing at #${path}. A scene's address is #/scene/ID.`;
 
@@ -35,11 +45,25 @@ export async function openRoute(player: Player): Promise<void> {
 export async function openFiles(player: Player, files: File[]): Promise<void> {
   if (files.length === 0) return;
   if (files.length === 1 && isMarkdown(files[0])) return openLesson(player, files[0]);
-  const source = await player.open(files[0].name, () => readFiles(files), { own: true });
+  if (files.every(({ name }) => isPicture(name))) return usePicture(player, files[0]);
+  const source = await player.open(files[0].name, () => readFiles(files), { idOf: fileName });
   if (!source) return;
   player.error.value = source.notice ?? null;
   // The address must stop naming the scene that has been replaced.
   history.pushState(null, "", fileRoute(shelve(source)));
+}
+
+function openLink(player: Player, query: URLSearchParams): Promise<Source | null> {
+  return player.open("the link", async (signal) => (await loadLinks()).sourceOf(query, signal), {
+    idOf: ({ file }) => file.name.replace(/\.json$/, ""),
+  });
+}
+
+function usePicture(player: Player, file: File): void {
+  player.error.value = player.current.value?.workshop.cloths.length
+    ? null
+    : `${file.name}: this scene has no cloth to put it on.`;
+  player.attempt(player.dressing.usePicture(file));
 }
 
 async function openLesson(player: Player, file: File): Promise<void> {

@@ -2,7 +2,9 @@ import type { JSX } from "preact";
 import { Icon } from "../../components/icon.tsx";
 import type { Solver } from "../../engine/protocol.ts";
 import { counted, withCommas } from "../../lib/format.ts";
+import { useKeys } from "../../lib/modes.ts";
 import { shownScene } from "./gallery.tsx";
+import type { Workshop } from "./play/workshop.ts";
 import type { Player } from "./player.ts";
 
 function whyItMayCross({ response }: Solver): string | undefined {
@@ -37,12 +39,31 @@ export function StatusLine({ player }: { player: Player }): JSX.Element | null {
         {counted(status.crossings, "crossing")}
         {reason && ` (${reason})`}
       </span>
+      {current.workshop.canSwitch && <SelfCollision workshop={current.workshop} />}
     </p>
   );
 }
 
+function SelfCollision({ workshop }: { workshop: Workshop }): JSX.Element {
+  const on = workshop.selfCollision.value;
+  const flip = (): void => workshop.switchSelfCollision(!on);
+  useKeys({ C: flip });
+  return (
+    <button
+      type="button"
+      role="switch"
+      aria-checked={on}
+      aria-keyshortcuts="C"
+      title="Turn it off to see what it prevents (C)"
+      onClick={flip}
+    >
+      Self-collision
+    </button>
+  );
+}
+
 export function Warnings({ player }: { player: Player }): JSX.Element | null {
-  const warnings = player.status.value?.warnings ?? [];
+  const warnings = [...player.dressing.warnings.value, ...(player.status.value?.warnings ?? [])];
   if (warnings.length === 0) return null;
   return (
     <details class="warnings">

@@ -59,7 +59,7 @@ export function Exports({ player, source, onClose }: Props): JSX.Element {
         {button("Scene file", () => start(() => saveScene(source)))}
       </div>
       <h3>The motion</h3>
-      <p>The scene runs again from its start, for its duration and without your drags.</p>
+      <p>The scene runs again from its start and for its duration, with what you have added but without your pulls.</p>
       <div>
         {RUNS.map(([format, label]) =>
           button(label, () => start((signal) => saveRun(source, format, setProgress, signal))),

@@ -1,4 +1,4 @@
-// The places in the player where the tools for files appear. The first visit downloads none of them.
+// The places in the player where the tools for files, and the trainer, appear. The first visit downloads none of them.
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { downloadError } from "../../../engine/protocol.ts";
@@ -20,6 +20,18 @@ function useDownload<Module>(
 
 const meshTools = () => import("./mesh-tools.tsx");
 const exports = () => import("./exports.tsx");
+const trainer = () => import("../trainer/trainer.tsx");
+
+export function TrainerSlot({ player }: { player: Player }): JSX.Element | null {
+  const current = player.current.value;
+  const giveUp = (): void => {
+    player.error.value = downloadError("The trainer's controls could not be downloaded").message;
+  };
+  const module = useDownload(Boolean(current?.workshop.ports), trainer, giveUp, current);
+  return module && current?.workshop.ports ? (
+    <module.Trainer player={player} workshop={current.workshop} ports={current.workshop.ports} />
+  ) : null;
+}
 
 export function MeshToolsSlot({ player }: { player: Player }): JSX.Element | null {
   const current = player.current.value;
@@ -40,5 +52,5 @@ export function ExportsSlot({ player }: { player: Player }): JSX.Element | null 
     close();
     player.error.value = downloadError("The code for exports could not be downloaded").message;
   });
-  return module && current && <module.Exports player={player} source={current.source} onClose={close} />;
+  return module && current && <module.Exports player={player} source={current.workshop.source} onClose={close} />;
 }

@@ -72,7 +72,7 @@ export function MeshTools({ player, source, layout }: Props): JSX.Element {
       <button type="button" aria-pressed={pinning} disabled={use === "obstacle"} onClick={togglePinning}>
         Place pins
       </button>
-      <button type="button" onClick={() => player.attempt(saveScene(source))}>
+      <button type="button" onClick={() => player.attempt(saveScene(player.current.value?.workshop.source ?? source))}>
         Save scene
       </button>
       <p role="status">

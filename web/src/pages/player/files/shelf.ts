@@ -37,6 +37,6 @@ function freeLabel(name: string): string {
 
 function bytesIn(sources: Source[]): number {
   return sources
-    .flatMap(({ file, meshes = [] }) => [file, ...meshes])
+    .flatMap((source) => [source.file, ...(source.meshes ?? []), ...((source.kind === "mesh" && source.looks) || [])])
     .reduce((sum, { bytes }) => sum + bytes.length, 0);
 }
