@@ -1,6 +1,7 @@
 // Each part of the site fails to download, and then the network comes back.
 import { afterAll, expect, test } from "vitest";
 import { launchChromium } from "../../tools/browser.ts";
+import { dracoSheet, glb } from "../support/compressed.ts";
 import { plainHost } from "../support/hosts.ts";
 import { labHash } from "../support/links.ts";
 import { frameNumber, press, status, visit } from "../support/visit.ts";
@@ -68,4 +69,17 @@ test("Export opens at the second press", async () => {
   const page = await failing("#/scene/mat", "**/exports-*.js", "a lost connection", (tab) => press(tab, "Export"));
   await press(page, "Export");
   await page.getByRole("dialog").waitFor();
+});
+
+test.each([
+  ["**/files-*.js", "a lost connection"],
+  ["**/decoder-worker-*.js", "a busy server"],
+  ["**/draco*.wasm", "a lost connection"],
+  ["**/draco*.wasm", "a sign-in page"],
+])("a compressed glTF file opens at the next try after %s met %s", async (pattern, failure) => {
+  const file = { name: "draco.glb", mimeType: "model/gltf-binary", buffer: glb(await dracoSheet()) };
+  const choose = (page) => page.getByLabel("Open a mesh").setInputFiles(file);
+  const page = await failing("#/scene/mat", pattern, failure, choose);
+  await choose(page);
+  await expect.poll(async () => (await status(page)).view).toBe("draco.glb");
 });

@@ -57,7 +57,13 @@ test("the lab is one click from a scene; it lists the core's methods, explains a
   await page.getByLabel("Substeps").press("Enter");
   await press(page, "Play");
   await expect.poll(() => alerts(page)).toMatch(/has stopped at frame \d+: body-0.*raise solver\.substeps/);
-  await expect.poll(() => page.locator(".timeline").innerText()).toContain(`Frame ${await frameNumber(page)} ·`);
+  // The counter stays at the last frame that there is, however one tries to go on.
+  const [, last] = /stopped at frame (\d+)/.exec(await alerts(page));
+  for (const button of ["Frame", "Play"]) {
+    await press(page, button);
+    await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+    await expect.poll(() => page.locator(".timeline").innerText()).toContain(`Frame ${last} ·`);
+  }
   await press(page, "Use the scene's own");
   await expect.poll(running).toBe("realtime");
 });
@@ -157,6 +163,30 @@ test("overlays draw on every kind of body, and the keyboard can pull", async () 
   await page.getByRole("button", { name: "+y" }).press("Enter");
   await page.locator(".tether").waitFor({ state: "attached" });
   expect(await seriousFaults(page)).toEqual([]);
+});
+
+test.each([360, 1024])("at %i px, each count of four panes has its own name and its own place", async (width) => {
+  const solvers = ["realtime", "bridson", "none", "rigid-zones"].map((response) => ({ response }));
+  const hash = await labHash({ scene: "mat", solvers, layers: ["contacts"], frame: 6 });
+  const page = await open(hash, { viewport: { width, height: 720 } });
+  await expect.poll(() => page.locator('[data-frame="6"]').count()).toBe(4);
+  // The overlay counts what touches, and the status line what a solver worked on, which is nothing under "none".
+  await expect
+    .poll(() => page.locator(".legend").innerText())
+    .toMatch(/^Proximities: A\s[1-9][\d,]* · B\s[\d,]+ · C\s[1-9][\d,]* · D\s[\d,]+$/);
+  expect(await page.locator(".status").nth(2).textContent()).toMatch(/frame0 contacts/);
+
+  for (const pane of await page.locator(".pane").all()) {
+    const frame = await pane.boundingBox();
+    const counts = await pane.locator(".status span:visible").all();
+    const boxes = await Promise.all(counts.map((count) => count.boundingBox()));
+    expect(boxes.length).toBeGreaterThanOrEqual(2);
+    boxes.forEach(({ x, y, width: own }, index) => {
+      const next = boxes[index + 1];
+      const room = next?.y === y ? next.x : frame.x + frame.width;
+      expect(Math.min(x - frame.x, room - x - own)).toBeGreaterThanOrEqual(4);
+    });
+  }
 });
 
 test("a tangled mesh of one's own shows its candidate pair and its contour", async () => {
@@ -344,7 +374,14 @@ test("a pane that diverges leaves the other's curve its axes, and can be hidden 
   await page.getByLabel("Plot B").uncheck();
   await expect.poll(() => plot.locator("polyline").count()).toBe(1);
   await plot.getByRole("button", { name: "Table" }).click();
-  expect(await plot.locator("caption").innerText()).toMatch(/^51 of 61 rows/);
+  expect(await plot.locator("caption").innerText()).toMatch(/^51 of 61 rows.*The CSV file has them all/);
+  expect(await plot.locator("tbody tr").count()).toBe(51);
+  const [saved] = await Promise.all([page.waitForEvent("download"), plot.getByRole("button", { name: "CSV" }).click()]);
+  expect(
+    readFileSync(await saved.path(), "utf8")
+      .trim()
+      .split("\n"),
+  ).toHaveLength(1 + 61);
 });
 
 test("the editor completes and explains keys, and reports a fault in a solver that Methods has replaced", async () => {

@@ -124,6 +124,13 @@ describe.each(lessons)("lesson $number, $id,", (lesson) => {
   });
 });
 
+test("lesson 4 counts one particle in the singular", () => {
+  const { given, states } = lessons.find(({ id }) => id === "cable");
+  const { frames } = runExperiment(module, "cable", { ...given, ...states[0].set });
+  const captions = frames.map(({ caption }) => caption).join(" ");
+  expect(captions).toMatch(/: 1 particle moving.*: 2 particles moving/);
+});
+
 test("lesson 6's smaller cells make fewer tests and more entries, as it says", () => {
   const runs = [0.5, 1, 4].map((cell) => runExperiment(module, "culling", { method: "spatial-hash", cell }).values);
   for (const [small, large] of [runs.slice(0, 2), runs.slice(1)]) {

@@ -59,7 +59,9 @@ export async function decompress(
   const file = new PlainFile(name, gltf, buffers);
   if (MESHOPT.some((extension) => gltf.extensionsRequired.includes(extension))) await decodeViews(file);
   if (gltf.extensionsRequired.includes(DRACO)) {
-    await decodePrimitives(file, await file.at("extensionsRequired", async () => loadDraco(await dracoModule())));
+    // A failed download is no fault of the file, so its message names no place in it.
+    const decoder = await dracoModule();
+    await decodePrimitives(file, await file.at("extensionsRequired", () => loadDraco(decoder)));
   }
   gltf.extensionsRequired = gltf.extensionsRequired.filter((extension) => ![DRACO, ...MESHOPT].includes(extension));
   return file.finish();

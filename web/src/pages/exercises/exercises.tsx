@@ -1,6 +1,6 @@
 import { exercises } from "virtual:exercises";
 import type { JSX } from "preact";
-import { Bar } from "../../components/bar.tsx";
+import { ListPage } from "../../components/list-page.tsx";
 import { Share } from "../../components/share.tsx";
 import { hashOf, type PageProps } from "../../lib/route.ts";
 import { OwnFileOffer } from "../lessons/own-offer.tsx";
@@ -17,29 +17,25 @@ export function Page({ route }: PageProps): JSX.Element {
     );
   }
   return (
-    <div class="syllabus">
-      <Bar title="Exercises">
-        <Share hash={() => hashOf("/exercises")} needsOrigin />
-      </Bar>
-      <main>
-        <div role="alert">
-          {wanted && <p class="fault">There is no exercise called {wanted}. These are all of them.</p>}
-        </div>
-        <p>
-          Write the methods yourself, in JavaScript. Each is checked here in your browser, and then runs in the lab
-          beside the built-in one. Your work stays on this machine until you save it and hand it in.
-        </p>
-        <ol class="exercise-list">
-          {exercises.map(({ id, title, functions }) => (
-            <li key={id}>
-              <a href={hashOf(`/exercise/${id}`)}>{title}</a>
-              <code>{functions.join(", ")}</code>
-              <span>{recall(passedKey(id)) ? "✓ Passed" : recall(codeKey(id)) !== null && "Started"}</span>
-            </li>
-          ))}
-        </ol>
-        <OwnFileOffer kind="exercise" />
-      </main>
-    </div>
+    <ListPage
+      title="Exercises"
+      buttons={<Share hash={() => hashOf("/exercises")} needsOrigin />}
+      fault={wanted && `There is no exercise called ${wanted}. These are all of them.`}
+    >
+      <p>
+        Write the methods yourself, in JavaScript. Each is checked here in your browser, and then runs in the lab beside
+        the built-in one. Your work stays on this machine until you save it and hand it in.
+      </p>
+      <ol class="exercise-list">
+        {exercises.map(({ id, title, functions }) => (
+          <li key={id}>
+            <a href={hashOf(`/exercise/${id}`)}>{title}</a>
+            <code>{functions.join(", ")}</code>
+            <span>{recall(passedKey(id)) ? "✓ Passed" : recall(codeKey(id)) !== null && "Started"}</span>
+          </li>
+        ))}
+      </ol>
+      <OwnFileOffer kind="exercise" />
+    </ListPage>
   );
 }

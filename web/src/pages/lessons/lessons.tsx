@@ -1,6 +1,6 @@
 import { lessons } from "virtual:lessons";
 import type { JSX } from "preact";
-import { Bar } from "../../components/bar.tsx";
+import { ListPage } from "../../components/list-page.tsx";
 import { Share } from "../../components/share.tsx";
 import { hashOf, type PageProps } from "../../lib/route.ts";
 import { numberOf } from "./lesson.ts";
@@ -16,36 +16,32 @@ export function Page({ route }: PageProps): JSX.Element {
     return <LessonPage key={route} lesson={lesson} previous={previous} next={next} query={route.query} />;
   }
   return (
-    <div class="syllabus">
-      <Bar title="Lessons">
-        <Share hash={() => hashOf("/lessons")} />
-      </Bar>
-      <main>
-        <div role="alert">
-          {wanted && <p class="fault">There is no lesson called {wanted}. These are all of them.</p>}
-        </div>
-        <p>
-          Five lectures on physics-based animation. Each lesson asks you to predict, and then runs the method itself,
-          here in your browser.
-        </p>
-        <div class="lectures">
-          {[...new Set(lessons.map(({ lecture }) => lecture))].map((lecture) => (
-            <section key={lecture}>
-              <h2>{lecture}</h2>
-              <ol>
-                {lessons
-                  .filter((lesson) => lesson.lecture === lecture)
-                  .map((lesson) => (
-                    <li key={lesson.id} style={{ listStyleType: `"${numberOf(lesson)}"` }}>
-                      <a href={hashOf(`/lesson/${lesson.id}`)}>{lesson.title}</a>
-                    </li>
-                  ))}
-              </ol>
-            </section>
-          ))}
-        </div>
-        <OwnFileOffer kind="lesson" />
-      </main>
-    </div>
+    <ListPage
+      title="Lessons"
+      buttons={<Share hash={() => hashOf("/lessons")} />}
+      fault={wanted && `There is no lesson called ${wanted}. These are all of them.`}
+    >
+      <p>
+        Five lectures on physics-based animation. Each lesson asks you to predict, and then runs the method itself, here
+        in your browser.
+      </p>
+      <div class="lectures">
+        {[...new Set(lessons.map(({ lecture }) => lecture))].map((lecture) => (
+          <section key={lecture}>
+            <h2>{lecture}</h2>
+            <ol>
+              {lessons
+                .filter((lesson) => lesson.lecture === lecture)
+                .map((lesson) => (
+                  <li key={lesson.id} style={{ listStyleType: `"${numberOf(lesson)}"` }}>
+                    <a href={hashOf(`/lesson/${lesson.id}`)}>{lesson.title}</a>
+                  </li>
+                ))}
+            </ol>
+          </section>
+        ))}
+      </div>
+      <OwnFileOffer kind="lesson" />
+    </ListPage>
   );
 }

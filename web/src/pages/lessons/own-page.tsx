@@ -2,7 +2,7 @@
 import "virtual:wide-math-font.css";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Bar } from "../../components/bar.tsx";
+import { ListPage } from "../../components/list-page.tsx";
 import { downloadError, isWorthRetrying, messageOf } from "../../engine/protocol.ts";
 import { hashOf, type PageProps } from "../../lib/route.ts";
 import { isExercise, parseExercise } from "../exercises/exercise-file.ts";
@@ -40,18 +40,17 @@ function OwnPage({ query }: { query: URLSearchParams }): JSX.Element {
   useEffect(() => void pageOf(query).then(setOutcome, (error: unknown) => setOutcome(messageOf(error))), [query]);
   if (typeof outcome !== "string") return outcome;
   return (
-    <div class="syllabus">
-      <Bar title="Your own lesson" />
-      <main>
-        <div role="alert">
-          {outcome && (
-            <p class="fault">
-              {outcome} {isWorthRetrying(outcome) && <a href={location.hash}>Try again</a>}
-            </p>
-          )}
-        </div>
-        {outcome ? <OwnFileOffer kind="file" /> : <p>Opening…</p>}
-      </main>
-    </div>
+    <ListPage
+      title="Your own lesson"
+      fault={
+        outcome && (
+          <>
+            {outcome} {isWorthRetrying(outcome) && <a href={location.hash}>Try again</a>}
+          </>
+        )
+      }
+    >
+      {outcome ? <OwnFileOffer kind="file" /> : <p>Opening…</p>}
+    </ListPage>
   );
 }
