@@ -1,63 +1,115 @@
-import { Engine, type Module } from "../src/engine/engine.ts";
+import type { Added, BodyRef, Move, Parts } from "../src/engine/control.ts";
+import { Engine } from "../src/engine/engine.ts";
 import { viewFrame } from "../src/engine/frame.ts";
-import type { Command, Layout, Source } from "../src/engine/protocol.ts";
+import type { Body, Command, Layout, NamedBytes, Point, Source } from "../src/engine/protocol.ts";
+import type { Loaded } from "../src/engine/thread-pool.ts";
+import type { Contact } from "./types.ts";
 
-export interface Moment {
+/** A call that gets no answer. The next step reports its refusal, unless it `mayFail`. */
+export type Order = (
+  | Exclude<Command, { type: "grab" }>
+  | { type: "grab"; body: BodyRef; vertex: number; target: Point }
+  | { type: "velocity"; body: BodyRef; velocity: Point }
+  | { type: "refused"; message: string }
+) & { mayFail?: true };
+
+/** The run as it stands. The arrays are copies, since a view of the module's memory dies when that grows. */
+export interface Snapshot {
   frame: number;
-  /** A copy, since a view of the module's memory dies when that grows. */
   positions: Float32Array;
+  velocities: Float32Array;
+  rigids: Float32Array;
   warnings: string[];
+  /** Only when they may have changed. */
+  layout?: Pick<Layout, "fps"> & { bodies: Body[] };
 }
-
-export interface Opened {
-  layout: Layout;
-  start: Moment;
-}
-
-/** A host's methods, as they are from another thread. */
-type Calls = {
-  [Name in "open" | "step" | "countCrossings"]: (
-    ...inputs: Parameters<Host[Name]>
-  ) => ReturnType<Host[Name]> | Promise<Awaited<ReturnType<Host[Name]>>>;
-};
-
-/** The way to a host, wherever that runs. */
-export interface Link {
-  /** Rejects if the host cannot start or is closed. */
-  call<Value>(request: (host: Calls) => Value | Promise<Value>): Promise<Value>;
-  close(): void;
-}
-
-export const DISPOSED = "This simulation has been disposed.";
 
 /** The side of a Simulation that is beside the WebAssembly module. */
 export class Host {
-  readonly #module: Promise<Module>;
+  readonly #loaded: Promise<Loaded>;
   #engine!: Engine;
+  #reported: Layout | null = null;
+  #refusal: unknown = null;
 
-  constructor(module: Promise<Module>) {
-    this.#module = module;
+  constructor(loaded: Promise<Loaded>) {
+    this.#loaded = loaded;
   }
 
-  async open(source: Source): Promise<Opened> {
-    this.#engine = new Engine(await this.#module, source);
-    return { layout: this.#engine.layout, start: this.#moment() };
+  async open(source: Source): Promise<{ threads: number; snapshot: Snapshot }> {
+    const { module, threads } = await this.#loaded;
+    this.#engine = new Engine(module, source);
+    return { threads: this.#engine.setThreads(threads), snapshot: this.#snapshot() };
   }
 
-  /** If a command is refused, the others still count, but no step is taken. */
-  step(commands: Command[]): Moment {
-    const refusals: unknown[] = [];
-    for (const command of commands) {
+  /** If one is refused, the others still count. */
+  obey(orders: Order[]): void {
+    for (const order of orders) {
       try {
-        this.#engine.apply(command);
+        if (order.type === "refused") throw new Error(order.message);
+        if (order.type === "grab") this.#engine.grab(order.body, order.vertex, order.target);
+        else if (order.type === "velocity") this.#engine.setVelocity(order.body, order.velocity);
+        else this.#engine.apply(order);
       } catch (refusal) {
-        refusals.push(refusal);
+        if (!order.mayFail) this.#refusal ??= refusal;
       }
     }
-    if (refusals.length > 0) throw refusals[0];
+  }
+
+  /** After a refusal, it throws that and takes no step. */
+  step(): { snapshot: Snapshot } {
+    const refusal = this.#refusal;
+    this.#refusal = null;
+    if (refusal) throw refusal;
     const { divergence } = this.#engine.step();
     if (divergence) throw new Error(`The simulation diverged: ${divergence}`);
-    return this.#moment();
+    return { snapshot: this.#snapshot() };
+  }
+
+  add(parts: Parts, files: NamedBytes[]): { added: Added; snapshot: Snapshot } {
+    return { added: this.#engine.add(parts, files), snapshot: this.#snapshot() };
+  }
+
+  attach(body: BodyRef, pin: object): { name: string; snapshot: Snapshot } {
+    return { name: this.#engine.attach(body, pin), snapshot: this.#snapshot() };
+  }
+
+  remove(name: BodyRef): { snapshot: Snapshot } {
+    this.#engine.remove(name);
+    return { snapshot: this.#snapshot() };
+  }
+
+  set(path: string, value: unknown): { snapshot: Snapshot } {
+    this.#engine.set(path, value);
+    return { snapshot: this.#snapshot() };
+  }
+
+  teleport(move: Move, names?: BodyRef[]): { snapshot: Snapshot } {
+    this.#engine.teleport(move, names);
+    return { snapshot: this.#snapshot() };
+  }
+
+  reset(): { snapshot: Snapshot } {
+    this.#engine.reset();
+    return { snapshot: this.#snapshot() };
+  }
+
+  save(): { state: Uint8Array; snapshot: Snapshot } {
+    return { state: this.#engine.save(), snapshot: this.#snapshot() };
+  }
+
+  restore(state: Uint8Array): { snapshot: Snapshot } {
+    this.#engine.restore(state);
+    return { snapshot: this.#snapshot() };
+  }
+
+  contacts(): Contact[] {
+    const { bodies, obstacles } = this.#engine.layout;
+    return this.#engine.contacts().map(({ body, other, otherIsObstacle, position, normal }) => ({
+      body: bodies[body].name,
+      other: (otherIsObstacle ? obstacles : bodies)[other].name,
+      position,
+      normal,
+    }));
   }
 
   countCrossings(): number {
@@ -68,9 +120,33 @@ export class Host {
     this.#engine?.close();
   }
 
-  #moment(): Moment {
-    const warnings = this.#engine.warnings();
-    const { number, positions } = viewFrame(this.#engine.frame(), this.#engine.layout);
-    return { frame: number, positions: positions.slice(), warnings };
+  #snapshot(): Snapshot {
+    const { layout } = this.#engine;
+    const [warnings, velocities] = [this.#engine.warnings(), this.#engine.velocities()];
+    const { number, positions, rigids } = viewFrame(this.#engine.frame(), layout);
+    const changed = layout === this.#reported ? undefined : { fps: layout.fps, bodies: layout.bodies };
+    this.#reported = layout;
+    return {
+      frame: number,
+      positions: positions.slice(),
+      velocities,
+      rigids: rigids.slice(),
+      warnings,
+      layout: changed,
+    };
   }
+}
+
+/** A host's methods, which answer later if it is on another thread. */
+export type Calls = {
+  [Name in keyof Host]: (
+    ...inputs: Parameters<Host[Name]>
+  ) => ReturnType<Host[Name]> | Promise<Awaited<ReturnType<Host[Name]>>>;
+};
+
+/** The way to a host, wherever that runs. Calls arrive in the order in which they are made. */
+export interface Link {
+  /** Rejects if the host is closed. */
+  call<Value>(request: (host: Calls) => Value | Promise<Value>): Promise<Value>;
+  close(): void;
 }

@@ -1,12 +1,14 @@
 // Under Node there is no picture to keep smooth, so all simulations share one module on the caller's thread.
-import { loadModule, type Module } from "../src/engine/engine.ts";
-import { DISPOSED, Host, type Link } from "./host.ts";
+import { loadModule } from "../src/engine/engine.ts";
+import type { Loaded } from "../src/engine/thread-pool.ts";
+import { Host, type Link } from "./host.ts";
+import { DISPOSED } from "./messages.ts";
 
-let module: Promise<Module> | undefined;
+let loaded: Promise<Loaded> | undefined;
 
-export function connect(): Link {
-  module ??= loadModule();
-  const host = new Host(module);
+export async function connect(): Promise<Link> {
+  loaded ??= loadModule().then((module) => ({ module, threads: 1 }));
+  const host = new Host(loaded);
   let closed = false;
   return {
     async call(request) {

@@ -1,9 +1,10 @@
 // Builds the npm package into build/package/, from the module and the CLI in build/wasm/.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { deflateSync } from "node:zlib";
 import { compile } from "json-schema-to-typescript";
-import { build } from "rolldown";
+import { build, type Plugin } from "rolldown";
 import { readSchemaText } from "./schema.ts";
 
 const WEB = join(import.meta.dirname, "..");
@@ -23,18 +24,42 @@ const options = { bannerComment: "// Made from the scene schema.", ignoreMinAndM
 writeFileSync(join(SOURCE, "scene.d.ts"), await compile(schema, "Scene", options));
 copyFileSync(join(SOURCE, "scene.d.ts"), join(OUT, "scene.d.ts"));
 execFileSync(process.execPath, [join(WEB, "node_modules/typescript/bin/tsc"), "-p", SOURCE], { stdio: "inherit" });
-copyFileSync(join(BUILD, "types/web/package/index.d.ts"), join(OUT, "index.d.ts"));
+for (const name of ["index.d.ts", "types.d.ts"]) copyFileSync(join(BUILD, "types/web/package", name), join(OUT, name));
+
+// A classic script, which names no file: a blob has no folder in which to look for one.
+await build({
+  input: join(SOURCE, "worker.ts"),
+  external: ["module"],
+  transform: { define: { "import.meta.url": "self.location.href" } },
+  output: { file: join(OUT, "worker.js"), format: "iife", name: "pleatWorker", minify: true },
+});
+
+/** Each `embedded:` import is the text of a file; see `package/link.ts`. */
+const embedded: Plugin = {
+  name: "pleat-embedded",
+  resolveId: (id) => (id.startsWith("embedded:") ? id : null),
+  load(id) {
+    const [, name] = /^embedded:(.*)/.exec(id) ?? [];
+    if (!name) return null;
+    const text =
+      name === "worker"
+        ? readFileSync(join(OUT, "worker.js"), "utf8")
+        : deflateSync(readFileSync(join(BUILD, `wasm/pleat-${name}.wasm`)), { level: 9 }).toString("base64");
+    return `export default ${JSON.stringify(text)};`;
+  },
+};
+
+await build({
+  input: join(SOURCE, "index.ts"),
+  external: ["three"],
+  plugins: [embedded],
+  output: { dir: OUT, chunkFileNames: ({ name }) => `${name.replace("embedded_", "pleat-")}.js` },
+});
 
 copyFileSync(join(BUILD, "wasm/pleat-module.wasm"), join(OUT, "pleat-module.wasm"));
-for (const [name, entry, link] of [
-  ["index.js", "index.ts", "link.ts"],
-  ["node.js", "index.ts", "link-node.ts"],
-  ["worker.js", "worker.ts", "link.ts"],
-]) {
-  await build({
-    input: join(SOURCE, entry),
-    external: ["three", "module"],
-    resolve: { alias: { "./link.ts": join(SOURCE, link) } },
-    output: { file: join(OUT, name) },
-  });
-}
+await build({
+  input: join(SOURCE, "index.ts"),
+  external: ["three", "module"],
+  resolve: { alias: { "./link.ts": join(SOURCE, "link-node.ts") } },
+  output: { file: join(OUT, "node.js") },
+});

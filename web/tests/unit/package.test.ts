@@ -8,20 +8,10 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Simulation } from "../../../build/package/node.js";
 import { cape, description, figure, limbs, walk } from "../../../examples/three/walker.ts";
 import { ROOT } from "../support/cli.ts";
+import { load, sheet, steps } from "../support/package.ts";
 import { SCENES, tubeObj } from "../support/scenes.ts";
 
 const instantiate = vi.spyOn(WebAssembly, "instantiate");
-const sheet = (side, more) => ({ type: "cloth", grid: { size: [1, 1], vertices: [side, side] }, ...more });
-
-async function load(scene, options) {
-  const sim = await Simulation.load(scene, options);
-  onTestFinished(() => sim.dispose());
-  return sim;
-}
-
-async function steps(sim, count) {
-  for (let frame = 0; frame < count; frame++) await sim.step();
-}
 
 let memory = null;
 async function heapBytes() {
@@ -42,6 +32,18 @@ test("making and disposing a scene a thousand times, and failing to, leaves the 
     if (round === 10) atTen = await heapBytes();
   }
   expect(await heapBytes()).toBe(atTen);
+});
+
+test("a thousand rounds of add and remove leave the heap as it was after ten", async () => {
+  const sim = await load({ bodies: [sheet(8, { pins: [{ vertices: [0, 7] }] })] });
+  let atTen = 0;
+  for (let round = 1; round <= 1000; round++) {
+    await sim.add({ bodies: [{ type: "rigid", name: "ball", sphere: 0.1, position: [0, 0.2, 0] }] });
+    if (round <= 20) await sim.step();
+    await sim.remove("ball");
+    if (round === 10) atTen = await heapBytes();
+  }
+  expect([await heapBytes(), sim.bodies.length]).toEqual([atTen, 1]);
 });
 
 test("too little memory is a message, and other simulations go on", async () => {
@@ -178,8 +180,10 @@ test("every shipped scene meets the schema, and a slip does not", () => {
 
 test("the code in the README and the manual is that of the examples", () => {
   const read = (path) => readFileSync(join(ROOT, path), "utf8");
-  const examples = ["cmake/CMakeLists.txt", "cmake/towel.cpp", "three/drape.ts", "three/headless.ts", "three/cape.ts"]
-    .map((name) => read(`examples/${name}`))
+  const examples = ["cmake", "three"]
+    .flatMap((folder) => readdirSync(join(ROOT, "examples", folder)).map((name) => `examples/${folder}/${name}`))
+    .filter((path) => /\.(ts|cpp|txt)$/.test(path))
+    .map(read)
     .join("");
   const blocks = [...(read("README.md") + read("docs/packages.md")).matchAll(/```(?:ts|cpp|cmake)\n(.*?)```/gs)];
   expect(blocks.length).toBeGreaterThan(3);

@@ -1,0 +1,1 @@
+export const DISPOSED = "This simulation has been disposed.";
