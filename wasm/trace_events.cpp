@@ -1,8 +1,8 @@
 #include "trace_events.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "io/exports/pose_track.hpp"
 #include "json.hpp"
 
 namespace pleat {
@@ -59,14 +59,19 @@ State stateAt(const Model& model, const trace::TraceEvent& event, const State& s
   State moved = state;
   if (event.positions.size() < state.positions.size()) return moved;
   std::copy_n(event.positions.begin(), moved.positions.size(), moved.positions.begin());
-  // The real-time solver records all of a ball's particles at its centre.
-  for (const Body& body : model.bodies) {
-    const auto ball = std::span(moved.positions).subspan(body.firstParticle, body.particleCount);
-    if (!body.rigid || ball.front() != ball.back()) continue;
-    const auto before = std::span(state.positions).subspan(body.firstParticle, body.particleCount);
-    const Vec3d centre =
-        std::accumulate(before.begin(), before.end(), Vec3d{}) / static_cast<double>(before.size());
-    for (std::size_t i = 0; i < ball.size(); ++i) ball[i] += before[i] - centre;
+  for (std::size_t k = 0; k < model.bodies.size(); ++k) {
+    const Body& body = model.bodies[k];
+    if (!body.rigid) continue;
+    // The real-time solver records all of a ball's particles at its centre.
+    Transform& pose = moved.rigids[k].pose;
+    const auto own = std::span(moved.positions).subspan(body.firstParticle, body.particleCount);
+    if (own.front() == own.back()) {
+      const Vec3d shift = own.front() - pose.translation;
+      pose.translation += shift;
+      for (std::size_t i = 0; i < own.size(); ++i) own[i] = state.positions[body.firstParticle + i] + shift;
+    } else {
+      pose = PoseFinder(body.triangles, model.positions, body.rigid->centre).at(moved.positions);
+    }
   }
   return moved;
 }

@@ -130,10 +130,8 @@ struct ContactPoint {
   Vector3 normal{};  // From `other` to `body`.
 };
 
-struct SupportForce {
-  std::string name;
-  Vector3 force{};  // N
-};
+/// N, by name: what the bodies have put on each pin and obstacle. Those that share a name are summed.
+using ForceByName = std::map<std::string, Vector3>;
 
 /// Every method with its role, source and parameters, as `pleat list --json` prints it.
 std::string catalogueJson();
@@ -192,6 +190,8 @@ class Simulation {
   /// Where the scene's `position` and `rotation` of a rigid body have got to.
   [[nodiscard]] Result<RigidPose> rigidPose(const Name& body) const;
   [[nodiscard]] std::vector<ContactPoint> contacts() const;
+  /// The mean over the last frame. It is zero before the first, and may be from a change until the next.
+  [[nodiscard]] ForceByName forces() const;
   [[nodiscard]] double frameSeconds() const;
 
   /// A scene with all that has been added, removed, attached and set, each part where it started.

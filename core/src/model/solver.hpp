@@ -104,6 +104,8 @@ class Solver {
   [[nodiscard]] virtual double elasticEnergy() const = 0;
 
   [[nodiscard]] virtual std::vector<ContactReading> contacts() const = 0;
+  /// Over the last frame; zero before the first, and from an edit until the next.
+  [[nodiscard]] virtual SupportForces forces() const = 0;
 
   /// A solver of the same kind that goes on from `state` in an edited `model`, which must outlive it.
   /// `changes` has an item for each part of that. It may take over pieces of this solver, which is then good

@@ -139,7 +139,7 @@ void Island::takeUp(const SceneState& state) {
 
   Motion& motion = now_.motion;
   motion.x = particles_.rest;
-  motion.fine = motion.v = motion.impulses = Points(motion.x.size());
+  motion.fine = motion.v = motion.impulses = motion.borne = Points(motion.x.size());
   for (int k = 0; k < particles_.bodyCount; ++k) {
     const auto [from, to] = particles_.sceneRanges[k];
     for (int i = from; i < to; ++i) {
@@ -371,6 +371,20 @@ void Island::warnOfExemptions(std::vector<std::string>& warnings) const {
                      "; they may cross there until they have parted");
 }
 
+void Island::publishForces(SupportForces& forces) {
+  Points& borne = now_.motion.borne;
+  for (int k = 0; k < countOf(model_.pins); ++k) {
+    for (const int i : model_.pins[k].particles)
+      forces.pins[subscene_.pins()[k]] += toVec3d(borne[i]) * model_.fps;
+  }
+  for (int k = 0; k < particles_.obstacleCount(); ++k) {
+    const Part& part = particles_.obstacle(k);
+    for (const Point& impulse : std::span(borne).subspan(part.first, part.count))
+      forces.obstacles[subscene_.obstacle(k)] += toVec3d(impulse) * model_.fps;
+  }
+  std::ranges::fill(borne, Point());
+}
+
 void Island::publish(SceneState& state, FrameReport& report) {
   const Motion& motion = now_.motion;
   for (int k = 0; k < particles_.bodyCount; ++k) {
@@ -401,6 +415,7 @@ void Island::publish(SceneState& state, FrameReport& report) {
     if (copy.isGivingWay(motion.x))
       report.warnings.push_back("obstacle " + model_.obstacles[k].name + " gave way where it left no room");
   }
+  publishForces(state.forces);
   report.contacts += stepper_.closedContacts();
   if (state.frame == 1) warnOfExemptions(report.warnings);
   pins_.warn(motion.x, report.warnings);

@@ -16,6 +16,7 @@ namespace pleat::realtime {
 /// space.
 struct SceneState : State {
   std::vector<Rates> rates;  // Per body.
+  SupportForces forces;
 };
 
 /// A pair that one island hands on to the next: a contact, or one that is exempt.
@@ -69,6 +70,7 @@ class Island {
   void followObstacles(const SceneState& state, Work& work);
   bool repairAddsEnergy();
   void tryCollisionStep(Frame& frame);
+  void publishForces(SupportForces& forces);
   void warnOfExemptions(std::vector<std::string>& warnings) const;
 
   Subscene subscene_;

@@ -47,7 +47,9 @@ class Realtime final : public Solver {
   /// As yet without islands.
   Realtime(const Model& model, const State& state)
       : model_(model),
-        state_{state, std::vector<Rates>(model.bodies.size())},
+        state_{state,
+               std::vector<Rates>(model.bodies.size()),
+               {std::vector<Vec3d>(model.pins.size()), std::vector<Vec3d>(model.obstacles.size())}},
         partition_(model),
         overstrain_(model),
         sweeps_(model.bodies.size()) {
@@ -84,6 +86,8 @@ class Realtime final : public Solver {
     for (const Slot& slot : islands_) slot.island->listContacts(all);
     return all;
   }
+
+  [[nodiscard]] SupportForces forces() const override { return state_.forces; }
 
   // An island that the edit leaves alone is taken over as it is, so its bodies go on with the same bits.
   std::unique_ptr<Solver> successor(const Model& model, const State& state,
@@ -135,7 +139,7 @@ class Realtime final : public Solver {
   void archive(Archive& archive) override {
     std::vector<std::vector<int>> islands;
     for (const Slot& slot : islands_) islands.push_back(slot.island->parts());
-    archive(static_cast<State&>(state_), state_.rates, islands);
+    archive(static_cast<State&>(state_), state_.rates, state_.forces.pins, state_.forces.obstacles, islands);
     if (archive.isReading()) regroup(islands);
     for (Slot& slot : islands_) archive(*slot.island);
   }
@@ -203,6 +207,8 @@ class Realtime final : public Solver {
 
   void publish(FrameReport& report) {
     ++state_.frame;
+    std::ranges::fill(state_.forces.pins, Vec3d{});
+    std::ranges::fill(state_.forces.obstacles, Vec3d{});
     // No body is near an obstacle that is on no island, so nothing can hold it up.
     for (int k = 0; k < countOf(model_.obstacles); ++k)
       state_.obstaclePoses[k] = model_.obstacles[k].keyframes.at(state_.frame / model_.fps);

@@ -238,6 +238,7 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
 
 void Stepper::takeStep(double time, float seconds, Snapshot& now, Work& work) {
   Motion& motion = now.motion;
+  pins_.bearImpulses(motion);
   integrator_.advance(motion, seconds);
   rigidBodies_.advance(motion, conditions_.gravity);
   pins_.place(time, seconds, motion);
@@ -255,7 +256,7 @@ void Stepper::takeStep(double time, float seconds, Snapshot& now, Work& work) {
 
 ContactLaw Stepper::lawFor(float seconds) const {
   return {kRecoveryRate * particles_.thickness * seconds, static_cast<float>(model_.restitution),
-          kMinImpact * seconds};
+          kMinImpact * seconds, 1 / seconds};
 }
 
 void Stepper::sweepContacts(float seconds, Motion& motion, Work& work) {
@@ -268,7 +269,7 @@ void Stepper::sweepContacts(float seconds, Motion& motion, Work& work) {
     vertexFace_.yield(motion.x, work);
     edgeEdge_.yield(motion.x, work);
   }
-  skin_.passOnPushes(motion.x);
+  skin_.passOnPushes(motion, law.perSecond);
   integrator_.updateVelocities(motion, uncorrected_, seconds);
 }
 
@@ -304,6 +305,9 @@ void Stepper::solveContacts(float seconds, Motion& motion, Work& work) {
 
 void Stepper::finishContacts(Snapshot& now) {
   const Points& x = now.motion.x;
+  vertexFace_.bear(now.motion.borne);
+  edgeEdge_.bear(now.motion.borne);
+  primitives_.bear(now.motion.borne);
   now.penetrationRatio.assign(x.size(), 0);
   const float faces = vertexFace_.finish(x, now.vertexFace, now.penetrationRatio);
   const float edges = edgeEdge_.finish(x, now.edgeEdge, now.penetrationRatio);

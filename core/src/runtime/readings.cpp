@@ -33,4 +33,14 @@ std::vector<ContactPoint> contactPointsOf(const std::vector<ContactReading>& con
   return points;
 }
 
+ForceByName forcesByName(const SupportForces& forces, const Model& model) {
+  ForceByName named;
+  const auto add = [&](const std::string& name, const Vec3d& force) {
+    for (int axis = 0; axis < 3; ++axis) named[name][axis] += force[axis];
+  };
+  for (std::size_t k = 0; k < model.pins.size(); ++k) add(model.pins[k].name, forces.pins[k]);
+  for (std::size_t k = 0; k < model.obstacles.size(); ++k) add(model.obstacles[k].name, forces.obstacles[k]);
+  return named;
+}
+
 }  // namespace pleat

@@ -18,4 +18,6 @@ std::optional<RigidPose> rigidPoseOf(int body, const Model& model, const State& 
 
 std::vector<ContactPoint> contactPointsOf(const std::vector<ContactReading>& contacts, const Model& model);
 
+ForceByName forcesByName(const SupportForces& forces, const Model& model);
+
 }  // namespace pleat

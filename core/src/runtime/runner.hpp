@@ -55,6 +55,7 @@ class Runner {
   /// Laid out as `positions` are.
   [[nodiscard]] std::vector<double> velocities() const;
   [[nodiscard]] std::vector<ContactPoint> contacts() const;
+  [[nodiscard]] SupportForces forces() const { return solver_->forces(); }
   [[nodiscard]] int countCrossings() const;
   /// J: kinetic, gravitational, and elastic as the solver stores it.
   [[nodiscard]] double energy() const;

@@ -84,6 +84,10 @@ Result<RigidPose> Simulation::rigidPose(const Name& body) const {
 
 std::vector<ContactPoint> Simulation::contacts() const { return parts_->runner.contacts(); }
 
+ForceByName Simulation::forces() const {
+  return forcesByName(parts_->runner.forces(), parts_->runner.model());
+}
+
 double Simulation::frameSeconds() const { return 1 / parts_->runner.model().fps; }
 
 std::string Simulation::sceneJson() const { return parts_->runner.sceneJson(); }

@@ -138,6 +138,11 @@ class UntangledRealtime final : public Solver {
     return solver_ ? solver_->contacts() : std::vector<ContactReading>();
   }
 
+  [[nodiscard]] SupportForces forces() const override {
+    return solver_ ? solver_->forces()
+                   : SupportForces{Vectors(model_.pins.size()), Vectors(model_.obstacles.size())};
+  }
+
   std::unique_ptr<Solver> successor(const Model& model, const State& state,
                                     std::span<const PartChange> changes) override {
     auto next = std::make_unique<UntangledRealtime>(model, methods_, solver_ ? State() : state);

@@ -92,6 +92,8 @@ class Pipeline final : public Solver {
           mesh_.groups[g].obstacle ? conditions.obstacleFrictions[g - model_.bodies.size()] : std::nullopt;
       mesh_.groups[g].friction = own.value_or(conditions.friction);
     }
+    frameStartVelocities_ = v_;
+    grab_ = grab;
     const auto [broadBefore, narrowBefore] = detectionTests();
     try {
       if (scene_.bodies.empty()) driven_ = (state_.frame + 1) / model_.fps;
@@ -137,6 +139,17 @@ class Pipeline final : public Solver {
     return readings;
   }
 
+  [[nodiscard]] SupportForces forces() const override {
+    if (frameStartVelocities_.empty()) return {Vectors(model_.pins.size()), Vectors(model_.obstacles.size())};
+    Vectors unexplained = mechanics_.forces.total(x_, v_);
+    for (size_t i = 0; i < model_.masses.size(); ++i)
+      unexplained[i] -= (v_[i] - frameStartVelocities_[i]) * (model_.masses[i] * model_.fps);
+    const std::vector<Contact> contacts =
+        detector_ ? restingContacts(scene_, mesh_, x_) : std::vector<Contact>();
+    return LoadPaths(model_, mesh_, mechanics_.forces.elements, contacts, driven_ - dt_ / 2, grab_)
+        .forces(std::move(unexplained));
+  }
+
   std::unique_ptr<Solver> successor(const Model& model, const State& state,
                                     std::span<const PartChange> changes) override {
     auto next = std::make_unique<Pipeline>(model, methods_);
@@ -146,7 +159,7 @@ class Pipeline final : public Solver {
 
   void archive(Archive& archive) override {
     archive(state_, x_, v_, previousChange_, driven_, mechanics_.limits);
-    archive(counts_);
+    archive(counts_, frameStartVelocities_, grab_, mechanics_.forces.weights, mechanics_.forces.air);
     if (detector_) archive(*detector_);
     for (const std::unique_ptr<Coupling>& coupling : mechanics_.couplings) archive(*coupling);
     for (const std::unique_ptr<Corrector>& corrector : correctors_) archive(*corrector);
@@ -304,6 +317,8 @@ class Pipeline final : public Solver {
   double driven_ = 0;  // s: how far pins and obstacles have come along their keyframes.
   std::vector<Count> counts_{{"integratorIterations"}, {"responseIterations"}};
   State state_;
+  Vectors frameStartVelocities_;  // These two are of the last frame, for `forces`.
+  std::optional<Grab> grab_;
 };
 
 }  // namespace

@@ -44,6 +44,7 @@ Attachments::Attachments(const Model& model, const Particles& particles, const P
       if (!isAttachment(pin, i, particles)) continue;
       attachments_.push_back({.from = Handle(model, particles, {{i, i, i}, {1, 0, 0}}),
                               .pin = &pin,
+                              .particle = i,
                               .drive = &pins.drive(k),
                               .start = placeOf(pin, j, model),
                               .axes = Transform().axes});
@@ -104,6 +105,7 @@ void Attachments::close(const Attachment& attachment, double seconds, double max
         (attachment.compliance > 0 ? wanted : std::clamp(wanted, -maxRepairDistance, maxRepairDistance));
     attachment.from.push(-push, static_cast<float>(1 / seconds), particles_, motion);
     attachment.to.push(push, static_cast<float>(1 / seconds), particles_, motion);
+    if (attachment.pin != nullptr) motion.borne[attachment.particle] += toPoint(push / seconds);
   }
 }
 

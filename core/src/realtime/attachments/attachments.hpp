@@ -44,6 +44,7 @@ class Attachments {
   struct Attachment {
     Handle from, to;  // `to` is empty for a pin.
     const Pin* pin = nullptr;
+    int particle = 0;              // That the pin holds.
     const Drive* drive = nullptr;  // The pin's.
     Vec3d start;                   // Of a pin, in world space.
     double compliance = 0;         // m/N

@@ -62,6 +62,7 @@ void Handle::push(const Vec3d& amount, float perSecond, const Particles& particl
   for (int k = 0; k < count_; ++k) {
     const int i = particles_[k];
     motion.nudge(i, toPoint(amount * (weights_[k] * particles.inverseMass[i])), perSecond);
+    if (particles.inverseMass[i] == 0) motion.borne[i] += toPoint(amount * (weights_[k] * perSecond));
   }
 }
 

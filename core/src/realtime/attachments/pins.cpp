@@ -166,6 +166,14 @@ void Pins::loosen(int particle) {
   setFree(particle, true);
 }
 
+void Pins::bearImpulses(Motion& motion) const {
+  for (const Group& group : groups_) {
+    for (const Held& held : group.held) {
+      if (!held.loose) motion.borne[held.particle] += motion.impulses[held.particle];
+    }
+  }
+}
+
 void Pins::place(double time, float seconds, Motion& motion) {
   for (Group& group : groups_) {
     group.followTo(time);
@@ -175,7 +183,10 @@ void Pins::place(double time, float seconds, Motion& motion) {
       held.targetMove = toPoint(target - std::exchange(held.target, target));
       if (held.loose) continue;
       motion.setPosition(held.particle, target);
-      motion.v[held.particle] = held.targetMove * (1 / seconds);
+      // It bears the particle's own weight and inertia too.
+      const Point velocity = held.targetMove * (1 / seconds);
+      motion.borne[held.particle] +=
+          (std::exchange(motion.v[held.particle], velocity) - velocity) * particles_.mass[held.particle];
     }
   }
 }
@@ -199,7 +210,9 @@ void Pins::pullLoose(float seconds, Motion& motion) const {
       const float force =
           (length(error) < held.homeStretch ? kHomeStrength : 1) * kDriveAcceleration * held.pulledMass;
       const SpringDrive drive{targetMove, force * seconds * seconds * particles_.inverseMass[i]};
-      motion.nudge(i, drive.shift(error, motion.v[i] * seconds, seconds), 1 / seconds);
+      const Point shift = drive.shift(error, motion.v[i] * seconds, seconds);
+      motion.nudge(i, shift, 1 / seconds);
+      motion.borne[i] -= shift * (particles_.mass[i] / seconds);
     }
   }
 }

@@ -42,6 +42,8 @@ class Pins {
   /// Whether any inverse mass has changed since this was last asked.
   bool takeChange() { return std::exchange(changed_, false); }
 
+  /// Before the integrator spends the impulses: notes those on the locked particles as borne.
+  void bearImpulses(Motion& motion) const;
   /// Puts the locked particles where they are due at `time`, the end of a step of `seconds`.
   void place(double time, float seconds, Motion& motion);
   /// After the step's other forces.

@@ -12,6 +12,7 @@ struct ContactLaw {
   float recovery = 0;  // m per step. Overlap is undone no faster, so it is not turned into speed.
   float restitution = 0;
   float leastImpact = 0;  // m per step. A slower approach does not bounce.
+  float perSecond = 0;    // 1 / the step.
 
   /// How far to push a pair that has come from `before` to `now`, along the normal. All are distances.
   [[nodiscard]] Float4 depth(Float4 before, Float4 now, Float4 gap) const {

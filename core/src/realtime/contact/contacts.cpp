@@ -113,7 +113,9 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
       batch.gap = gaps.core + gaps.soft;
       batch.softGap = gaps.soft;
       batch.friction = gaps.friction;
-      batch.normal = {};
+      batch.normal = batch.impulse = {};
+      batch.bears = std::ranges::any_of(
+          batch.particles, [&](const Quad& q) { return (gather(particles_.inverseMass, q) == 0.0F).any(); });
       linearise(batch, closestPoints<Kind>(gatherOffsets(x.data(), batch.particles.data())), toLanes(strain),
                 Mask4());
     }
@@ -170,6 +172,7 @@ void Contacts<Kind>::linearise(Batch& batch, const Closest<Float4>& closest, con
   }
   // A contact that rests almost wholly on pins would otherwise lever its free particle far away.
   const Float4 scale = 1.0F / max(mobility, 0.25F * lightest);
+  batch.mass = scale;
   batch.weights = transpose(closest.weights[0], closest.weights[1], closest.weights[2], closest.weights[3]);
   batch.shares = transpose(shares[0] * scale, shares[1] * scale, shares[2] * scale, shares[3] * scale);
 }
@@ -197,6 +200,7 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
   const Float4 depth = law.depth(distance - parted, distance, batch.gap);
   const Lanes push = pushWithFriction(batch.normal, depth, moved - batch.normal * parted, batch.friction);
   batch.anchor = separation + push;
+  if (batch.bears) batch.impulse += push * (batch.mass * law.perSecond);
   const std::array<Point, 4> pushes = toPoints(push);
   const auto pushWhere = [&](const auto& moves) {
     for (int lane = 0; lane < 4; ++lane) {
@@ -279,6 +283,18 @@ float Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
     });
   }
   return most;
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::bear(Points& borne) const {
+  for (const Batch& batch : batches_) {
+    for (int lane = 0; lane < 4 && batch.bears; ++lane) {
+      const Quad& q = batch.particles[lane];
+      const unsigned held = (gather(particles_.inverseMass, q) == 0.0F).bits();
+      if (held == kAllLanes) continue;  // Its mass is infinite, and it has moved nothing.
+      forEachBit(held, [&](int k) { borne[q[k]] += inLane(batch.impulse, lane) * batch.weights[lane][k]; });
+    }
+  }
 }
 
 template <PairKind Kind>

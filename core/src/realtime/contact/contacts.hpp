@@ -41,6 +41,9 @@ class Contacts {
   /// of a gap that one of its contacts has failed to hold, and returns the largest of all.
   float finish(const Points& x, std::vector<KeptContact>& kept, std::vector<float>& penetrationRatio) const;
 
+  /// Adds what the sweeps since `rebuild` have put on pins and obstacles; see Motion::borne.
+  void bear(Points& borne) const;
+
   /// Appends the contacts that were closed at `rebuild`.
   void listClosed(std::vector<ClosedContact>& contacts) const;
 
@@ -58,6 +61,9 @@ class Contacts {
     Float4 softGap;      // and without.
     Float4 friction;
     Float4 slideSquared;  // m²; once it has slid further, it is linearised again.
+    Float4 mass;          // kg; what resists a push.
+    Lanes impulse;        // N·s, on the first feature. It is summed only if the batch `bears`,
+    bool bears;           // which is if it has a particle that pushes do not move.
     bool allMove;         // None of its particles is an obstacle's, or fills an empty lane.
 
     [[nodiscard]] Lanes separation(const Point* x) const;

@@ -115,12 +115,14 @@ void PrimitiveContacts::findNearby(const Points& x, const Points& expected, Work
         primitive.nearby.push_back(first);
       }
     }
+    primitive.pushes.reserve(primitive.nearby.capacity());
+    primitive.pushes.assign(primitive.nearby.size(), {});
     work += particles_.firstObstacle / 4 * cost::kPrimitiveGroup;
   }
 }
 
-void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw& law, Work& work) const {
-  for (const Primitive& primitive : primitives_) {
+void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw& law, Work& work) {
+  for (Primitive& primitive : primitives_) {
     const Field field = fieldOf(primitive, x);
     const Part& part = particles_.obstacle(primitive.obstacle);
     // How far the solid has carried a point since the last sweep: a shift, and a turn about its first
@@ -149,9 +151,10 @@ void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw&
         const Float4 parted = dot(moved, normal);
         const Float4 depth =
             select(closed, law.depth(distance - parted, distance, loadFour(gap_, first)), 0.0F);
-        storeGroup(p + pushWithFriction(normal, depth, moved - normal * parted,
-                                        loadFour(particles_.grip, first) * part.friction),
-                   x, first);
+        const Lanes push = pushWithFriction(normal, depth, moved - normal * parted,
+                                            loadFour(particles_.grip, first) * part.friction);
+        storeGroup(p + push, x, first);
+        primitive.pushes[k] += push * Float4(law.perSecond);
       }
     };
     // Shared out by particle, as the fabric is, so that each thread finds its own in its cache.
@@ -162,6 +165,16 @@ void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw&
         sharesFor(countOf(primitive.nearby), kGroupGrain), particles_.firstObstacle,
         [&](int /*share*/, int from, int to) { forEachChunk(firstFrom(from), firstFrom(to), solveChunk); });
     work += countOf(primitive.nearby) * cost::kPrimitiveGroup;
+  }
+}
+
+void PrimitiveContacts::bear(Points& borne) const {
+  for (const Primitive& primitive : primitives_) {
+    Lanes sum;
+    for (int k = 0; k < countOf(primitive.nearby); ++k)
+      sum += primitive.pushes[k] * loadFour(particles_.mass, primitive.nearby[k]);
+    borne[particles_.obstacle(primitive.obstacle).first] -=
+        toPoint({sumOfLanes(sum.x), sumOfLanes(sum.y), sumOfLanes(sum.z)});
   }
 }
 

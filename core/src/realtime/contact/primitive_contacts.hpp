@@ -21,7 +21,9 @@ class PrimitiveContacts {
   void findNearby(const Points& x, const Points& expected, Work& work);
 
   /// One sweep, once the obstacles have been placed. `before` holds the positions after the last one.
-  void solve(Points& x, const Points& before, const ContactLaw& law, Work& work) const;
+  void solve(Points& x, const Points& before, const ContactLaw& law, Work& work);
+  /// Adds what the sweeps since `findNearby` have put on the solids; see Motion::borne.
+  void bear(Points& borne) const;
 
   /// The nearest place to `p` that is `gap` clear of each solid in turn, with the solids as they are in `x`.
   [[nodiscard]] Point keptOut(Point p, float gap, const Points& x) const;
@@ -38,8 +40,9 @@ class PrimitiveContacts {
   struct Primitive {
     int obstacle = 0;
     bool isPlane = false;
-    float sleeve = 0;         // m; a cylinder's radius.
-    std::vector<int> nearby;  // The first particles of groups of four.
+    float sleeve = 0;             // m; a cylinder's radius.
+    std::vector<int> nearby;      // The first particles of groups of four.
+    std::vector<Lanes> pushes{};  // m/s, that each of those has been given.
   };
   class Field;
 

@@ -65,6 +65,7 @@ void Air::blow(const Vec3d& velocity, float seconds, Motion& motion, Work& work)
     }
     for (int i = part.first; i < part.first + part.count; ++i) {
       if (particles_.carried[i] == 0) motion.v[i] += impulses_[i] * particles_.inverseMass[i];
+      if (particles_.inverseMass[i] == 0) motion.borne[i] += impulses_[i];
       if (part.rigid < 0) continue;
       RigidMotion& rigid = motion.rigids[part.rigid];
       rigid.velocity += toVec3d(impulses_[i]) * rigid.inverseMass;

@@ -123,7 +123,7 @@ void BendingSolve::solve(Points& impulses) {
     const double* entries = &factor_[rowStart_[row]];
     const Vec3d own = v[row];
     for (int column = firstColumn(row); column < row; ++column) v[column] -= own * *entries++;
-    impulses[order_[row]] = toPoint(own * masses_[row]);
+    if (masses_[row] > 0) impulses[order_[row]] = toPoint(own * masses_[row]);
   }
 }
 

@@ -34,7 +34,7 @@ class BendingSolve {
   /// Call before the first solve, and whenever the step or the pinned particles have changed.
   void tune(double seconds, const Particles& particles, Work& work);
 
-  /// Replaces the body's `impulses` by M Δv.
+  /// Replaces the body's `impulses` by M Δv, but for those that its pins bear.
   void solve(Points& impulses);
 
   /// 1/s: the rate of solves that would have kept the error of the last one within the tolerance.

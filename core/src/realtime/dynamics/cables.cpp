@@ -211,6 +211,8 @@ void Cables::apply(const Run& run, float perSecond, Motion& motion, Memory& memo
     if (burden && (k == 0 || k == run.count - 1)) {
       burden->push(push * (1 - segment.inverseMass * particles_.mass[segment.particle]), perSecond,
                    particles_, motion);
+    } else if (segment.inverseMass == 0) {
+      motion.borne[segment.particle] += toPoint(push * perSecond);
     }
   }
 }

@@ -104,11 +104,13 @@ DistanceConstraints::DistanceConstraints(const Model& model, const Particles& pa
 }
 
 void DistanceConstraints::tune(StepSize step) {
+  perSecond_ = 1 / step.seconds;
   for (int k = 0; k < countOf(batches_); ++k) {
     Batch& batch = batches_[k];
     Constants& c = constants_[k];
     const Float4 a = gather(particles_.inverseMass, batch.a);
     const Float4 b = gather(particles_.inverseMass, batch.b);
+    batch.hasPin = (min(a, b) == 0.0F).any();
     batch.shareOfA = a / (a + b + kTiny);
     c.shown = batch.law.tune(c.stiffness * (a + b), c.trueRate, c.damping, step);
     batch.buckling = -c.bucklingLoad / max(c.stiffness * c.shown, 1e-10F);
@@ -146,6 +148,7 @@ void DistanceConstraints::solve(Motion& motion, Memory& memory) const {
         const Point edge = (x[b] - x[a]) + (fine[b] - fine[a]);
         fine[a] += edge * shrinkA[lane];
         fine[b] -= edge * shrinkB[lane];
+        if (batch.hasPin) particles_.bear(a, b, edge * shrinks[k][lane], perSecond_, motion);
       }
     }
   });

@@ -40,6 +40,7 @@ class DistanceConstraints {
     Float4 buckling = -1e30F;  // m; negative.
     Float4 shareOfA;
     XpbdLaw law;
+    bool hasPin = false;
 
     [[nodiscard]] Float4 lengthIn(const Motion& motion) const;
     [[nodiscard]] Float4 elastic(Float4 error) const;
@@ -50,6 +51,7 @@ class DistanceConstraints {
   };
 
   const Particles& particles_;
+  float perSecond_ = 0;  // 1 / the step.
   Colouring colouring_;
   std::vector<Batch> batches_;
   std::vector<Constants> constants_;

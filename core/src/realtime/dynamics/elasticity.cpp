@@ -113,7 +113,7 @@ void Elasticity::solveConstraints(float seconds, Motion& motion, Memory& memory,
   for (const auto [from, to] : swept_) std::copy(&motion.fine[from], &motion.fine[to], &fineBefore_[from]);
   volumes_.solve(motion, memory.volumes);
   distances_.solve(motion, memory.distances);
-  limits_.solve(motion, work);
+  limits_.solve(seconds, motion, work);
   for (const auto [from, to] : swept_) {
     for (int i = from; i < to; ++i) {
       const Point correction = std::exchange(motion.fine[i], fineBefore_[i]) - fineBefore_[i];

@@ -27,12 +27,16 @@ void Skin::place(Motion& motion, Work& work) {
   work += countOf(items_) * cost::kObstacleVertex;
 }
 
-void Skin::passOnPushes(Points& x) const {
+void Skin::passOnPushes(Motion& motion, float perSecond) const {
+  Points& x = motion.x;
   for (const Item& item : items_) {
     if ((x[item.particle] == item.placed).bits() == kAllLanes) continue;
     const Point push = (x[item.particle] - item.placed) * particles_.mass[item.particle];
-    for (int k = 0; k < 4; ++k)
-      x[item.nodes[k]] += push * (item.weights[k] * particles_.inverseMass[item.nodes[k]]);
+    for (int k = 0; k < 4; ++k) {
+      const int node = item.nodes[k];
+      x[node] += push * (item.weights[k] * particles_.inverseMass[node]);
+      if (particles_.inverseMass[node] == 0) motion.borne[node] += push * (item.weights[k] * perSecond);
+    }
   }
 }
 

@@ -15,7 +15,7 @@ class Skin {
   Skin(const Model& model, const Particles& particles);
 
   void place(Motion& motion, Work& work);
-  void passOnPushes(Points& x) const;
+  void passOnPushes(Motion& motion, float perSecond) const;
 
  private:
   struct Item {

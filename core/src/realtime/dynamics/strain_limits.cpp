@@ -69,7 +69,7 @@ void StrainLimits::tune() {
 }
 
 // Returns whether an edge was too long by much.
-bool StrainLimits::sweep(Motion& motion) const {
+bool StrainLimits::sweep(float perSecond, Motion& motion) const {
   std::atomic<bool> again = false;
   colouring_.sweep([&, fine = motion.fine.data()](int from, int to) {
     for (int k = from; k < to; ++k) {
@@ -82,14 +82,15 @@ bool StrainLimits::sweep(Motion& motion) const {
         const Point shrink = inLane(edge, lane) * (excess[lane] / length[lane]);
         fine[batch.a[lane]] += shrink * batch.shareOfA[lane];
         fine[batch.b[lane]] -= shrink * batch.shareOfB[lane];
+        particles_.bear(batch.a[lane], batch.b[lane], shrink, perSecond, motion);
       });
     }
   });
   return again;
 }
 
-void StrainLimits::solve(Motion& motion, Work& work) const {
-  for (int done = 1; sweep(motion) && done < kMaxSweeps; ++done) work += sweepCost();
+void StrainLimits::solve(float seconds, Motion& motion, Work& work) const {
+  for (int done = 1; sweep(1 / seconds, motion) && done < kMaxSweeps; ++done) work += sweepCost();
 }
 
 double StrainLimits::overload(const Motion& motion) const {

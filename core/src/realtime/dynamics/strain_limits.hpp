@@ -17,7 +17,7 @@ class StrainLimits {
 
   void tune();
   /// Adds to `work` the sweeps after the first.
-  void solve(Motion& motion, Work& work) const;
+  void solve(float seconds, Motion& motion, Work& work) const;
 
   /// How far the sweeps are from coping: above 1, shorter steps are needed.
   [[nodiscard]] double overload(const Motion& motion) const;
@@ -34,7 +34,7 @@ class StrainLimits {
     [[nodiscard]] Lanes edgeIn(const Motion& motion) const;
   };
 
-  bool sweep(Motion& motion) const;
+  bool sweep(float perSecond, Motion& motion) const;
 
   const Particles& particles_;
   Colouring colouring_;

@@ -47,6 +47,8 @@ struct Motion {
   Points v;
   Points impulses;  // N·s, to be added to the velocities by the next step.
   std::vector<RigidMotion> rigids;
+  /// N·s, so far in this frame: what has been put on each particle of a pin or an obstacle. It moves nothing.
+  Points borne;
 
   [[nodiscard]] Vec3d position(int i) const { return toVec3d(x[i]) + toVec3d(fine[i]); }
   void setPosition(int i, const Vec3d& position) {

@@ -46,6 +46,12 @@ struct Particles {
   [[nodiscard]] bool hasRigid(const Quad& pair) const {
     return rigidCount > 0 && (isRigid(pair[0]) || isRigid(pair[3]));
   }
+  /// A constraint has shortened the edge from a to b by `shrink`. If one end is pinned, that end bears what
+  /// moved the other.
+  void bear(int a, int b, Point shrink, float perSecond, Motion& motion) const {
+    if (inverseMass[a] == 0 && inverseMass[b] > 0) motion.borne[a] += shrink * (mass[b] * perSecond);
+    if (inverseMass[b] == 0 && inverseMass[a] > 0) motion.borne[b] -= shrink * (mass[a] * perSecond);
+  }
   [[nodiscard]] Point fromWorld(const Vec3d& p) const { return toPoint(p - origin); }
 
   void archive(auto& archive) { archive(origin, inverseMass, grip); }
