@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <ostream>
 
 #include "cli/commands.hpp"
@@ -9,7 +10,9 @@
 #include "io/formats/hints.hpp"
 #include "io/formats/mesh_file.hpp"
 #include "io/text.hpp"
+#include "realtime/solver.hpp"
 #include "scene/scene.hpp"
+#include "textbook/registry.hpp"
 
 namespace pleat::cli {
 namespace {
@@ -67,9 +70,14 @@ int checkMesh(const std::string& file, const Console& console) {
   return tally.crossing > 0 ? kFailed : kDone;
 }
 
+bool isOfUncleanStart(const std::string& warning) { return warning.find(": starts ") != std::string::npos; }
+
 int checkScene(const std::string& file, const Console& console) {
   std::vector<std::string> hints;
-  const Scene scene = orThrow(loadScene(readFile(file), optionsForScene(file), &hints));
+  Scene scene = orThrow(loadScene(readFile(file), optionsForScene(file), &hints));
+  // The loader has warned of exact touches, of which the solver would only say the same.
+  if (isRealtime(scene.model.solver) && std::ranges::none_of(scene.warnings, isOfUncleanStart))
+    std::ranges::copy(exemptionWarnings(scene.model), std::back_inserter(scene.warnings));
   size_t vertices = 0;
   size_t triangles = 0;
   for (const Body& body : scene.model.bodies) {

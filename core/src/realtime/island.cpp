@@ -9,17 +9,11 @@
 #include "base/archive.hpp"
 #include "model/deformation.hpp"
 #include "realtime/contact/closed_contacts.hpp"
+#include "realtime/support/constants.hpp"
 #include "realtime/support/tracing.hpp"
 
 namespace pleat::realtime {
 namespace {
-
-// Collision steps lengthen after one that needed no more repair than this,
-constexpr int kCalmRounds = 3;
-constexpr int kCalmHits = 20;
-constexpr float kCalmPush = 0.2F;  // Leeways.
-// and shorten after one with more hits than this.
-constexpr int kBusyHits = 200;
 
 constexpr float kFurthest = 1e9F;  // m
 /// m. The origin moves when the bodies have left it by their own size, but by no less than this.
@@ -300,8 +294,8 @@ bool Island::repairAddsEnergy() {
              stepper_.elasticEnergy(safe_) + stepper_.energyOfMotion(safe_.motion, true) + tolerated;
 }
 
-// Steps one collision step and has it guarded. If it is rejected, leaves everything as it was but the
-// schedule and the substeps.
+// Takes one collision step, with its CCD pass. If it is rejected, leaves everything as it was but
+// the schedule and the substeps.
 void Island::tryCollisionStep(Frame& frame) {
   auto& [report, stopwatch, work, substeps] = frame;
   const Work atStart = work;
@@ -314,7 +308,7 @@ void Island::tryCollisionStep(Frame& frame) {
   safe_ = now_;
   Work allSteps = 0;
   const std::optional<int> steps = stepper_.advance(interval, now_, allSteps, stopwatch);
-  // What the materials need beyond the collision step's own steps is never refused, so the budget does not
+  // What the materials need beyond the collision step's own substeps is never refused, so the budget does not
   // count it.
   const Work stepping = steps ? allSteps * interval.steps / *steps : 0;
   report.work += allSteps - stepping;

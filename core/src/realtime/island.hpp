@@ -1,5 +1,5 @@
-// An island is a set of bodies that may touch, with the obstacles near them. It has its own steps and origin,
-// so nothing outside it affects it. Start reading at Island::step.
+// An island is a set of bodies that may touch, with the obstacles near them. It has its own substeps and
+// origin, so nothing outside it affects it. Start reading at Island::step.
 #pragma once
 
 #include <span>
@@ -52,6 +52,7 @@ class Island {
   [[nodiscard]] const std::vector<int>& parts() const { return subscene_.parts(); }
   /// Per body: a box round all that it went through in the last frame, its thickness included.
   [[nodiscard]] const std::vector<Bounds>& sweeps() const { return sweeps_; }
+  void warnOfExemptions(std::vector<std::string>& warnings) const;
   /// Appends its exempt pairs, and with `contacts` those too.
   void listPairs(bool contacts, std::vector<ScenePair>& pairs) const;
   /// Appends the contacts that are closed.
@@ -71,7 +72,6 @@ class Island {
   bool repairAddsEnergy();
   void tryCollisionStep(Frame& frame);
   void publishForces(SupportForces& forces);
-  void warnOfExemptions(std::vector<std::string>& warnings) const;
 
   Subscene subscene_;
   const Model& model_;

@@ -1,18 +1,15 @@
 #include "realtime/schedule.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <utility>
 
 #include "realtime/support/accuracy.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
 namespace {
-
-constexpr double kMaxCollisionStep = 1.0 / 60;  // s
-constexpr double kGentleTravel = 2;             // Edges per collision step.
-constexpr int kPatience = 6;                    // Calm collision steps.
-constexpr int kMinSteps = 8;                    // Per collision step, while steps can be refined.
 
 /// The budget of a frame for retries is this, or as much per so many particles.
 constexpr Work kBudget = 40'000'000;
@@ -35,7 +32,7 @@ void Schedule::beginFrame(int frame, Work stepCost) {
   frame_ = frame;
   done_ = 0;
   stepWork_ = std::max(stepWork_, stepCost);
-  // Steps that were asked for are never refused.
+  // Substeps that were asked for are never refused.
   budget_ = std::max(leastBudget_, 6 * baseSteps_ * stepCost);
   trialWork_ = std::max(trialWork_, budget_ / 12);
 }
@@ -47,13 +44,13 @@ int Schedule::ticksIn(double seconds) const {
 
 int Schedule::stepTicksFor(int ticks) const {
   int step = kTicksPerStep;
-  while (step > finestStep_ && (step * kMinSteps > ticks || done_ % step != 0)) step /= 2;
+  while (step > finestStep_ && (step * kMinSubstepsPerCollisionStep > ticks || done_ % step != 0)) step /= 2;
   return step;
 }
 
 Work Schedule::workToFinish(int ticks) const {
   const int left = frameTicks() - done_;
-  const int step = std::clamp(ticks / kMinSteps, finestStep_, kTicksPerStep);
+  const int step = std::clamp(ticks / kMinSubstepsPerCollisionStep, finestStep_, kTicksPerStep);
   return (left + ticks - 1) / ticks * overheadWork_ + left / step * stepWork_;
 }
 
@@ -68,13 +65,13 @@ CollisionStep Schedule::nextCollisionStep(Work spent, double pace) {
   int ticks = ticksIn(wanted_);
   while (2 * ticks <= gentle_ && !affords(ticks, spent)) ticks *= 2;
 
-  // Contacts are solved every second step, so a collision step takes pairs of steps. It leaves no short
+  // Contacts are solved every second substep, so a collision step takes pairs of substeps. It leaves no short
   // collision step behind.
   const int step = stepTicksFor(ticks);
   const int whole = step * std::clamp(ticks / step, 1, 2);
   current_ = std::max(ticks / whole * whole, step);
-  // Coarser steps can start only on a whole step.
-  if (done_ % kTicksPerStep != 0 && ticks >= 2 * kMinSteps * step) {
+  // Coarser substeps can start only on a whole substep.
+  if (done_ % kTicksPerStep != 0 && ticks >= 2 * kMinSubstepsPerCollisionStep * step) {
     current_ = kTicksPerStep - done_ % kTicksPerStep;
   }
   if (current_ + current_ / 4 >= left) current_ = left;
@@ -90,19 +87,21 @@ bool Schedule::shorten(Work spent, bool crowded) {
   const int shorter = std::max(current_ / (crowded ? 4 : 2), minTicks_);
   wanted_ = std::min(wanted_, shorter / (fps_ * frameTicks()));
   // If the collision step was an attempt at a longer one, the next attempt can wait.
-  calmStepsNeeded_ = std::exchange(lengthened_, false) ? kPatience : std::max(calmStepsNeeded_, 2);
+  calmStepsNeeded_ =
+      std::exchange(lengthened_, false) ? kCalmStepsAfterFailure : std::max(calmStepsNeeded_, 2);
   if (crowded) trialWork_ *= 2;
   return shorter < current_ && (crowded || current_ > gentle_ || affords(shorter, spent));
 }
 
 void Schedule::accept(Work stepping, Work overhead, Load load) {
   done_ += current_;
+  assert(current_ > 0 && done_ <= frameTicks());
   stepWork_ = stepping / currentSteps_;
   overheadWork_ = overhead;
   trialWork_ = std::max(budget_ / 12, 3 * overhead);
   if (load == Load::Busy) {
     wanted_ = std::max(wanted_ / 2, minTicks_ / (fps_ * frameTicks()));
-    if (lengthened_) calmStepsNeeded_ = kPatience;
+    if (lengthened_) calmStepsNeeded_ = kCalmStepsAfterFailure;
   }
   const bool fullLength = 4 * current_ >= 3 * std::min(ticksIn(wanted_), frameTicks());
   if (load == Load::Calm) calmStepsNeeded_ = std::max(calmStepsNeeded_ - 1, 0);

@@ -1,8 +1,8 @@
-// Cuts a frame into collision steps, each of which is searched, stepped and guarded once.
+// Cuts a frame into collision steps. Each has one contact search, many substeps and one CCD pass.
 //
-// A collision step that the CCD pass rejects is tried again, shorter; short collision steps also take finer
-// steps. A jam would be rejected at any length, so retries have a budget. Beyond it, the CCD pass has to make
-// do with the collision step that it is given.
+// A collision step that the CCD pass rejects is tried again at half the length, and a short one also takes
+// finer substeps. A jam would be rejected at any length, so retries have a budget of work. Once that is
+// spent, the CCD pass must accept the collision step, and its fail-safe holds back what is stuck.
 #pragma once
 
 #include <cstdint>
@@ -27,7 +27,7 @@ class Schedule {
 
   explicit Schedule(const Model& model);
 
-  /// `stepCost` is the work of one step, without contacts.
+  /// `stepCost` is the work of one substep, without contacts.
   void beginFrame(int frame, Work stepCost);
   [[nodiscard]] bool frameIsDone() const { return done_ == frameTicks(); }
 
@@ -39,7 +39,7 @@ class Schedule {
 
   /// After a rejection, which was `crowded` if it came from a limit. Returns whether to try again.
   bool shorten(Work spent, bool crowded);
-  /// `stepping` and `overhead` are the work of the collision step's steps, and of the rest.
+  /// `stepping` and `overhead` are the work of the collision step's substeps, and of the rest.
   void accept(Work stepping, Work overhead, Load load);
 
   void archive(auto& archive) {
@@ -47,7 +47,7 @@ class Schedule {
   }
 
  private:
-  // Time within a frame is counted in ticks: the finest steps.
+  // Time within a frame is counted in ticks: the finest substeps.
   static constexpr int kTicksPerStep = 16;
 
   [[nodiscard]] int frameTicks() const { return baseSteps_ * kTicksPerStep; }

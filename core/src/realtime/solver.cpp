@@ -58,6 +58,12 @@ class Realtime final : public Solver {
 
   void makeIslands() { regroup(partition_.islands()); }
 
+  [[nodiscard]] std::vector<std::string> exemptionWarnings() const {
+    std::vector<std::string> warnings;
+    for (const Slot& slot : islands_) slot.island->warnOfExemptions(warnings);
+    return warnings;
+  }
+
   FrameReport step(const std::optional<Grab>& grab) override {
     FrameReport report;
     Stopwatch stopwatch;
@@ -243,6 +249,14 @@ std::unique_ptr<Solver> makeRealtimeSolver(const Model& model, const State& star
   auto solver = std::make_unique<realtime::Realtime>(model, start);
   solver->makeIslands();
   return solver;
+}
+
+std::vector<std::string> exemptionWarnings(const Model& model) {
+  State state;
+  extendState(model, state);
+  realtime::Realtime solver(model, state);
+  solver.makeIslands();
+  return solver.exemptionWarnings();
 }
 
 int substepsForMaterial(const Model& model) {

@@ -5,32 +5,10 @@
 #include <utility>
 
 #include "realtime/attachments/spring_drive.hpp"
-#include "realtime/contact/pinch.hpp"
+#include "realtime/support/constants.hpp"
 #include "realtime/support/tracing.hpp"
 
 namespace pleat::realtime {
-namespace {
-
-// These three are in steps at the least rate.
-constexpr int kStepsPerGust = 4;
-constexpr int kDriftSteps = 4;
-constexpr int kStepsPerErrorCheck = 10;
-
-constexpr int kMaxContactsPerParticle = 16;  // Beyond these a wad is left to the CCD pass.
-
-constexpr float kRecoveryRate = 10;  // Thicknesses per second.
-constexpr float kMinImpact = 0.2F;   // m/s
-
-// Of a contact's gap: under load it is solved often enough to lose no more than the first. If that cannot be
-// done, the pins that pull slow down, and stop at the second.
-constexpr double kAllowedPenetration = 0.25;
-constexpr double kUnbearablePenetration = 0.5;
-// Likewise for the root mean square strain of cloth that is wrung tight. Woven fabric tears at about the
-// second.
-constexpr double kBearableStrain = 0.04;
-constexpr double kUnbearableStrain = 0.06;
-
-}  // namespace
 
 Stepper::Stepper(const Model& model, Particles& particles, const Surface& surface, const ExemptPairs& exempt,
                  Pins& pins, Obstacles& obstacles, RigidBodies& rigids)
@@ -51,7 +29,8 @@ Stepper::Stepper(const Model& model, Particles& particles, const Surface& surfac
       edgeEdge_(particles, exempt),
       rigidContacts_(particles, obstacles, exempt),
       primitives_(model, particles, obstacles),
-      grab_(model, particles, surface, primitives_),
+      pinches_(particles, obstacles),
+      grab_(model, particles, surface),
       uncorrected_(particles.firstObstacle),
       present_(particles.firstObstacle) {}
 
@@ -64,6 +43,13 @@ void Stepper::setConditions(const Conditions& conditions) {
         obstacle < 0 ? conditions.friction
                      : conditions.obstacleFrictions[obstacle].value_or(conditions.friction));
   }
+}
+
+void Stepper::setGrab(const std::optional<Grab>& grab, const Points& x) {
+  if (!grab) return grab_.release();
+  // A target under the floor would only press the cloth down until friction held it.
+  grab_.hold(grab->particle,
+             primitives_.keptOut(particles_.fromWorld(grab->target), particles_.thickness, x));
 }
 
 Work Stepper::stepCost() const {
@@ -108,7 +94,7 @@ bool Stepper::prepare(const CollisionStep& interval, Snapshot& now, const Verlet
       for (const KeptContact& contact : *kept) copy.touch(contact.particles);
     }
   }
-  if (obstacles_.anyIsMoving()) limitObstacles(now, work);
+  findPinches(now, work);
   return foundFaces && foundPairs;
 }
 
@@ -130,14 +116,21 @@ void Stepper::markForSearch(const CollisionStep& interval, const Snapshot& now,
   }
 }
 
-void Stepper::limitObstacles(const Snapshot& now, Work& work) {
+void Stepper::findPinches(const Snapshot& now, Work& work) {
   closed_.clear();
-  vertexFace_.listClosed(closed_);
-  edgeEdge_.listClosed(closed_);
-  rigidContacts_.listClosed(closed_);
-  primitives_.listClosed(now.motion.x, closed_);
-  work += countOf(closed_) * cost::kContactSetUp;
-  obstacles_.restrict(findPinches(closed_, now.penetrationRatio, now.motion.x, particles_, obstacles_));
+  if (particles_.obstacleCount() > 1 &&
+      (obstacles_.anyIsMoving() || std::ranges::max(now.penetrationRatio) > kNoticedPenetration)) {
+    vertexFace_.listClosed(closed_);
+    edgeEdge_.listClosed(closed_);
+    rigidContacts_.listClosed(closed_);
+    primitives_.listClosed(now.motion.x, closed_);
+    work += countOf(closed_) * cost::kContactSetUp;
+  }
+  pinches_.find(closed_, now.penetrationRatio, now.motion.x);
+  obstacles_.restrict(pinches_.stops());
+  if (!pinches_.any()) return;
+  vertexFace_.markPinched(pinches_.pinched());
+  edgeEdge_.markPinched(pinches_.pinched());
 }
 
 // A pin pulls if its move would add elastic energy, faster than a loose pin's force could.
@@ -169,7 +162,10 @@ void Stepper::limitPins(Snapshot& now, Work& work) {
 
 std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now, Work& work,
                                     Stopwatch& stopwatch) {
-  const Substeps substeps = control_.plan(interval.duration(), interval.steps);
+  Substeps substeps = control_.plan(interval.duration(), interval.steps);
+  // A pinch holds from both sides. Between sweeps that skipped substeps, the cloth in it would ring ever
+  // louder.
+  if (pinches_.any()) substeps.perContacts = 1;
   const int count = substeps.count;
   const float seconds = substeps.step.seconds;
   const auto timeAfter = [&](int steps) {
@@ -229,7 +225,7 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
   }
   for (const auto& [k, copy] : obstacles_.copies()) copy.finish(motion.x, work);
   finishContacts(now);
-  // A contact that is solved once a step bears a load in proportion to the rate squared.
+  // A contact that is solved once a substep bears a load in proportion to the rate squared.
   needed_.contacts =
       std::sqrt(now.penetration / kAllowedPenetration) / (seconds * static_cast<float>(substeps.perContacts));
   stopwatch.lap(Stage::Contacts);
@@ -255,8 +251,8 @@ void Stepper::takeStep(double time, float seconds, Snapshot& now, Work& work) {
 }
 
 ContactLaw Stepper::lawFor(float seconds) const {
-  return {kRecoveryRate * particles_.thickness * seconds, static_cast<float>(model_.restitution),
-          kMinImpact * seconds, 1 / seconds};
+  return {kOverlapRecoveryRate * particles_.thickness * seconds, static_cast<float>(model_.restitution),
+          kMinImpactSpeed * seconds, 1 / seconds};
 }
 
 void Stepper::sweepContacts(float seconds, Motion& motion, Work& work) {
@@ -264,7 +260,7 @@ void Stepper::sweepContacts(float seconds, Motion& motion, Work& work) {
   std::copy_n(motion.x.begin(), uncorrected_.size(), uncorrected_.begin());
   edgeEdge_.solve(motion.x, before_.x, law, work);
   vertexFace_.solve(motion.x, before_.x, law, work);
-  primitives_.solve(motion.x, before_.x, law, work);
+  primitives_.solve(motion.x, before_.x, law, pinches_.pinched(), work);
   if (!obstacles_.copies().empty()) {
     vertexFace_.yield(motion.x, work);
     edgeEdge_.yield(motion.x, work);
@@ -273,10 +269,10 @@ void Stepper::sweepContacts(float seconds, Motion& motion, Work& work) {
   integrator_.updateVelocities(motion, uncorrected_, seconds);
 }
 
-// Pushing particles by several steps' worth at once would strain stiff cloth, which is energy from nowhere.
-// So contacts that skip steps are solved where the velocities lead in `seconds`, and change only those.
-// Symplectic Euler's velocities lag by half a `step`, and stopping those in place of the present ones would
-// make a stuck particle ring ever louder.
+// Pushing particles by several substeps' worth at once would strain stiff cloth, which is energy from
+// nowhere. So contacts that skip substeps are solved where the velocities lead in `seconds`, and change only
+// those. Symplectic Euler's velocities lag by half a `step`, and stopping those in place of the present
+// ones would make a stuck particle ring ever louder.
 void Stepper::anticipateContacts(float seconds, float step, Motion& motion, Work& work) {
   const Point fall = toPoint(conditions_.gravity) * step;
   for (int i = 0; i < particles_.firstObstacle; ++i) {

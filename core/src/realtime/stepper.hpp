@@ -1,10 +1,14 @@
-// The motion of one collision step, before the CCD pass has seen it: find contacts, then take the steps.
+// The motion of one collision step, before the CCD pass has seen it. It finds the contacts once, and then
+// takes many small substeps with one Gauss–Seidel sweep each (Macklin et al. 2019):
+//
+//   v += h M⁻¹ f(x);   x += h v;   x += Δx from the constraints and contacts;   v += Δx / h.
 #pragma once
 
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "model/solver.hpp"
 #include "realtime/attachments/attachments.hpp"
 #include "realtime/attachments/grab.hpp"
 #include "realtime/attachments/pins.hpp"
@@ -12,6 +16,7 @@
 #include "realtime/contact/contact_search.hpp"
 #include "realtime/contact/contacts.hpp"
 #include "realtime/contact/pair_search.hpp"
+#include "realtime/contact/pinch.hpp"
 #include "realtime/contact/primitive_contacts.hpp"
 #include "realtime/contact/rigid_contacts.hpp"
 #include "realtime/dynamics/air.hpp"
@@ -27,7 +32,7 @@ namespace pleat::realtime {
 /// What a collision step changes, and a retry must put back.
 struct Snapshot {
   Motion motion;
-  /// m/s, over the last few steps. Where tension fights contact, velocities swing from step to step.
+  /// m/s, over the last few substeps. Where tension fights contact, velocities swing from substep to substep.
   Points drift;
   /// m: from each particle to where the last sweep of the contacts meant it to be. Friction holds it to
   /// there.
@@ -55,21 +60,21 @@ class Stepper {
           Pins& pins, Obstacles& obstacles, RigidBodies& rigids);
 
   void setConditions(const Conditions& conditions);
-  void setGrab(const std::optional<Grab>& grab, const Points& x) { grab_.update(grab, x); }
+  void setGrab(const std::optional<Grab>& grab, const Points& x);
 
   /// Plans the moves of pins and obstacles, and finds the collision step's contacts. Returns false if the
   /// search gave up at `limit`, and so only the kept contacts are there.
   bool prepare(const CollisionStep& interval, Snapshot& now, const VerletSkin& verletSkin, Work& work,
                Work limit);
 
-  /// Takes the collision step's steps, and returns how many. Returns nothing, leaving `now` unfit for use, if
-  /// they turn out too long for the tolerance; the next attempt then has shorter ones.
+  /// Takes the collision step's substeps, and returns how many. Returns nothing, leaving `now` unfit for use,
+  /// if they turn out too long for the tolerance; the next attempt then has shorter ones.
   std::optional<int> advance(const CollisionStep& interval, Snapshot& now, Work& work, Stopwatch& stopwatch);
 
   /// Once the CCD pass has accepted the collision step, having `moved` some particles.
   void settle(const CollisionStep& interval, std::span<const char> moved, Snapshot& now, Work& work);
 
-  /// The work of one step without contacts.
+  /// The work of one substep without contacts.
   [[nodiscard]] Work stepCost() const;
   [[nodiscard]] double pace(const Snapshot& now) const { return integrator_.pace(now.drift); }
   /// J
@@ -88,7 +93,7 @@ class Stepper {
 
  private:
   void markForSearch(const CollisionStep& interval, const Snapshot& now, const VerletSkin& verletSkin);
-  void limitObstacles(const Snapshot& now, Work& work);
+  void findPinches(const Snapshot& now, Work& work);
   void limitPins(Snapshot& now, Work& work);
   void takeStep(double time, float seconds, Snapshot& now, Work& work);
   [[nodiscard]] ContactLaw lawFor(float seconds) const;
@@ -116,9 +121,10 @@ class Stepper {
   Contacts<PairKind::EdgeEdge> edgeEdge_;
   RigidContacts rigidContacts_;
   PrimitiveContacts primitives_;
+  Pinches pinches_;
   GrabConstraint grab_;
 
-  Rates needed_;        // By the last steps that were taken.
+  Rates needed_;        // By the last substeps that were taken.
   Points expected_;     // At the end of the collision step.
   Motion before_;       // After the last sweep of the contacts; only `x` and the rigid bodies.
   Points uncorrected_;  // Before the sweep that is under way.

@@ -5,13 +5,11 @@
 #include <limits>
 #include <utility>
 
+#include "realtime/support/constants.hpp"
+
 namespace pleat::realtime {
 namespace {
 
-constexpr double kClosingSpeed = 1;  // m/s
-// m/s²: what a tie's force could do to the whole scene, while it holds and once it has been forced apart.
-constexpr double kHoldingAcceleration = 1200;
-constexpr double kPullingAcceleration = 60;
 constexpr double kAway = 0.5;  // Of the thickness.
 
 /// `unit`, and two more at right angles.
@@ -88,7 +86,7 @@ void Attachments::follow(double time, const Motion& motion) {
 
 void Attachments::close(const Attachment& attachment, double seconds, double maxShift, Motion& motion) const {
   const double acceleration =
-      norm(attachment.slack) < 10 * particles_.thickness ? kHoldingAcceleration : kPullingAcceleration;
+      norm(attachment.slack) < 10 * particles_.thickness ? kHoldingAcceleration : kDriveAcceleration;
   const double maxRepairDistance = acceleration * particles_.totalMass * seconds * seconds;
   for (int k = 0; k < attachment.axisCount; ++k) {
     const Vec3d& axis = attachment.axes[k];

@@ -1,5 +1,10 @@
-// Joins, elastics, and the pins that cannot simply take a particle's mass away: those to a line or a plane,
-// and those on a rigid body or an embedded surface. Each holds a point to another, with limited force.
+// Attachments hold one point to another, C = a − b = 0, by XPBD (Macklin, Müller and Chentanez 2016):
+//
+//   push = C / (wₐ + w_b + compliance / h²),   where w is a point's inverse mass.
+//
+// The push is capped, so an attachment opens rather than force a crossing. They are the joins, the elastics,
+// and the pins that cannot simply take a particle's mass away: those to a line or a plane, and those on a
+// rigid body or an embedded surface.
 #pragma once
 
 #include <string>
@@ -11,7 +16,7 @@
 
 namespace pleat::realtime {
 
-/// Whether this particle of the pin is held by a tie, and not by Pins.
+/// Whether this particle of the pin is held by an attachment, and not by Pins.
 inline bool isAttachment(const Pin& pin, int particle, const Particles& particles) {
   return pin.line || pin.plane || particles.carried[particle] != 0;
 }
@@ -20,10 +25,10 @@ class Attachments {
  public:
   Attachments(const Model& model, const Particles& particles, const Pins& pins);
 
-  /// At the start of a collision step: notes how far apart each tie is, so that it closes gently.
+  /// At the start of a collision step: notes how far apart each attachment is, so that it closes gently.
   void begin(double time, const Motion& motion);
 
-  /// At the start of the step that ends at `time`; see Handle::follow.
+  /// At the start of the substep that ends at `time`; see Handle::follow.
   void follow(double time, const Motion& motion);
   void solve(float seconds, Motion& motion);
   /// After the contacts: closes what little they have opened, but never fights them.

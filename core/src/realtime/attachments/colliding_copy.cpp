@@ -6,15 +6,10 @@
 
 #include "model/deformation.hpp"
 
+#include "realtime/support/constants.hpp"
+
 namespace pleat::realtime {
 namespace {
-
-constexpr double kLagTime = 0.05;  // s; a vertex's lag shrinks by e in this time.
-
-/// m/s. No limb gains this within a frame, so an animation that does has jumped.
-constexpr double kPoseJumpSpeed = 10;
-/// m/s: how fast the furthest vertex then heads for the new pose. Cloth can follow that.
-constexpr double kPoseCatchUp = 3;
 
 double longest(std::span<const Vec3d> vectors) {
   double square = 0;
@@ -22,7 +17,7 @@ double longest(std::span<const Vec3d> vectors) {
   return std::sqrt(square);
 }
 
-/// A jump is left out of the motion, and made up for in the frames that follow, by all vertices in step.
+/// A jump is left out of the motion, and made up for in the frames that follow, by all vertices together.
 DeformedShape eased(const DeformedShape& now, std::vector<Vec3d> animated, double fps) {
   std::vector<Vec3d> moves(animated.size());
   for (size_t i = 0; i < moves.size(); ++i)

@@ -2,19 +2,18 @@
 
 #include <algorithm>
 
+#include "realtime/support/constants.hpp"
+
 namespace pleat::realtime {
 namespace {
 
-constexpr double kCatchUpTime = 0.15;     // s; a lag shrinks by e in this time,
-constexpr double kMinCatchUp = 0.25;      // m/s, but never more slowly than this,
-constexpr double kMaxCatchUp = 5;         // m/s, and never faster than this.
 constexpr double kDegreesPerMetre = 180;  // The same limits, for turning.
 
 /// From `from` towards `to`, by no more than `ownMove` and what catching up allows.
 Vec3d approach(const Vec3d& from, const Vec3d& to, double ownMove, double duration, double unit) {
   const double distance = norm(to - from);
-  const double reach =
-      ownMove + duration * std::clamp(distance / kCatchUpTime, kMinCatchUp * unit, kMaxCatchUp * unit);
+  const double reach = ownMove + duration * std::clamp(distance / kCatchUpTime, kMinCatchUpSpeed * unit,
+                                                       kMaxCatchUpSpeed * unit);
   return distance <= reach ? to : from + (to - from) * (reach / distance);
 }
 

@@ -4,22 +4,13 @@
 #include <limits>
 
 #include "realtime/attachments/spring_drive.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
-namespace {
 
-constexpr int kPatchShare = 200;  // One in this many of the body's particles is held.
-
-}  // namespace
-
-void GrabConstraint::update(const std::optional<Grab>& grab, const Points& x) {
-  if (!grab) {
-    patch_.clear();
-    return;
-  }
-  if (patch_.empty() || patch_.front() != grab->particle) takeHold(grab->particle);
-  // A target under the floor would only press the cloth down until friction held it.
-  target_ = primitives_.keptOut(particles_.fromWorld(grab->target), particles_.thickness, x);
+void GrabConstraint::hold(int particle, Point target) {
+  if (patch_.empty() || patch_.front() != particle) takeHold(particle);
+  target_ = target;
 }
 
 void GrabConstraint::takeHold(int particle) {
@@ -29,7 +20,7 @@ void GrabConstraint::takeHold(int particle) {
   handle_ = Handle(model_, particles_, {{particle, particle, particle}, {1, 0, 0}});
 
   patch_ = {particle};
-  for (int k = 0; k < countOf(patch_) && countOf(patch_) < part.count / kPatchShare; ++k) {
+  for (int k = 0; k < countOf(patch_) && countOf(patch_) < part.count / kParticlesPerGrabbed; ++k) {
     for (const int element : surface_.fan(patch_[k])) {
       for (const int i : surface_.elements[element]) {
         if (std::ranges::find(patch_, i) == patch_.end()) patch_.push_back(i);
@@ -62,7 +53,7 @@ void GrabConstraint::pull(float seconds, Motion& motion) const {
     return;
   }
   float mass = 0;
-  Point momentum = 0;  // kg·m per step.
+  Point momentum = 0;  // kg·m per substep.
   for (const int i : patch_) {
     if (particles_.inverseMass[i] == 0) continue;
     mass += particles_.mass[i];

@@ -1,32 +1,28 @@
-// The user's grab. It tows a patch of particles, as fingers would: a single one would be drawn out in a
-// spike.
+// The user's grab: a spring drive on a patch of particles, as fingers would hold cloth.
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "model/solver.hpp"
 #include "realtime/attachments/handle.hpp"
 #include "realtime/broad_phase/surface.hpp"
-#include "realtime/contact/primitive_contacts.hpp"
 
 namespace pleat::realtime {
 
 class GrabConstraint {
  public:
-  GrabConstraint(const Model& model, const Particles& particles, const Surface& surface,
-                 const PrimitiveContacts& primitives)
-      : model_(model), particles_(particles), surface_(surface), primitives_(primitives) {}
+  GrabConstraint(const Model& model, const Particles& particles, const Surface& surface)
+      : model_(model), particles_(particles), surface_(surface) {}
 
-  /// Takes hold, moves the target or lets go.
-  void update(const std::optional<Grab>& grab, const Points& x);
+  /// Takes hold, or moves the target.
+  void hold(int particle, Point target);
+  void release() { patch_.clear(); }
 
   [[nodiscard]] bool isHolding() const { return !patch_.empty(); }
 
-  /// Before each step's pushes; see Handle::follow.
+  /// Before each substep's pushes; see Handle::follow.
   void follow(const Motion& motion) { handle_.follow(motion); }
 
-  /// After a step's other forces.
+  /// After a substep's other forces.
   void pull(float seconds, Motion& motion) const;
 
  private:
@@ -36,7 +32,7 @@ class GrabConstraint {
   const Model& model_;
   const Particles& particles_;
   const Surface& surface_;
-  const PrimitiveContacts& primitives_;
+
   std::vector<int> patch_;  // The grabbed particle first.
   Handle handle_;           // Takes the patch's place on all but cloth.
   float bodyMass_ = 0;      // kg; with what is joined to it.

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "realtime/support/constants.hpp"
+
 namespace pleat::realtime {
 namespace {
 
-constexpr float kFirstAllowance = 0.05F;  // Of the thickness, once a stop is no longer felt.
-constexpr float kLastAllowance = 20;
 constexpr std::size_t kMaxRemembered = 64;
 
 }  // namespace
@@ -71,14 +71,17 @@ void Obstacles::restrict(std::span<const Stop> stops) {
   }
 }
 
+Vec3d Obstacles::moveTo(int k, const Pose& pose, Point point) const {
+  const Vec3d p = toVec3d(point) + particles_.origin;
+  return items_[k].drive.transform(pose).apply(items_[k].atStart.applyInverse(p)) - p;
+}
+
 // The turn is cut short to what the stops allow. The shift loses its parts along them, and so slides.
 void Obstacles::restrictOne(int k, std::span<const Stop> stops) {
   Item& item = items_[k];
   const Pose from = item.drive.from();
-  const Transform turned = item.drive.transform({from.translation, item.drive.to().rotation});
   const auto turnAdvance = [&](const Stop& stop) {
-    const Vec3d p = toVec3d(stop.point) + particles_.origin;
-    return dot(turned.apply(item.atStart.applyInverse(p)) - p, toVec3d(stop.normal));
+    return dot(moveTo(k, {from.translation, item.drive.to().rotation}, stop.point), toVec3d(stop.normal));
   };
   double turnShare = 1;
   for (const Stop& stop : stops) {
@@ -87,11 +90,12 @@ void Obstacles::restrictOne(int k, std::span<const Stop> stops) {
     if (advance > allowed) turnShare = std::min(turnShare, allowed / advance);
   }
 
+  const auto leftForShift = [&](const Stop& stop) { return stop.allowance - turnAdvance(stop) * turnShare; };
   const Vec3d wanted = item.drive.to().translation - from.translation;
   Vec3d shift = wanted;
   for (int sweep = 0; sweep < 8; ++sweep) {
     for (const Stop& stop : stops) {
-      const double excess = dot(shift, toVec3d(stop.normal)) - stop.allowance;
+      const double excess = dot(shift, toVec3d(stop.normal)) - leftForShift(stop);
       if (excess > 0) shift -= toVec3d(stop.normal) * excess;
     }
   }
@@ -99,7 +103,7 @@ void Obstacles::restrictOne(int k, std::span<const Stop> stops) {
   double shiftShare = 1;
   for (const Stop& stop : stops) {
     const double advance = dot(shift, toVec3d(stop.normal));
-    const double allowed = std::max<double>(stop.allowance, 0) + kFirstAllowance * particles_.thickness;
+    const double allowed = std::max(leftForShift(stop), 0.0) + kFirstAllowance * particles_.thickness;
     if (advance > allowed) shiftShare = std::min(shiftShare, allowed / advance);
   }
 

@@ -59,6 +59,8 @@ class Obstacles {
   [[nodiscard]] bool isMoving(int k) const { return items_[k].moving || particles_.obstacle(k).deforms; }
   /// Of those that are rigid.
   [[nodiscard]] bool anyIsMoving() const;
+  /// m: how far the plan moves the obstacle's material at `point`.
+  [[nodiscard]] Vec3d plannedMove(int k, Point point) const { return moveTo(k, items_[k].drive.to(), point); }
   /// Whether boxes that were fitted to it may be out of date.
   [[nodiscard]] bool needsRefit(int k) const { return items_[k].everMoved || originHasMoved_; }
   [[nodiscard]] bool isLagging(int k) const { return items_[k].drive.isLagging(); }
@@ -67,7 +69,7 @@ class Obstacles {
   [[nodiscard]] const std::vector<int>& planes() const { return planes_; }
   [[nodiscard]] Vec3d planeNormal(int k) const { return normalFor(k, items_[k].placed); }
   [[nodiscard]] Vec3d planeNormalAtStart(int k) const { return normalFor(k, items_[k].atStart); }
-  /// How the last `place` displaced a unit step along x, y and z.
+  /// How the last `place` displaced a unit vector along x, y and z.
   [[nodiscard]] const std::array<Point, 3>& lastTurn(int k) const { return items_[k].lastTurn; }
 
   void warn(std::vector<std::string>& warnings) const;
@@ -91,6 +93,7 @@ class Obstacles {
   };
 
   [[nodiscard]] Vec3d normalFor(int k, const Transform& transform) const;
+  [[nodiscard]] Vec3d moveTo(int k, const Pose& pose, Point point) const;
   void restrictOne(int k, std::span<const Stop> stops);
   void placeVertices(int k, const Transform& transform, Points& x) const;
 

@@ -5,20 +5,9 @@
 
 #include "realtime/attachments/attachments.hpp"
 #include "realtime/attachments/spring_drive.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
-namespace {
-
-constexpr float kInPlace = 0.02F;  // Of the thickness.
-/// Taut cloth pulls on its pins with many times its weight, so over the last bit of the way a pin pulls
-/// harder.
-constexpr float kHomeStretch = 0.05F;  // Of the body's size.
-constexpr float kHomeStrength = 20;
-/// m/s: a pin that would gain more than the first within a collision step gains the second.
-constexpr double kJumpSpeed = 50;
-constexpr double kEasedSpeed = 5;
-
-}  // namespace
 
 Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses, double time)
     : particles_(particles), heldAt_(particles.rest.size()) {
@@ -39,7 +28,7 @@ Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses
       group.held.push_back({i,
                             false,
                             bodyMass[body] / pinCount[body],
-                            kHomeStretch * size,
+                            kNearPinFraction * size,
                             {},
                             {},
                             pleat::placeOf(pin, k, model)});
@@ -119,7 +108,7 @@ void Pins::plan(double time, double duration, const Motion& motion) {
         heldAt_[held.particle] = nullptr;
         setFree(held.particle, true);
       } else if (held.loose && group.slack(held) == 0 &&
-                 length(toPoint(held.target) - x[held.particle]) < kInPlace * particles_.thickness) {
+                 length(toPoint(held.target) - x[held.particle]) < kLockingDistance * particles_.thickness) {
         held.loose = false;
         setFree(held.particle, false);
       }
@@ -153,7 +142,8 @@ void Pins::loosenStrays(const Points& x) {
   for (const Group& group : groups_) {
     const Transform transform = group.drive.transform(group.drive.from());
     for (const Held& held : group.held) {
-      if (length(toPoint(placeOf(held, transform)) - x[held.particle]) >= kInPlace * particles_.thickness)
+      if (length(toPoint(placeOf(held, transform)) - x[held.particle]) >=
+          kLockingDistance * particles_.thickness)
         loosen(held.particle);
     }
   }
@@ -207,8 +197,9 @@ void Pins::pullLoose(float seconds, Motion& motion) const {
         error -= inwards * slack;
         targetMove = move + inwards * std::clamp(dot3(targetMove - move, inwards), 0.0F, length(error));
       }
-      const float force =
-          (length(error) < held.homeStretch ? kHomeStrength : 1) * kDriveAcceleration * held.pulledMass;
+      const float force = (length(error) < held.nearDistance ? static_cast<float>(kHoldingAcceleration)
+                                                             : kDriveAcceleration) *
+                          held.pulledMass;
       const SpringDrive drive{targetMove, force * seconds * seconds * particles_.inverseMass[i]};
       const Point shift = drive.shift(error, motion.v[i] * seconds, seconds);
       motion.nudge(i, shift, 1 / seconds);

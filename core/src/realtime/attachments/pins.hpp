@@ -1,6 +1,7 @@
-// Moves the pinned particles. Each follows its keyframes exactly until the CCD pass finds that this would
-// force a crossing. Then it is loose: a free particle, towed towards its place with limited force until it is
-// back. A whole pin also gives way, and lags its keyframes, where it pulls harder than the contacts can bear.
+// Pins. A pinned particle has no inverse mass, and follows its keyframes exactly, until the CCD pass finds
+// that this would force a crossing. It is then *loose*: a free particle that a spring drive pulls towards its
+// place, until it is back. A whole pin also lags its keyframes where it pulls harder than the contacts can
+// bear.
 #pragma once
 
 #include <span>
@@ -44,9 +45,9 @@ class Pins {
 
   /// Before the integrator spends the impulses: notes those on the locked particles as borne.
   void bearImpulses(Motion& motion) const;
-  /// Puts the locked particles where they are due at `time`, the end of a step of `seconds`.
+  /// Puts the locked particles where they are due at `time`, the end of a substep of `seconds`.
   void place(double time, float seconds, Motion& motion);
-  /// After the step's other forces.
+  /// After the substep's other forces.
   void pullLoose(float seconds, Motion& motion) const;
 
   /// Moves the locked particles of `x` to their places at the end of the collision step.
@@ -64,14 +65,14 @@ class Pins {
   struct Held {
     int particle = 0;
     bool loose = false;
-    float pulledMass = 0;   // kg; its share of the body.
-    float homeStretch = 0;  // m
+    float pulledMass = 0;    // kg; its fraction of the body.
+    float nearDistance = 0;  // m
     Vec3d target;
     Point targetMove;
     Vec3d start;  // Its place at the pin's start pose.
 
     void archive(auto& archive) {
-      archive(particle, loose, pulledMass, homeStretch, target, targetMove, start);
+      archive(particle, loose, pulledMass, nearDistance, target, targetMove, start);
     }
   };
   struct Group {

@@ -1,21 +1,21 @@
-// Pulling towards a target with limited force, as the user's hand and a pin that has given way both do.
+// A spring drive pulls towards a target with limited force, for the grab and for a pin that has given way. It
+// asks for the velocity (target − x) / kResponseTime, as an overdamped spring would, and gets as near to that
+// as its force allows.
 #pragma once
 
 #include <algorithm>
 
+#include "realtime/support/constants.hpp"
 #include "realtime/support/points.hpp"
 
 namespace pleat::realtime {
 
-/// m/s²: the pull can accelerate the whole body that it holds this much.
-constexpr float kDriveAcceleration = 60;
-
 struct SpringDrive {
-  Point targetMove;    // m, in this step.
+  Point targetMove;    // m, in this substep.
   float maxShift = 0;  // m; force × step² / mass.
 
-  /// The correction for something that has gone `move` in this step of `seconds`, and now has `offset` to go.
-  /// It closes in at a speed that falls with the distance, so it acts as a damped spring and never
+  /// The correction for something that has gone `move` in this substep of `seconds`, and now has `offset` to
+  /// go. It closes in at a speed that falls with the distance, so it acts as a damped spring and never
   /// overshoots.
   [[nodiscard]] Point shift(Point offset, Point move, float seconds) const {
     constexpr float kResponseTime = 0.04F;  // s

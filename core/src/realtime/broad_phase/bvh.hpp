@@ -1,5 +1,6 @@
-// A tree of moving boxes with four children to a node, one per lane. Its shape never changes: node n of a
-// level has the nodes 4n to 4n + 3 of the level below, and leaf n has the items 4n to 4n + 3.
+// A bounding volume hierarchy (BVH) of moving boxes, with four children to a node, one per SIMD lane. It is
+// refitted and never rebuilt, so its shape is implicit: node n of a level has the nodes 4n to 4n + 3 of the
+// level below, and leaf n has the items 4n to 4n + 3.
 #pragma once
 
 #include <algorithm>

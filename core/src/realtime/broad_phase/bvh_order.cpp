@@ -42,11 +42,10 @@ void split(std::span<Item> items) {
   const auto axis = std::ranges::max_element(extent) - extent.begin();
   const std::size_t before = std::bit_floor(items.size() - 1);
   // The order is total, so both halves hold the same items with any standard library.
-  std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(before), {},
-                           [&](const Item& item) {
-                             return std::tie(item.key[axis], item.key[(axis + 1) % 3],
-                                                    item.key[(axis + 2) % 3], item.element);
-                           });
+  std::ranges::nth_element(
+      items, items.begin() + static_cast<std::ptrdiff_t>(before), {}, [&](const Item& item) {
+        return std::tie(item.key[axis], item.key[(axis + 1) % 3], item.key[(axis + 2) % 3], item.element);
+      });
   split(items.first(before));
   split(items.subspan(before));
 }

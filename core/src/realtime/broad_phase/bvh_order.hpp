@@ -1,3 +1,5 @@
+// Builds the order of a BVH, once, from the rest shape: top down, cutting across the longest side as in a k-d
+// tree.
 #pragma once
 
 #include <vector>

@@ -1,5 +1,6 @@
-// Walks two box trees of one height together, depth first, so that no list of pairs is ever stored. The first
-// tree is cut into *branches*, each of which is walked against all of the second.
+// Finds the leaves of two BVHs whose boxes meet, by walking both together, depth first, so that no list of
+// pairs is ever stored. For threads, the first tree is cut into *branches*, each of which is walked against
+// all of the second.
 #pragma once
 
 #include <algorithm>

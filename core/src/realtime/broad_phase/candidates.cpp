@@ -86,7 +86,8 @@ void Candidates::cullLeaves(int a, std::span<const int> others, SeparatingAxisCu
   budget.add(countOf(others) * cost::kNodePair);
 }
 
-// No distance is proved within a flat fan, so smooth fans are looked at however little they have moved.
+// No distance is proved within a fan that the normal cone clears, so smooth fans are looked at however little
+// they have moved.
 bool Candidates::isFanInDoubt(int particle) const {
   if (!particles_.parts[particles_.partOf[particle]].collidesWithItself) return false;
   return std::ranges::any_of(surface_.fan(particle), [&](int e) {
@@ -110,7 +111,8 @@ void Candidates::cullFans(int from, int to, const Points& start, const Points& e
 
 bool Candidates::find(const Points& start, const Points& end, Work& work, Work limit) {
   tree_.refit([&](int leaf, Boxes& boxes) { fitLeaf(leaf, {&start, &end}, boxes); }, work);
-  // Each task has a branch and the fans of as large a share of the particles, which are often the same cloth.
+  // Each task has a branch and the fans of as large a fraction of the particles, which are often the same
+  // cloth.
   const int branches = branchesFor(surface_.firstObstacleLeaf);
   const auto task = [&](int branch, Worklist<Pair>& kept, WorkBudget& budget) {
     SeparatingAxisCull cull(surface_, reach_, start, end, kept, budget);

@@ -1,5 +1,6 @@
-// The CCD pass's broad phase: every vertex-face and edge-edge pair that may come within reach on the straight
-// path between two states. Unlike the contact search, it misses none.
+// The broad phase of CCD: every vertex-face and edge-edge pair that may come within reach on the straight
+// path between two states. The BVH finds triangles that are near, the normal-cone cull clears those that
+// share a vertex, and the separating-axis cull most of the rest. Unlike the contact search, it misses none.
 #pragma once
 
 #include <vector>

@@ -1,3 +1,4 @@
+// The pairs that collisions ignore, because floats cannot tell which side of each other they are on.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// How far apart four pairs are to be kept, and how they rub.
+// The distance at which contacts hold four pairs, and their coefficient of friction. A pair's *gap* is the
+// sum of its two radii. Spheres and capsules add their own radius, the *core*, which never gives.
 #pragma once
 
 #include "realtime/broad_phase/pair.hpp"

@@ -1,5 +1,7 @@
-// The distances that the CCD pass works with. All are shares of a pair's "guard gap": its gap, but no more
-// than a cell, lest neighbours in a thick, fine sheet count as near.
+// The distances that the CCD pass works with. All are fractions of a pair's gap, which here is capped at a
+// cell, or neighbours in a thick, fine sheet would count as near:
+//
+//   touching  <  defended (1/40)  <  repaired (1/8)  <  near (2/5)  <  the gap that contacts hold
 #pragma once
 
 #include <algorithm>

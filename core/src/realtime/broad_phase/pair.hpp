@@ -1,5 +1,6 @@
-// The geometry of a vertex and a face, or of two edges. T is Float4 for four pairs at once, or double for
-// one.
+// The closest points of a vertex and a face, or of two edges, and the slab between them. T is Float4 for four
+// pairs at once, or double for one. geometry/closest.hpp does the same for the textbook methods, with
+// branches; here every case is computed and one selected, as SIMD needs.
 #pragma once
 
 #include <algorithm>

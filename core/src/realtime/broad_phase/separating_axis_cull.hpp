@@ -1,5 +1,7 @@
-// Takes pairs of elements through ever finer tests, a few dozen at a time, and keeps the pairs of features
-// that no slab separates at both ends of a straight motion.
+// The separating-axis cull. A pair cannot touch on a straight path if, along one axis, there is a gap between
+// its two sides at both ends of the path (see gapAlong). Pairs of triangles are tested first, then the
+// vertex-face and edge-edge pairs of those that remain. They pass through a few dozen at a time, so only the
+// survivors are stored.
 #pragma once
 
 #include <span>

@@ -1,7 +1,7 @@
-// Lets the CCD pass pass over what lies still. When it last tested a pair, it either listed it as near or
-// found it more than Margins::near apart. While each of the pair's particles stays within a small distance of
-// its anchor, that cannot have shrunk to Margins::defended. A particle that strays is "stirred": its pairs
-// are tested again, and it gets a new anchor.
+// A Verlet skin (Verlet 1967), which lets the CCD pass skip what lies still. When it last tested a pair, it
+// either listed it as near or found it more than Margins::near apart. While each of the pair's particles
+// stays within a small ball round its anchor, that distance cannot have shrunk to Margins::defended. A
+// particle that leaves its ball has its pairs tested again, and gets a new anchor.
 #pragma once
 
 #include <algorithm>

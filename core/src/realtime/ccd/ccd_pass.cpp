@@ -1,21 +1,18 @@
 #include "realtime/ccd/ccd_pass.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 #include <utility>
 
 #include "realtime/ccd/fail_safe.hpp"
 #include "realtime/ccd/repair.hpp"
+#include "realtime/support/constants.hpp"
 #include "realtime/support/tracing.hpp"
 
 namespace pleat::realtime {
 namespace {
 
-constexpr int kRepairRounds = 10;
-/// In leeways. A longer push strains the fabric, which is energy from nowhere; it is better to try a shorter
-/// collision step.
-constexpr float kMaxRepairDistance = 0.5F;
-constexpr int kRoundsWithTrueMasses = 2;
 constexpr float kNoWeight = 0.01F;  // A hit's four weights are 2 in all.
 constexpr float kAnyWeight = 3;
 
@@ -133,6 +130,7 @@ void CcdPass::loosenPins(float maxFreeWeight) {
 }
 
 void CcdPass::commit(Motion& end, Work& work) {
+  assert(verdict_.accepted && (isClear() || verdict_.stopped));  // This is the guarantee.
   stopApproach(hits_, particles_, end, work);
   nearAtStart_ = near_;
   stoppedBefore_ = verdict_.stopped;

@@ -1,5 +1,7 @@
-// The CCD pass keeps the guarantee. Given a state without crossings and a proposed next one, it leaves a
-// straight path between them on which nothing crosses, or else says that the proposal must be thrown away.
+// Continuous collision detection (CCD) and its repair, which carry the guarantee. Given a state x₀ without
+// crossings and a proposed next one x₁, it leaves an x₁ for which no pair touches on x₀ + t (x₁ − x₀), or
+// else rejects the proposal. As in Bridson, Fedkiw and Anderson 2002, it tests, pushes the hits apart and
+// tests again, and has a fail-safe for the end.
 #pragma once
 
 #include <vector>
@@ -16,7 +18,7 @@ class CcdPass {
     bool accepted = false;
     int hits = 0;          // Found at first sight.
     int rounds = 0;        // Of repair.
-    float push = 0;        // In leeways: the furthest that the repair moved a particle.
+    float push = 0;        // In repair scales: the furthest that the repair moved a particle.
     bool crowded = false;  // It gave up for the work that it would have taken.
     bool stopped = false;  // Something was put back where it started.
   };

@@ -1,4 +1,5 @@
-// Finds everything that may touch on the straight path between two states.
+// One CCD test of a whole island: the broad phase, then conservative advancement on each pair that is left,
+// and the particles against each plane. A pair that cannot be proved apart is a *hit*.
 #pragma once
 
 #include <vector>

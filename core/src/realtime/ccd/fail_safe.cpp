@@ -3,14 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "realtime/support/constants.hpp"
+
 namespace pleat::realtime {
-namespace {
-
-constexpr int kRoundsBeforeNeighbours = 2;
-constexpr int kRoundsBeforeParts = 12;
-constexpr float kTearingDistance = 3;  // In edges. A particle is not put back further without its whole part.
-
-}  // namespace
 
 FailSafe::FailSafe(const Particles& particles, const Surface& surface, Pins& pins, Obstacles& obstacles,
                    Detector& detector, const Motion& start, Motion& end, std::vector<char>& moved)

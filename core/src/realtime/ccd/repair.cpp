@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "realtime/support/constants.hpp"
+
 namespace pleat::realtime {
 namespace {
-
-constexpr int kSweeps = 8;
 
 /// Widens the hit by `amount`, sharing the move out by `mobility`. Calls `shift(particle, by)` for each
 /// particle, but once only for a rigid body.
@@ -71,7 +71,7 @@ void pushApart(std::span<const Hit> hits, const Particles& particles, bool equal
     if (rigid >= 0) motion.rigids[rigid].pose.translation += toVec3d(by);
   };
   bool settled = false;
-  for (int sweep = 0; sweep < kSweeps && !settled; ++sweep) {
+  for (int sweep = 0; sweep < kRepairSweeps && !settled; ++sweep) {
     settled = true;
     work += countOf(hits) * cost::kHitProjection;
     for (const Hit& hit : hits) {
@@ -94,8 +94,8 @@ void stopApproach(std::span<const Hit> hits, const Particles& particles, Motion&
     const int rigid = particles.parts[particles.partOf[particle]].rigid;
     if (rigid >= 0) motion.rigids[rigid].velocity += toVec3d(by);
   };
-  work += kSweeps * cost::kHitProjection * countOf(hits);
-  for (int sweep = 0; sweep < kSweeps; ++sweep) {
+  work += kRepairSweeps * cost::kHitProjection * countOf(hits);
+  for (int sweep = 0; sweep < kRepairSweeps; ++sweep) {
     for (const Hit& hit : hits) {
       const float parting = distanceOf(hit, motion.v);
       if (parting < 0) separate(hit, particles, -parting, inverseMasses(hit, particles), kick);

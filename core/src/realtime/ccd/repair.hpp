@@ -1,4 +1,8 @@
-// Moves the end of a motion, and then its velocities, so that hits stay apart.
+// Repairs hits by Gauss–Seidel projection. A hit with the weights w and the normal n is opened by d with
+//
+//   Δxᵢ = d n (wᵢ / mᵢ) / Σⱼ wⱼ² / mⱼ,
+//
+// which keeps momentum. The same formula on the velocities is an inelastic impulse.
 #pragma once
 
 #include <span>

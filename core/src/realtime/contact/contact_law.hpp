@@ -1,18 +1,22 @@
-// What one contact does in one step: it keeps a gap, and it rubs. Contacts and PrimitiveContacts share this.
+// What one contact does in one substep, as in position-based dynamics (Müller, Heidelberger, Hennix and
+// Ratcliff 2007). With the overlap d, the normal n and the tangential slip t, it moves its pair by
+//
+//   p = d n − t min(1, μ d / |t|),
+//
+// which keeps the gap, and undoes as much of the slip as Coulomb's friction allows.
 #pragma once
 
 #include "realtime/support/points.hpp"
 
+#include "realtime/support/constants.hpp"
+
 namespace pleat::realtime {
 
-/// Of its gap. A contact that is nearer than this is closed.
-constexpr float kClosed = 1.02F;
-
 struct ContactLaw {
-  float recovery = 0;  // m per step. Overlap is undone no faster, so it is not turned into speed.
+  float recovery = 0;  // m per substep. Overlap is undone no faster, so it is not turned into speed.
   float restitution = 0;
-  float leastImpact = 0;  // m per step. A slower approach does not bounce.
-  float perSecond = 0;    // 1 / the step.
+  float leastImpact = 0;  // m per substep. A slower approach does not bounce.
+  float perSecond = 0;    // 1 / the substep.
 
   /// How far to push a pair that has come from `before` to `now`, along the normal. All are distances.
   [[nodiscard]] Float4 depth(Float4 before, Float4 now, Float4 gap) const {
@@ -25,9 +29,9 @@ struct ContactLaw {
 };
 
 /// The push along the normal, and as much of the slip undone as Coulomb's law allows: all of it, if it
-/// sticks.
-inline Lanes pushWithFriction(const Lanes& normal, Float4 depth, const Lanes& slip, Float4 friction) {
-  return normal * depth - slip * min(friction * depth / sqrt(dot(slip, slip) + kTiny), 1.0F);
+/// sticks. `maxSlip` is μ times the depth that bears on the contact.
+inline Lanes pushWithFriction(const Lanes& normal, Float4 depth, const Lanes& slip, Float4 maxSlip) {
+  return normal * depth - slip * min(maxSlip / sqrt(dot(slip, slip) + kTiny), 1.0F);
 }
 
 /// One contact, for those who ask what is pressing on what.

@@ -2,12 +2,10 @@
 
 #include "realtime/broad_phase/bvh_order.hpp"
 #include "realtime/contact/prisms.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
 namespace {
-
-constexpr float kPrismReach = 1.1F;  // Of the gap, for motion that was not foreseen.
-constexpr float kOverlap = 0.06F;    // Of the reach; neighbouring prisms overlap by this much.
 
 /// The vertices of all parts in tree order, four to a group. Round obstacles are PrimitiveContacts, and left
 /// out.
@@ -73,8 +71,8 @@ void ContactSearch::sizePrisms() {
       const double openness = other < 0 ? 1
                                         : norm(cross(unitNormal(particles_, element),
                                                      unitNormal(particles_, surface_.elements[other])));
-      prisms.overhang[side].set(e % 4,
-                                std::min(widest, reach * std::max(kOverlap, static_cast<float>(openness))));
+      prisms.overhang[side].set(
+          e % 4, std::min(widest, reach * std::max(kPrismOverlap, static_cast<float>(openness))));
     }
   }
 }

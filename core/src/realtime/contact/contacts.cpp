@@ -1,30 +1,27 @@
 #include "realtime/contact/contacts.hpp"
 
 #include <atomic>
+#include <cassert>
 #include <compare>
 #include <utility>
 
 #include "base/parallel.hpp"
 #include "realtime/broad_phase/gaps.hpp"
+#include "realtime/support/constants.hpp"
 #include "realtime/support/scratch.hpp"
 
 namespace pleat::realtime {
 namespace {
 
 constexpr int kNone = -1;
-constexpr int kBatchGrain = 16;     // Batches.
-constexpr float kLingering = 1.1F;  // Of the gap.
-/// Of the gap: how far a body sinks into a deforming obstacle before that gives way. It is less than the
-/// depth at which contacts are solved more often, which would not make room.
-constexpr float kYieldDepth = 0.15F;
-constexpr float kRocking = 0.01F;  // rad
+constexpr int kBatchGrain = 16;  // Batches.
 
 /// In gaps. Long edges rock far apart, with no vertex near to catch them when they land again.
 Float4 lingeringOfEdges(const Particles& particles, const std::array<Quad, 4>& pairs, Float4 gap) {
   const auto edgeAt = [&](int i) { return particles.parts[particles.partOf[i]].meanEdge; };
   const auto longer = [&](int lane) { return std::max(edgeAt(pairs[lane][0]), edgeAt(pairs[lane][3])); };
-  const Float4 lift = Float4(longer(0), longer(1), longer(2), longer(3)) * kRocking;
-  return max(min(lift / gap, 1.0F) + 1.0F, kLingering);
+  const Float4 lift = Float4(longer(0), longer(1), longer(2), longer(3)) * kRockingAngle;
+  return max(min(lift / gap, 1.0F) + 1.0F, kKeptWithin);
 }
 
 }  // namespace
@@ -52,6 +49,7 @@ inline Lanes Contacts<Kind>::Batch::separation(const Point* x) const {
 template <PairKind Kind>
 void Contacts<Kind>::collect(const Quad& q, const Point* strain) {
   if (particles_.hasRigid(q)) return;
+  assert(!particles_.isObstacle(std::ranges::min(q)));
   // The key is a body's particle, whose chain is short. Chains are sorted, so that the same contacts are
   // solved in the same order in every collision step: each change of order shifts their loads, and that makes
   // stacks creep.
@@ -114,12 +112,21 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
       batch.softGap = gaps.soft;
       batch.friction = gaps.friction;
       batch.normal = batch.impulse = {};
+      batch.pinched = {};
       batch.bears = std::ranges::any_of(
           batch.particles, [&](const Quad& q) { return (gather(particles_.inverseMass, q) == 0.0F).any(); });
       linearise(batch, closestPoints<Kind>(gatherOffsets(x.data(), batch.particles.data())), toLanes(strain),
                 Mask4());
     }
   });
+}
+
+template <PairKind Kind>
+void Contacts<Kind>::markPinched(const std::vector<float>& pinched) {
+  for (Batch& batch : batches_) {
+    const auto in = [&](int lane) { return pinched[std::ranges::min(batch.particles[lane])]; };
+    batch.pinched = Float4(in(0), in(1), in(2), in(3)) > 0.0F;
+  }
 }
 
 template <PairKind Kind>
@@ -197,8 +204,15 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
 
   const Lanes moved = separation - batch.anchor;
   const Float4 parted = dot(moved, batch.normal);
-  const Float4 depth = law.depth(distance - parted, distance, batch.gap);
-  const Lanes push = pushWithFriction(batch.normal, depth, moved - batch.normal * parted, batch.friction);
+  Float4 depth = law.depth(distance - parted, distance, batch.gap);
+  Float4 load = depth;
+  if (batch.pinched.any()) {
+    depth = select(batch.pinched, law.depth(dot(batch.separation(before), batch.normal), distance, batch.gap),
+                   depth);
+    load = select(batch.pinched, max(batch.gap - distance, 0.0F), load);
+  }
+  const Lanes push =
+      pushWithFriction(batch.normal, depth, moved - batch.normal * parted, batch.friction * load);
   batch.anchor = separation + push;
   if (batch.bears) batch.impulse += push * (batch.mass * law.perSecond);
   const std::array<Point, 4> pushes = toPoints(push);
@@ -266,20 +280,21 @@ float Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
     const Lanes strain = batch.anchor - batch.separation(x.data());
     const Float4 held = dot(batch.anchor, batch.normal);
     const Float4 softGap = batch.softGap + kTiny;
-    const Float4 lost = (min(held, batch.gap) - held + dot(strain, batch.normal)) / softGap;
+    const Float4 meant = select(batch.pinched, batch.gap, min(held, batch.gap));
+    const Float4 lost = (meant - held + dot(strain, batch.normal)) / softGap;
     // The search would not find a pair of edges or a round obstacle again, so those are let go later.
     const Float4 openWithin = Kind == PairKind::EdgeEdge
                                   ? lingeringOfEdges(particles_, batch.particles, softGap)
-                                  : select(batch.softGap < batch.gap, kLingering, kClosed);
+                                  : select(batch.softGap < batch.gap, kKeptWithin, kClosed);
     const Mask4 closed = held < batch.gap + softGap * (openWithin - 1.0F);
     // A strain beyond the gap is a slip that no friction could hold.
     const std::array<Point, 4> strains =
         toPoints(select(dot(strain, strain) < softGap * softGap, strain, Lanes{}));
     forEachBit(closed.bits(), [&](int lane) { kept.push_back({batch.particles[lane], strains[lane]}); });
-    forEachBit((closed & (lost > 0.1F)).bits(), [&](int lane) {
+    forEachBit((closed & (lost > kNoticedPenetration)).bits(), [&](int lane) {
       for (const int i : batch.particles[lane])
         penetrationRatio[i] = std::max(penetrationRatio[i], lost[lane]);
-      most = std::max(most, lost[lane]);
+      if ((batch.pinched.bits() >> lane & 1) == 0) most = std::max(most, lost[lane]);
     });
   }
   return most;

@@ -1,5 +1,9 @@
-// Vertex-face and edge-edge contacts. Each is a plane between the two closest points, found anew once the
-// pair has slid. Friction pulls towards an anchor that outlives the list of contacts, so stacks do not creep.
+// Vertex-face and edge-edge contacts, solved by one Gauss–Seidel sweep a substep. Each is linearised as
+//
+//   C = n · Σ wᵢ xᵢ − gap ≥ 0,
+//
+// with the normal n and the barycentric weights w of its closest points, and anew once the pair has slid.
+// Friction pulls towards an anchor that outlives the list of contacts, so stacks do not creep.
 #pragma once
 
 #include <span>
@@ -30,6 +34,9 @@ class Contacts {
   void rebuild(std::span<const KeptContact> kept, std::span<const std::span<const Quad>> found,
                const Points& x, int most, Work& work);
 
+  /// After `rebuild`, for the contacts of these particles; see Pinches.
+  void markPinched(const std::vector<float>& pinched);
+
   /// One sweep. `before` holds the positions after the last one.
   void solve(Points& x, const Points& before, const ContactLaw& law, Work& work);
 
@@ -37,8 +44,8 @@ class Contacts {
   /// obstacle's vertices give way.
   void yield(Points& x, Work& work) const;
 
-  /// Replaces `kept` with the contacts that are closed. Raises each particle's `squeeze` to the largest share
-  /// of a gap that one of its contacts has failed to hold, and returns the largest of all.
+  /// Replaces `kept` with the contacts that are closed. Raises each particle's `penetrationRatio` to the
+  /// largest share of a gap that one of its contacts has failed to hold, and returns the largest of all.
   float finish(const Points& x, std::vector<KeptContact>& kept, std::vector<float>& penetrationRatio) const;
 
   /// Adds what the sweeps since `rebuild` have put on pins and obstacles; see Motion::borne.
@@ -64,7 +71,8 @@ class Contacts {
     Float4 mass;          // kg; what resists a push.
     Lanes impulse;        // N·s, on the first feature. It is summed only if the batch `bears`,
     bool bears;           // which is if it has a particle that pushes do not move.
-    bool allMove;         // None of its particles is an obstacle's, or fills an empty lane.
+    Mask4 pinched;
+    bool allMove;  // None of its particles is an obstacle's, or fills an empty lane.
 
     [[nodiscard]] Lanes separation(const Point* x) const;
   };

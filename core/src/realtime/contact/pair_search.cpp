@@ -3,13 +3,9 @@
 #include <utility>
 
 #include "realtime/broad_phase/gaps.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
-namespace {
-
-constexpr float kPairReach = 1.25F;  // Of the gap, for motion that was not foreseen.
-
-}  // namespace
 
 PairSearch::PairSearch(const Particles& particles, const Surface& surface) : particles_(particles) {
   if (std::ranges::all_of(particles.parts, &Part::hasPrisms)) return;

@@ -1,5 +1,5 @@
 // Finds the contacts of cables, springs and rigid bodies, which touch by their edges and points as much as by
-// their faces. It is the CCD pass's broad phase with a longer reach, run on the expected motion.
+// their faces. It is CCD's broad phase with a longer reach, run on the expected motion.
 #pragma once
 
 #include <optional>

@@ -1,79 +1,86 @@
 #include "realtime/contact/pinch.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <tuple>
 
-#include "base/disjoint_sets.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
-namespace {
 
-constexpr float kBearablePenetration = 0.3F;  // Of a gap.
-constexpr float kFacing = -0.3F;              // The cosine between two pushes that oppose each other.
-
-/// An obstacle pressing on a clump.
-struct Press {
-  int clump;
-  Stop stop;
-  float penetrationRatio;
-};
-
-std::optional<Press> pressOf(const ClosedContact& contact, std::span<const float> penetrationRatio,
-                             const Points& x, const Particles& particles, DisjointSets& clumps) {
-  const auto [own, other] = std::ranges::minmax(contact.particles);
-  if (!particles.isObstacle(other)) return std::nullopt;
-  float worst = 0;
-  for (const int i : contact.particles)
-    worst = std::max(worst, particles.isObstacle(i) ? 0 : penetrationRatio[i]);
-  const Point normal = particles.isObstacle(contact.particles[0]) ? -contact.normal : contact.normal;
-  const float allowance = (kBearablePenetration - worst) * contact.gap / 2;
-  return Press{clumps.find(own), {particles.obstacleOf(other), x[own], normal, allowance}, worst};
+void Pinches::listPresses(std::span<const ClosedContact> contacts, std::span<const float> penetrationRatio,
+                          const Points& x) {
+  clumps_.reset();
+  for (const ClosedContact& contact : contacts) {
+    for (const int i : contact.particles) {
+      if (!particles_.isObstacle(i)) clumps_.unite(i, std::ranges::min(contact.particles));
+    }
+  }
+  for (const ClosedContact& contact : contacts) {
+    const auto [own, other] = std::ranges::minmax(contact.particles);
+    if (!particles_.isObstacle(other) || particles_.deforms(other)) continue;  // A skin makes room by itself.
+    float worst = 0;
+    for (const int i : contact.particles)
+      worst = std::max(worst, particles_.isObstacle(i) ? 0 : penetrationRatio[i]);
+    const Point normal = particles_.isObstacle(contact.particles[0]) ? -contact.normal : contact.normal;
+    const float allowance = (kPinchPenetration - worst) * contact.gap / 2;
+    presses_.push_back({clumps_.find(own),
+                        countOf(presses_),
+                        {particles_.obstacleOf(other), x[own], normal, allowance},
+                        worst});
+  }
+  std::ranges::sort(presses_, {},
+                    [](const Press& p) { return std::tuple(p.clump, p.stop.obstacle, p.order); });
+  for (const Press& press : presses_) {
+    if (totals_.empty() || totals_.back().clump != press.clump ||
+        totals_.back().stop.obstacle != press.stop.obstacle) {
+      totals_.push_back(press);
+    } else {
+      totals_.back().stop.normal += press.stop.normal;
+    }
+  }
 }
 
-}  // namespace
-
-std::vector<Stop> findPinches(std::span<const ClosedContact> contacts,
-                              std::span<const float> penetrationRatio, const Points& x,
-                              const Particles& particles, const Obstacles& obstacles) {
-  DisjointSets clumps(particles.firstObstacle);
-  for (const ClosedContact& contact : contacts) {
-    const int own = std::ranges::min(contact.particles);
-    for (const int i : contact.particles) {
-      if (!particles.isObstacle(i)) clumps.unite(i, own);
-    }
+std::optional<int> Pinches::opponentOf(const Press& press) const {
+  for (const Press& total : std::ranges::equal_range(totals_, press.clump, {}, &Press::clump)) {
+    const Stop& other = total.stop;
+    if (other.obstacle != press.stop.obstacle &&
+        dot3(other.normal, press.stop.normal) < kFacingCosine * length(other.normal))
+      return other.obstacle;
   }
-  std::vector<Press> presses;
-  for (const ClosedContact& contact : contacts) {
-    if (const auto press = pressOf(contact, penetrationRatio, x, particles, clumps))
-      presses.push_back(*press);
-  }
+  return std::nullopt;
+}
 
-  // The summed push of each obstacle on each clump.
-  std::ranges::stable_sort(presses, {}, [](const Press& p) { return Edge{p.clump, p.stop.obstacle}; });
-  std::vector<Press> totals;
-  for (const Press& press : presses) {
-    if (totals.empty() || totals.back().clump != press.clump ||
-        totals.back().stop.obstacle != press.stop.obstacle) {
-      totals.push_back(press);
-    } else {
-      totals.back().stop.normal += press.stop.normal;
-    }
-  }
+// Two obstacles that both move carry what they hold along, as a gripper does. Only their closing is limited.
+Stop Pinches::stopFor(const Press& press, int opponent) const {
+  Stop stop = press.stop;
+  if (!obstacles_.isMoving(opponent)) return stop;
+  const Vec3d carried =
+      (obstacles_.plannedMove(stop.obstacle, stop.point) + obstacles_.plannedMove(opponent, stop.point)) / 2;
+  stop.allowance += dot3(toPoint(carried), stop.normal);
+  return stop;
+}
 
-  std::vector<Stop> stops;
-  for (const Press& press : presses) {
+void Pinches::find(std::span<const ClosedContact> contacts, std::span<const float> penetrationRatio,
+                   const Points& x) {
+  presses_.clear();
+  totals_.clear();
+  stops_.clear();
+  if (std::exchange(any_, false)) std::ranges::fill(pinched_, 0.0F);
+  if (contacts.empty()) return;
+  listPresses(contacts, penetrationRatio, x);
+  for (const Press& press : presses_) {
+    const std::optional<int> opponent = opponentOf(press);
+    if (!opponent) continue;
     const int k = press.stop.obstacle;
-    if (!obstacles.isMoving(k) || (press.penetrationRatio < kBearablePenetration && !obstacles.isLagging(k)))
-      continue;
-    const auto faces = [&](const Press& total) {
-      return total.stop.obstacle != k &&
-             dot3(total.stop.normal, press.stop.normal) < kFacing * length(total.stop.normal);
-    };
-    if (std::ranges::any_of(std::ranges::equal_range(totals, press.clump, {}, &Press::clump), faces)) {
-      stops.push_back(press.stop);
-    }
+    if (obstacles_.isMoving(k) && (press.penetrationRatio >= kPinchPenetration || obstacles_.isLagging(k)))
+      stops_.push_back(stopFor(press, *opponent));
+    if (press.penetrationRatio < kNoticedPenetration) continue;
+    pinched_[press.clump] = 1;
+    any_ = true;
   }
-  return stops;
+  // So far only each clump's lowest particle is marked, so that one comes last.
+  for (int i = particles_.firstObstacle - 1; any_ && i >= 0; --i)
+    pinched_[i] = penetrationRatio[i] < kNoticedPenetration ? 0 : pinched_[clumps_.find(i)];
 }
 
 }  // namespace pleat::realtime

@@ -27,7 +27,7 @@ void storeGroup(const Lanes& group, Points& x, int first) {
 
 }  // namespace
 
-/// The distance to one solid.
+/// The distance to one primitive.
 class PrimitiveContacts::Field {
  public:
   struct Sample {
@@ -121,11 +121,12 @@ void PrimitiveContacts::findNearby(const Points& x, const Points& expected, Work
   }
 }
 
-void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw& law, Work& work) {
+void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw& law,
+                              const std::vector<float>& pinched, Work& work) {
   for (Primitive& primitive : primitives_) {
     const Field field = fieldOf(primitive, x);
     const Part& part = particles_.obstacle(primitive.obstacle);
-    // How far the solid has carried a point since the last sweep: a shift, and a turn about its first
+    // How far the primitive has carried a point since the last sweep: a shift, and a turn about its first
     // particle.
     const bool moving = obstacles_.isMoving(primitive.obstacle);
     const Lanes pivot = inEveryLane(x[part.first]);
@@ -151,8 +152,10 @@ void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw&
         const Float4 parted = dot(moved, normal);
         const Float4 depth =
             select(closed, law.depth(distance - parted, distance, loadFour(gap_, first)), 0.0F);
+        const Float4 load =
+            select(closed & (loadFour(pinched, first) > 0.0F), loadFour(gap_, first) - distance, depth);
         const Lanes push = pushWithFriction(normal, depth, moved - normal * parted,
-                                            loadFour(particles_.grip, first) * part.friction);
+                                            loadFour(particles_.grip, first) * part.friction * load);
         storeGroup(p + push, x, first);
         primitive.pushes[k] += push * Float4(law.perSecond);
       }

@@ -1,6 +1,7 @@
-// Keeps particles out of planes, spheres and capsules by their exact distance, four at a time. Where a face
-// or an edge comes near a round one between its corners, the CCD pass finds that, and it becomes one of the
-// Contacts. A cylinder's side is one too, just outside its prism, whose corners would add to the friction.
+// Contacts with planes, spheres and capsules, by their signed distance function φ: each particle keeps φ(x) ≥
+// its radius. A face or an edge can still meet a round obstacle between its corners; the CCD pass finds that,
+// and it becomes one of the Contacts. A cylinder's side is such a function too, just outside the prism that
+// stands for it, whose corners would add to the friction.
 #pragma once
 
 #include <span>
@@ -17,21 +18,25 @@ class PrimitiveContacts {
  public:
   PrimitiveContacts(const Model& model, const Particles& particles, const Obstacles& obstacles);
 
-  /// Notes the particles that may reach a solid, when neither goes much further than from `x` to `expected`.
+  /// Notes the particles that may reach a primitive, when neither goes much further than from `x` to
+  /// `expected`.
   void findNearby(const Points& x, const Points& expected, Work& work);
 
   /// One sweep, once the obstacles have been placed. `before` holds the positions after the last one.
-  void solve(Points& x, const Points& before, const ContactLaw& law, Work& work);
-  /// Adds what the sweeps since `findNearby` have put on the solids; see Motion::borne.
+  /// `pinched` is as Pinches gives it.
+  void solve(Points& x, const Points& before, const ContactLaw& law, const std::vector<float>& pinched,
+             Work& work);
+  /// Adds what the sweeps since `findNearby` have put on the primitives; see Motion::borne.
   void bear(Points& borne) const;
 
-  /// The nearest place to `p` that is `gap` clear of each solid in turn, with the solids as they are in `x`.
+  /// The nearest place to `p` that is `gap` clear of each primitive in turn, as they are in
+  /// `x`.
   [[nodiscard]] Point keptOut(Point p, float gap, const Points& x) const;
   /// The same for every nearby particle of `x`.
   void keepOut(Points& x) const;
 
-  /// As in Contacts. Returns the number of closed contacts, and the largest share of a gap that a `shortfall`
-  /// is.
+  /// As in Contacts. Returns the number of closed contacts, and the largest fraction of a gap that a
+  /// `shortfall` is.
   std::pair<int, float> finish(const Points& x, const Points& shortfall,
                                std::vector<float>& penetrationRatio) const;
   void listClosed(const Points& x, std::vector<ClosedContact>& contacts) const;

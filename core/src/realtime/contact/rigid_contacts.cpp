@@ -4,26 +4,10 @@
 #include <utility>
 
 #include "realtime/broad_phase/gaps.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
 namespace {
-
-constexpr int kMaxSweeps = 60;
-/// Sweeps end when none moves a contact by more than this fraction of the deepest overlap, or this of its
-/// gap.
-constexpr double kSettled = 0.005;
-constexpr double kResolution = 1e-5;
-/// Of an overlap, in one step. With more, what the sweeps leave undone would swing ever wider.
-constexpr double kRecoveredFraction = 0.1;
-/// m/s, of a particle under one push alone. The next push undoes that, but leaves the rounding of its floats.
-constexpr double kMaxLeap = 2e4;
-/// No push is larger than would move this many times all the mass by the deepest overlap. A body that is
-/// being crushed would otherwise be shot out sideways.
-constexpr double kMaxLeverage = 4;
-constexpr int kMaxLayers = 4;  // Of cloth under a rigid body, that are solved with it.
-/// Of the gap. A slip this small leaves the anchor where it is, so that what the sweeps miss does not add up.
-constexpr double kPlay = kResolution / 2;
-constexpr double kSamePlace = 0.01;  // Of the gap, or in radians.
 
 Offsets<double> offsetsIn(const Motion& motion, const Quad& q) {
   const Vec3d first = motion.position(q[0]);
@@ -62,7 +46,7 @@ void RigidContacts::collectSupports() {
     }
   };
   for (const Entry& entry : entries_) load(entry, 1);
-  for (int layer = 1; layer <= kMaxLayers; ++layer) {
+  for (int layer = 1; layer <= kMaxSupportLayers; ++layer) {
     std::erase_if(others_, [&](const Entry& entry) {
       if (std::ranges::none_of(entry.pair.particles, [&](int i) { return loaded_[i] == layer; }))
         return false;
@@ -101,7 +85,7 @@ void RigidContacts::collectPlanes(const Points& x, const Points& expected) {
 
 void RigidContacts::rebuild(const Motion& motion, const Points& expected, int most, Work& work) {
   lastPushes_.clear();
-  for (const Contact& contact : contacts_) {
+  for (const RigidContact& contact : contacts_) {
     if (contact.push.pressing > 0) lastPushes_.emplace_back(contact.pair, contact.push);
   }
   std::ranges::sort(lastPushes_, {}, &std::pair<Pair, Push>::first);
@@ -134,7 +118,7 @@ void RigidContacts::rebuild(const Motion& motion, const Points& expected, int mo
   entries_.clear();
 }
 
-Handle RigidContacts::handleOn(const Contact& contact, const std::array<double, 4>& weights, bool first,
+Handle RigidContacts::handleOn(const RigidContact& contact, const std::array<double, 4>& weights, bool first,
                                const Motion& motion) const {
   const Quad& q = contact.pair.particles;
   const int split = contact.pair.kind == PairKind::EdgeEdge ? 2 : 1;
@@ -149,20 +133,20 @@ Handle RigidContacts::handleOn(const Contact& contact, const std::array<double, 
   return {motion, rigid, point - motion.rigids[rigid].pose.translation};
 }
 
-bool RigidContacts::isOnPlane(const Contact& contact) const {
+bool RigidContacts::isOnPlane(const RigidContact& contact) const {
   const int last = contact.pair.particles[3];
   return particles_.isObstacle(last) && particles_.parts[particles_.partOf[last]].elements.empty();
 }
 
-Closest<double> RigidContacts::closestOf(const Contact& contact, const Offsets<double>& p) const {
+Closest<double> RigidContacts::closestOf(const RigidContact& contact, const Offsets<double>& p) const {
   if (!isOnPlane(contact))
     return contact.pair.kind == PairKind::EdgeEdge ? closestOnEdges(p) : closestOnFace(p);
   const Vec3d normal = obstacles_.planeNormal(particles_.obstacleOf(contact.pair.particles[3]));
   return {normal * -dot(p[0], normal), {1, -1, 0, 0}};
 }
 
-// As in Contacts: where the last step left the pair, unless it has since passed by a border.
-void RigidContacts::relinearise(Contact& contact, const Motion& motion, const Motion& before) const {
+// As in Contacts: where the last substep left the pair, unless it has since passed by a border.
+void RigidContacts::relinearise(RigidContact& contact, const Motion& motion, const Motion& before) const {
   const Vec3d strain = contact.anchor - contact.separation(before);
   linearise(contact, before, strain);
   if (!contact.onBorder && contact.pair.kind == PairKind::VertexFace) return;
@@ -173,7 +157,7 @@ void RigidContacts::relinearise(Contact& contact, const Motion& motion, const Mo
   contact.anchor = contact.separation(before) + strain;
 }
 
-void RigidContacts::linearise(Contact& contact, const Motion& motion, const Vec3d& strain) const {
+void RigidContacts::linearise(RigidContact& contact, const Motion& motion, const Vec3d& strain) const {
   const Closest<double> closest = closestOf(contact, offsetsIn(motion, contact.pair.particles));
   if (isOnPlane(contact)) {
     contact.normal = obstacles_.planeNormal(particles_.obstacleOf(contact.pair.particles[3]));
@@ -203,14 +187,14 @@ void RigidContacts::solve(Motion& motion, const Motion& before, const ContactLaw
                           Work& work) {
   work += countOf(contacts_) * cost::kRigidContact;
   // All aim before any pushes, so that each rebounds from the speed at which the body came.
-  for (Contact& contact : contacts_) {
+  for (RigidContact& contact : contacts_) {
     contact.isActive = aim(contact, motion, before, law, work);
     if (!contact.isActive) contact.push = {};
   }
   // Borders come last. Their normals lean, and would drive a ball along if they took the load of a face.
   active_.clear();
   for (const bool onBorder : {false, true}) {
-    for (Contact& contact : contacts_) {
+    for (RigidContact& contact : contacts_) {
       if (!contact.isActive || contact.onBorder != onBorder) continue;
       if (!repeatsAnother(contact, motion)) {
         active_.push_back(&contact);
@@ -221,35 +205,15 @@ void RigidContacts::solve(Motion& motion, const Motion& before, const ContactLaw
       }
     }
   }
-  const double ratio = seconds / std::exchange(lastSeconds_, seconds);
-  measure(motion, true, unpushed_);
-  double overlap = 0;  // m
-  for (std::size_t k = 0; k < active_.size(); ++k) overlap = std::max(overlap, unpushed_[4 * k]);
-  maxPressing_ = kMaxLeverage * particles_.totalMass * overlap;
-  warmStart(ratio * ratio, 1 / seconds, motion);
-  double deepest = 0;  // In gaps.
-  for (std::size_t k = 0; k < active_.size(); ++k)
-    deepest = std::max(deepest, unpushed_[4 * k] / (active_[k]->softGap + kTiny));
-  const double settled = std::max(kSettled * deepest, kResolution);
-  // While the pushes of an impact are still growing, contacts would slip and stick by turns, and hold up the
-  // Subspace.
-  if (deepest > kClosed - 1) converge(settled, false, 1 / seconds, motion, work);
-  converge(settled, true, 1 / seconds, motion, work);
-  takeBackExcess(1 / seconds, motion);
-  for (Contact* contact : active_) {
-    const Vec3d separation = contact->separation(motion);
-    const Vec3d since = separation - contact->anchor;
-    const Vec3d slip = since - contact->normal * dot(since, contact->normal);
-    contact->anchor = separation - slip * std::min(1.0, kPlay * contact->softGap / (norm(slip) + kTiny));
-  }
+  solver_.solve(active_, seconds, motion, work);
 }
 
 // Where two corners meet, each of their faces and edges reports the same contact.
-bool RigidContacts::repeatsAnother(const Contact& contact, const Motion& motion) const {
+bool RigidContacts::repeatsAnother(const RigidContact& contact, const Motion& motion) const {
   if (!contact.onBorder || !particles_.hasRigid(contact.pair.particles)) return false;
-  const auto partOf = [&](const Contact& c, int k) { return particles_.partOf[c.pair.particles[k]]; };
+  const auto partOf = [&](const RigidContact& c, int k) { return particles_.partOf[c.pair.particles[k]]; };
   const Vec3d point = contact.first.position(motion);
-  return std::ranges::any_of(active_, [&](const Contact* other) {
+  return std::ranges::any_of(active_, [&](const RigidContact* other) {
     const bool swapped = partOf(*other, 0) != partOf(contact, 0);
     if (partOf(*other, swapped ? 3 : 0) != partOf(contact, 0) ||
         partOf(*other, swapped ? 0 : 3) != partOf(contact, 3))
@@ -260,113 +224,9 @@ bool RigidContacts::repeatsAnother(const Contact& contact, const Motion& motion)
   });
 }
 
-void RigidContacts::measure(const Motion& motion, bool everySlip, std::vector<double>& residuals) const {
-  residuals.clear();
-  for (const Contact* contact : active_) {
-    const Vec3d separation = contact->separation(motion);
-    const Vec3d since = separation - contact->anchor;
-    const Vec3d slip =
-        everySlip || contact->sticks ? since - contact->normal * dot(since, contact->normal) : Vec3d{};
-    residuals.insert(residuals.end(),
-                     {contact->target - dot(separation, contact->normal), -slip.x, -slip.y, -slip.z});
-  }
-}
-
-// Sliding friction is not linear, so a leap can overshoot. Pushes λ add the kinetic energy ½ λᵀAλ − λᵀb, over
-// the step squared. Scaling them all to where that is least keeps them within the law, and leaves it
-// negative.
-void RigidContacts::takeBackExcess(float perSecond, Motion& motion) {
-  measure(motion, true, after_);
-  double asked = 0;  // λᵀb
-  double given = 0;  // λᵀAλ
-  for (std::size_t k = 0; k < active_.size(); ++k) {
-    const auto& [pressing, tangential] = active_[k]->push;
-    const std::array parts{pressing, tangential.x, tangential.y, tangential.z};
-    for (std::size_t j = 0; j < 4; ++j) {
-      asked += parts[j] * unpushed_[4 * k + j];
-      given += parts[j] * (unpushed_[4 * k + j] - after_[4 * k + j]);
-    }
-  }
-  if (given <= std::max(asked, 0.0)) return;
-  const double scale = std::max(asked, 0.0) / given;
-  for (Contact* contact : active_)
-    setPush(*contact, {contact->push.pressing * scale, contact->push.tangential * scale}, perSecond, motion);
-}
-
-// Takes as much of the step as keeps every push within the law.
-void RigidContacts::leap(std::span<const double> step, float perSecond, Motion& motion) {
-  const auto pushAfter = [&](std::size_t k, double fraction) {
-    const auto& [pressing, tangential] = active_[k]->push;
-    return Push{pressing + step[4 * k] * fraction,
-                tangential + Vec3d{step[4 * k + 1], step[4 * k + 2], step[4 * k + 3]} * fraction};
-  };
-  const auto isLawful = [&](std::size_t k, double fraction) {
-    const auto [pressing, tangential] = pushAfter(k, fraction);
-    return pressing >= 0 && pressing <= std::max(maxPressing_, active_[k]->push.pressing) &&
-           (!active_[k]->sticks || norm(tangential) <= active_[k]->friction * pressing);
-  };
-  double fraction = 1;
-  for (std::size_t j = 0; j < step.size(); ++j)
-    fraction =
-        std::min(fraction, kMaxLeap / (std::abs(step[j]) * active_[j / 4]->mobility * perSecond + kTiny));
-  for (std::size_t k = 0; k < active_.size(); ++k) {
-    if (isLawful(k, fraction)) continue;
-    double lawful = 0;
-    for (int round = 0; round < 30; ++round) {
-      const double middle = (lawful + fraction) / 2;
-      (isLawful(k, middle) ? lawful : fraction) = middle;
-    }
-  }
-  for (std::size_t k = 0; k < active_.size(); ++k) {
-    if (active_[k]->push.pressing > 0) setPush(*active_[k], pushAfter(k, fraction), perSecond, motion);
-  }
-}
-
-// Repeats the last step's pushes, at the strength that fits best: after an impact that is none.
-void RigidContacts::warmStart(double scale, float perSecond, Motion& motion) {
-  measure(motion, false, before_);
-  changes_.clear();
-  for (Contact* contact : active_) {
-    const auto [pressing, tangential] = std::exchange(contact->push, {});
-    const Vec3d along = (tangential - contact->normal * dot(tangential, contact->normal)) * scale;
-    if (pressing > 0) setPush(*contact, {pressing * scale, along}, perSecond, motion);
-    changes_.insert(changes_.end(), {pressing * scale, along.x, along.y, along.z});
-  }
-  measure(motion, false, after_);
-  subspace_.clear();
-  leap(subspace_.step(changes_, before_, after_), perSecond, motion);
-}
-
-void RigidContacts::converge(double settled, bool withFriction, float perSecond, Motion& motion, Work& work) {
-  for (int sweep = 1;; ++sweep) {
-    measure(motion, false, before_);
-    changes_.clear();
-    bool isLinear = true;
-    double largest = 0;  // In gaps, squared.
-    for (Contact* contact : active_) {
-      const Push old = contact->push;
-      isLinear &= press(*contact, withFriction, perSecond, motion);
-      const double pressing = contact->push.pressing - old.pressing;
-      const Vec3d tangential = contact->push.tangential - old.tangential;
-      changes_.insert(changes_.end(), {pressing, tangential.x, tangential.y, tangential.z});
-      const double scale = contact->mobility / (contact->softGap + kTiny);
-      largest = std::max(largest, (pressing * pressing + dot(tangential, tangential)) * scale * scale);
-    }
-    work += 6 * cost::kRigidContact * countOf(active_);
-    if (largest <= settled * settled || sweep == kMaxSweeps) return;
-    if (isLinear) {
-      measure(motion, false, after_);
-      leap(subspace_.step(changes_, before_, after_), perSecond, motion);
-      takeBackExcess(perSecond, motion);
-    } else {
-      subspace_.clear();
-    }
-  }
-}
-
 // Returns whether the contact may have to push in this sweep.
-bool RigidContacts::aim(Contact& contact, const Motion& motion, const Motion& before, const ContactLaw& law,
-                        Work& work) const {
+bool RigidContacts::aim(RigidContact& contact, const Motion& motion, const Motion& before,
+                        const ContactLaw& law, Work& work) const {
   Vec3d separation = contact.separation(motion);
   // A ball that rolls does not slide, but its point of contact moves on.
   const Vec3d slid = separation - contact.linearisedAt;
@@ -386,43 +246,12 @@ bool RigidContacts::aim(Contact& contact, const Motion& motion, const Motion& be
   // From the gap, because floats would round the depth of a resting body away.
   const double last = dot(contact.anchor, contact.normal) - contact.gap;
   ContactLaw gentle = law;
-  gentle.recovery = std::min(law.recovery, static_cast<float>(kRecoveredFraction * std::max(-last, 0.0)));
+  gentle.recovery = std::min(law.recovery, static_cast<float>(kRigidRecoveryFraction * std::max(-last, 0.0)));
   const double depth =
       gentle.depth(static_cast<float>(last), static_cast<float>(distance - contact.gap), 0.0F)[0];
   contact.target = depth > 0 ? distance + depth : contact.gap + std::min(0.0, last + gentle.recovery);
   contact.mobility = contact.mobilityAlong(contact.normal, particles_, motion);
   return contact.mobility > 0;
-}
-
-void RigidContacts::setPush(Contact& contact, const Push& push, float perSecond, Motion& motion) const {
-  const Vec3d more =
-      contact.normal * (push.pressing - contact.push.pressing) + (push.tangential - contact.push.tangential);
-  contact.first.push(more, perSecond, particles_, motion);
-  contact.second.push(-more, perSecond, particles_, motion);
-  contact.push = push;
-}
-
-// Revises this step's push, whose total obeys the law (Catto 2005). Returns whether the contact is as it was:
-// open, sticking or sliding.
-bool RigidContacts::press(Contact& contact, bool withFriction, float perSecond, Motion& motion) const {
-  const Push old = contact.push;
-  const Vec3d& normal = contact.normal;
-  const double pressing =
-      std::clamp(old.pressing + (contact.target - dot(contact.separation(motion), normal)) / contact.mobility,
-                 0.0, maxPressing_);
-  if (pressing == 0 && old.pressing == 0) return true;
-  setPush(contact, {pressing, old.tangential}, perSecond, motion);
-  if (!withFriction) return !std::exchange(contact.sticks, false) && pressing > 0 && old.pressing > 0;
-
-  const Vec3d since = contact.separation(motion) - contact.anchor;
-  const Vec3d slip = since - normal * dot(since, normal);
-  const double slipLength = norm(slip);
-  Vec3d tangential = old.tangential;
-  if (slipLength > 0) tangential -= slip / contact.mobilityAlong(slip / slipLength, particles_, motion);
-  const bool stuck = std::exchange(contact.sticks, norm(tangential) < contact.friction * pressing);
-  tangential = tangential * std::min(1.0, contact.friction * pressing / (norm(tangential) + kTiny));
-  setPush(contact, {pressing, tangential}, perSecond, motion);
-  return pressing > 0 && old.pressing > 0 && contact.sticks == stuck;
 }
 
 int RigidContacts::standInFor(int particle) const {
@@ -433,7 +262,7 @@ int RigidContacts::standInFor(int particle) const {
 float RigidContacts::finish(const Motion& motion, std::vector<KeptContact>& vertexFace,
                             std::vector<KeptContact>& edgeEdge, std::vector<float>& penetrationRatio) const {
   double most = 0;
-  for (const Contact& contact : contacts_) {
+  for (const RigidContact& contact : contacts_) {
     if (dot(contact.anchor, contact.normal) > contact.gap + contact.softGap * (kClosed - 1)) continue;
     const Vec3d separation = contact.separation(motion);
     const Vec3d strain = contact.anchor - separation;
@@ -450,7 +279,7 @@ float RigidContacts::finish(const Motion& motion, std::vector<KeptContact>& vert
 }
 
 void RigidContacts::listClosed(std::vector<ClosedContact>& contacts) const {
-  for (const Contact& contact : contacts_) {
+  for (const RigidContact& contact : contacts_) {
     if (dot(contact.linearisedAt, contact.normal) > contact.gap + contact.softGap * (kClosed - 1)) continue;
     ClosedContact& item = contacts.emplace_back(
         ClosedContact{{}, toPoint(contact.normal), static_cast<float>(contact.softGap)});

@@ -1,4 +1,7 @@
-// Wind. Air presses on each triangle along its normal, as on a flat plate.
+// Wind. Air that passes a triangle of area A with the speed u along its normal n presses on it as on a flat
+// plate:
+//
+//   f = ½ ρ C A u |u| n,   with the drag coefficient C = 1.2.
 #pragma once
 
 #include <vector>

@@ -5,15 +5,12 @@
 #include <limits>
 
 #include "realtime/support/accuracy.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
 namespace {
 
-/// Of (ω h)² × gain. It is under 4 because in a fold the membrane pulls the same way.
-constexpr double kPlateStabilityLimit = 3;
-/// Of the tolerance: the fraction of a sheet's bending energy that may lie in facets that are too soft.
-constexpr double kSoftFraction = 10;
-/// The bandwidth at which a direct solve costs as much as a step.
+/// The bandwidth at which a direct solve costs as much as a substep.
 constexpr double kBandwidthPerStep = 16;
 
 float laneOf(const std::vector<Float4>& values, int place) { return values[place >> 2][place & 3]; }
@@ -80,7 +77,7 @@ Bending::Bending(const Model& model, const Particles& particles, ErrorEstimate& 
         rates[side / 3] = std::max(rates[side / 3], std::sqrt(squares[k] * gain / kPlateStabilityLimit));
     }
 
-    // A direct solve, if that is cheaper than the further steps that it spares.
+    // A direct solve, if that is cheaper than the further substeps that it spares.
     const double stepsNeeded = medianRate(plate, rates) / minSubstepRate(model);
     bool direct = stepsNeeded > 1;
     if (direct) {
@@ -95,7 +92,7 @@ Bending::Bending(const Model& model, const Particles& particles, ErrorEstimate& 
     typicalRate_ = std::max(typicalRate_, medianRate(plate, rates));
 
     for (Hinge hinge : plate.hinges) {
-      // With a direct solve there is no room for more damping than it was told of, at any step.
+      // With a direct solve there is no room for more damping than it was told of, at any substep.
       const double rate = direct ? std::numeric_limits<float>::max()
                                  : std::max(rates[hinge.sides[0] / 3], rates[hinge.sides[1] / 3]);
       for (int& side : hinge.sides) side += 3 * countOf(setup.facets);
@@ -105,7 +102,7 @@ Bending::Bending(const Model& model, const Particles& particles, ErrorEstimate& 
       setup.hinges.push_back({hinge, body.material.damping, gain, rate, length});
     }
     const std::vector<int> bins =
-        errors.addBody(rates, 0, kSoftFraction * model.tolerance, ErrorEstimate::Scale::Energy);
+        errors.addBody(rates, 0, kSoftBendingFraction * model.tolerance, ErrorEstimate::Scale::Energy);
     setup.facets.insert(setup.facets.end(), plate.facets.begin(), plate.facets.end());
     setup.rates.insert(setup.rates.end(), rates.begin(), rates.end());
     setup.bins.insert(setup.bins.end(), bins.begin(), bins.end());
@@ -256,7 +253,7 @@ void Bending::report(ErrorEstimate& errors) const {
 }
 
 double Bending::energy(const Points& x, const Memory& memory) {
-  const Memory none(memory.empty() ? hinges_.size() : 0);  // Before the first step.
+  const Memory none(memory.empty() ? hinges_.size() : 0);  // Before the first substep.
   measure(x, memory.empty() ? none : memory);
   double sum = 0;
   for (int k = 0; k < countOf(facets_); ++k) sum += sumOfLanes(doubledEnergyOf(k)) / 2;

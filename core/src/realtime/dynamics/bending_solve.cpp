@@ -69,7 +69,7 @@ BendingSolve::BendingSolve(const Model& model, const Body& body, std::vector<Ste
 }
 
 void BendingSolve::tune(double seconds, const Particles& particles, Work& work) {
-  // A factor for a step up to twice as long is stable too, and spares a new one.
+  // A factor for a substep up to twice as long is stable too, and spares a new one.
   bool fits = seconds <= seconds_ && 2 * seconds > seconds_;
   for (int row = 0; row < countOf(order_); ++row) {
     const double mass = particles.inverseMass[order_[row]] > 0 ? particles.mass[order_[row]] : 0;

@@ -1,12 +1,12 @@
-// The direct solve that lets stiff sheets and cables bend truly at an ordinary step.
+// The direct solve that lets stiff sheets and cables bend truly at an ordinary substep.
 //
-// Bending rings as the inverse square of the cell, so explicit steps would have to be thousands of times
+// Bending rings as the inverse square of the cell, so explicit substeps would have to be thousands of times
 // shorter. Its impulses j are instead turned into velocities as in linearly implicit Euler,
 //
 //   (M + α h² K) Δv = j,
 //
 // where K is a constant matrix that is at least as stiff as the body (Bergou et al. 2006), and is factored
-// only when the step or the pins change. K has no part in a translation, so momentum is kept. At rest the
+// only when the substep or the pins change. K has no part in a translation, so momentum is kept. At rest the
 // body is where its true stiffness puts it, but for α h² × each particle's acceleration by the other forces.
 #pragma once
 
@@ -31,7 +31,7 @@ class BendingSolve {
   /// `gain` is what damping multiplies the stiffness by, at most.
   BendingSolve(const Model& model, const Body& body, std::vector<Stencil> stencils, double gain);
 
-  /// Call before the first solve, and whenever the step or the pinned particles have changed.
+  /// Call before the first solve, and whenever the substep or the pinned particles have changed.
   void tune(double seconds, const Particles& particles, Work& work);
 
   /// Replaces the body's `impulses` by M Δv, but for those that its pins bear.

@@ -4,14 +4,12 @@
 #include <cmath>
 
 #include "model/rod.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
 namespace {
 
 constexpr int kMaxPasses = 6;
-constexpr double kLimitShare = 0.95;  // A limit is held a little short, since contacts act after it.
-/// s, for a segment that is found beyond it to return. Within one short step, that would be a kick.
-constexpr double kLimitRecovery = 0.005;
 
 std::optional<Handle> burdenOn(int particle, const Model& model, const Particles& particles) {
   for (const Join& join : model.joins) {
@@ -63,9 +61,9 @@ void Cables::addStrand(const Model& model, const Material& material, const std::
   segments_.push_back({.particle = nodes.back(), .length = 1});
 }
 
-// A pull straightens a kink, and overshoots if the node is too light for the step. Shorter steps are asked
-// for, and meanwhile the node is given the inertia that it needs (Andrews et al. 2017). Returns whether any
-// was too light.
+// A pull straightens a kink, and overshoots if the node is too light for the substep. Shorter substeps are
+// asked for, and meanwhile the node is given the inertia that it needs (Andrews et al. 2017). Returns whether
+// any was too light.
 bool Cables::steadyNodes(std::span<Segment> segments) {
   constexpr double kMassPerPull = 2.5;
   bool changed = false;
@@ -134,7 +132,7 @@ void Cables::measure(const Run& run, double seconds, const Motion& motion, const
   const double lead = material.damping / seconds;
   const double elasticShare = 1 / (1 + lead);
   const double perStepSquared = elasticShare / (seconds * seconds);
-  const double limit = kLimitShare * material.strainLimit.value_or(0);
+  const double limit = kCableLimitFraction * material.strainLimit.value_or(0);
   Segment* const first = &segments_[run.first];
   Segment* const last = first + run.count - 1;
   Vec3d before;
@@ -151,8 +149,8 @@ void Cables::measure(const Run& run, double seconds, const Motion& motion, const
     segment->give = segment->compliance * perStepSquared;
     segment->error = (extension + lead * growth) * elasticShare;
     const double excess = extension - limit * segment->length;
-    segment->beyondLimit =
-        excess - std::max(excess - growth, 0.0) * kLimitRecovery / (kLimitRecovery + seconds);
+    segment->beyondLimit = excess - std::max(excess - growth, 0.0) * kCableLimitRecoveryTime /
+                                        (kCableLimitRecoveryTime + seconds);
     segment->atLimit = false;
     before = segment->direction;
   }

@@ -1,5 +1,5 @@
 // The stretch of cables. The lengths of a strand's segments depend only on their neighbours', so one
-// tridiagonal solve (Goldenthal et al. 2007; Han and Harada 2013) gives the true stiffness at any step,
+// tridiagonal solve (Goldenthal et al. 2007; Han and Harada 2013) gives the true stiffness at any substep,
 // whatever hangs from it.
 #pragma once
 
@@ -20,7 +20,7 @@ class Cables {
 
   Cables(const Model& model, const Particles& particles);
 
-  /// Before each step's pushes; see Handle::follow.
+  /// Before each substep's pushes; see Handle::follow.
   void follow(const Motion& motion);
 
   void solve(float seconds, Motion& motion, Memory& memory, Work& work);
@@ -28,7 +28,7 @@ class Cables {
   /// J
   [[nodiscard]] double energy(const Motion& motion) const;
 
-  /// The most tension since the last call, over what the step lets a node bear without ringing sideways.
+  /// The most tension since the last call, over what the substep lets a node bear without ringing sideways.
   double takeOverload() { return std::exchange(overload_, 0); }
 
   [[nodiscard]] Work sweepCost() const { return cost::kCableSegment * countOf(segments_); }
@@ -40,7 +40,7 @@ class Cables {
     double length = 0;      // m, at rest.
     double compliance = 0;  // m/N
 
-    // The rest is worked out anew in each step. A pull is a tension times the step squared, kg·m.
+    // The rest is worked out anew in each substep. A pull is a tension times the substep squared, kg·m.
     double inverseMass = 0;  // Of its first node.
     Vec3d direction;
     double turn = 0;         // The cosine to the segment before.

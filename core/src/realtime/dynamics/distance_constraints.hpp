@@ -51,7 +51,7 @@ class DistanceConstraints {
   };
 
   const Particles& particles_;
-  float perSecond_ = 0;  // 1 / the step.
+  float perSecond_ = 0;  // 1 / the substep.
   Colouring colouring_;
   std::vector<Batch> batches_;
   std::vector<Constants> constants_;

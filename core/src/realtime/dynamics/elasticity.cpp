@@ -5,13 +5,9 @@
 #include <utility>
 
 #include "realtime/support/accuracy.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
-namespace {
-
-constexpr double kMaxStepsPerBending = 8;  // At the least rate. Cloth turns too far in more.
-
-}  // namespace
 
 void Elasticity::Memory::dropResidue() {
   const auto drop = [](auto&... values) { (realtime::dropResidue(values), ...); };
@@ -80,7 +76,7 @@ void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion
     forget(motion, everything_, memory, work);
   } else if (memory.step != step_) {
     if (step_.base < memory.step.base) membrane_.stiffen(motion.x, memory.step, memory.membrane);
-    // What a sweep leaves of an error depends on the step.
+    // What a sweep leaves of an error depends on the substep.
     volumes_.forget(motion, everything_, memory.volumes);
     distances_.forget(motion, everything_, memory.distances);
   }
@@ -119,7 +115,7 @@ void Elasticity::solveConstraints(float seconds, Motion& motion, Memory& memory,
       const Point correction = std::exchange(motion.fine[i], fineBefore_[i]) - fineBefore_[i];
       const Point before = motion.v[i];
       motion.nudge(i, correction, 1 / seconds);
-      // What rounding has left out of the velocity waits for the next step.
+      // What rounding has left out of the velocity waits for the next substep.
       motion.impulses[i] += (correction * (1 / seconds) - (motion.v[i] - before)) * particles_.mass[i];
     }
   }
@@ -140,7 +136,7 @@ Rates Elasticity::neededRates(const Motion& motion, const Memory& memory, Work& 
   rates.bending = bendingErrors_.takeRate();
   for (const BendingSolve& solve : bendingSolves_)
     rates.bending = std::max(rates.bending, solve.neededRate());
-  // A constraint that is solved once a step bears a load in proportion to the rate squared.
+  // A constraint that is solved once a substep bears a load in proportion to the rate squared.
   rates.constraints = std::sqrt(std::max(limits_.overload(motion), cables_.takeOverload())) / step_.seconds;
   return rates;
 }

@@ -1,4 +1,4 @@
-// Every kind of material, in the order in which a step takes them: forces before the particles move, and
+// Every kind of material, in the order in which a substep takes them: forces before the particles move, and
 // constraints after.
 #pragma once
 
@@ -14,7 +14,7 @@ namespace pleat::realtime {
 
 class Elasticity {
  public:
-  /// What damping carries from step to step.
+  /// What damping carries from substep to substep.
   struct Memory {
     Membrane::Memory membrane;
     Bending::Memory bending;
@@ -29,7 +29,7 @@ class Elasticity {
 
   Elasticity(const Model& model, const Particles& particles);
 
-  /// Before each run of steps. `massesChanged` if a particle has been pinned or freed since the last.
+  /// Before each run of substeps. `massesChanged` if a particle has been pinned or freed since the last.
   void tune(const Substeps& substeps, bool massesChanged, const Motion& motion, Memory& memory, Work& work);
 
   /// Makes damping overlook how the marked particles came to be where they are.
@@ -38,11 +38,11 @@ class Elasticity {
   /// Adds the impulses of bending, for the `seconds` until it is next called. Call before `addStretching`.
   void addBending(float seconds, Motion& motion, Memory& memory, Work& work);
   void addStretching(Motion& motion, Memory& memory, Work& work) const;
-  /// Call once the particles have moved, and before each step's pushes; see Handle::follow.
+  /// Call once the particles have moved, and before each substep's pushes; see Handle::follow.
   void follow(const Motion& motion) { cables_.follow(motion); }
   void solveConstraints(float seconds, Motion& motion, Memory& memory, Work& work);
 
-  /// The rates that would have kept the last step within the tolerance.
+  /// The rates that would have kept the last substep within the tolerance.
   Rates neededRates(const Motion& motion, const Memory& memory, Work& work);
   /// As `neededRates` last found it; see ErrorEstimate.
   [[nodiscard]] double largestStrain() const { return stretchErrors_.largestStrain(); }
@@ -56,10 +56,10 @@ class Elasticity {
   /// J
   double energy(const Motion& motion, const Memory& memory);
 
-  /// The work of one step, with bending.
+  /// The work of one substep, with bending.
   [[nodiscard]] Work stepCost() const { return membrane_.sweepCost() + constraintCost() + bendingCost(); }
 
-  /// What `tune` derives from the step and the masses alone is derived again.
+  /// What `tune` derives from the substep and the masses alone is derived again.
   void archive(auto& archive) {
     archive(step_, bendingStep_, stretchErrors_);
     for (BendingSolve& solve : bendingSolves_) archive(solve);

@@ -1,5 +1,5 @@
 // Symplectic Euler: v += h f / m, then x += h v. Both sums carry their rounding errors forward, so that the
-// motion does not depend on how short the steps are, or on how fast the whole scene goes.
+// motion does not depend on how short the substeps are, or on how fast the whole scene goes.
 #pragma once
 
 #include <vector>
@@ -14,7 +14,7 @@ class Integrator {
 
   void setGravity(const Vec3d& gravity) { gravity_ = toPoint(gravity); }
 
-  /// Spends the impulses, and moves the particles on by one step.
+  /// Spends the impulses, and moves the particles on by one substep.
   void advance(Motion& motion, float seconds) const;
 
   /// Contacts have moved the particles on from `uncorrected`, to make up for `seconds`. Takes that into their

@@ -4,14 +4,11 @@
 #include <cmath>
 
 #include "realtime/support/accuracy.hpp"
+#include "realtime/support/constants.hpp"
 #include "realtime/support/scratch.hpp"
 
 namespace pleat::realtime {
 namespace {
-
-/// Of (ω h)² × gain. The bound on ω below is loose enough to leave room for bending.
-constexpr double kMembraneStabilityLimit = 4;
-constexpr float kRecoveryTime = 0.1F;  // s; about what a wave takes to cross a sheet at the least rate.
 
 struct TriangleElement : MembraneTriangle {
   double damping = 0, leastGain = 0, trueRate = 0;
@@ -137,8 +134,10 @@ void Membrane::stiffen(const Points& x, StepSize earlier, Memory& memory) const 
     const auto [u, v] = batches_[k].tangents(x.data());
     const auto [mean, skew, shear] = metricOf(u, v) - excused;
     const Float4 radius = sqrt(skew * skew + shear * shear + kTiny);
-    const Float4 major = max(mean + radius - 1.0F, 0.0F);
-    const Float4 minor = max(mean - radius - 1.0F, 0.0F);
+    const Float4 room =
+        kMaxExcusedStretch - excused.mean - sqrt(excused.skew * excused.skew + excused.shear * excused.shear);
+    const Float4 major = max(min(mean + radius - 1.0F, room), 0.0F);
+    const Float4 minor = max(min(mean - radius - 1.0F, room), 0.0F);
     const Float4 deviator = (major - minor) * 0.5F / radius;
     excused =
         excused + Tensor2<Float4>{(major + minor) * 0.5F, skew * deviator, shear * deviator} * (1.0F - kept);
@@ -148,7 +147,7 @@ void Membrane::stiffen(const Points& x, StepSize earlier, Memory& memory) const 
 }
 
 void Membrane::recover(float seconds, Memory& memory) {
-  const Float4 kept = 1 / (1 + seconds / kRecoveryTime);
+  const Float4 kept = 1 / (1 + seconds / kStiffeningTime);
   for (BatchMemory& batch : memory) batch.excused = batch.excused * kept;
 }
 
@@ -201,11 +200,21 @@ void Membrane::addImpulses(const Points& x, Memory& memory, Points& impulses) co
 void Membrane::report(const Memory& memory, ErrorEstimate& errors) const {
   for (int k = 0; k < countOf(batches_); ++k) {
     const Constants& c = constants_[k];
-    // Only tension counts. Under compression the mesh stands in for folds, and errs as much at any step.
+    // Only tension counts. Under compression the mesh stands in for folds, and errs as much at any substep.
     const auto& [mean, skew, shear] = memory[k].stress.last;
-    const Float4 strain = max(mean + sqrt(skew * skew + shear * shear), 0.0F) * c.shown;
+    const Float4 radius = sqrt(skew * skew + shear * shear);
+    const Float4 strain = max(mean + radius, 0.0F) * c.shown;
     const Float4 work = c.rigidity * strain * strain;
-    for (int lane = 0; lane < 4; ++lane) errors.add(c.bins[lane], work[lane]);
+    const Float4 weight = c.rigidity * c.shown;
+    const Float4 tension = (max(mean + radius, 0.0F) + max(mean - radius, 0.0F)) * weight;
+    const auto ifBuckled = [&](Float4 stress) {
+      return select(stress < batches_[k].buckling * -0.9F, -stress, 0.0F);
+    };
+    const Float4 crushing = (ifBuckled(mean + radius) + ifBuckled(mean - radius)) * weight;
+    for (int lane = 0; lane < 4; ++lane) {
+      errors.add(c.bins[lane], work[lane]);
+      errors.addStress(c.bins[lane], tension[lane], crushing[lane]);
+    }
   }
 }
 

@@ -1,4 +1,7 @@
-// The forces of the membrane (model/membrane.hpp), four triangles at a time.
+// The forces of stretching cloth, from constant-strain triangles (model/membrane.hpp), four at a time. With
+// the deformation gradient F and the second Piola–Kirchhoff stress S, corner i feels
+//
+//   fᵢ = −area F S ∇Nᵢ,   where Nᵢ is its linear shape function.
 #pragma once
 
 #include <span>
@@ -23,21 +26,21 @@ class Membrane {
 
   Membrane(const Model& model, const Particles& particles, ErrorEstimate& errors);
 
-  /// Call before the first step, and whenever the step has changed.
+  /// Call before the first substep, and whenever the substep has changed.
   void tune(StepSize step);
 
-  /// After `tune` has shortened the step from `earlier`. A strained triangle that simply became stiffer would
-  /// gain energy. So it keeps its stress, and the strain that this does not need is excused, until `recover`
-  /// takes it back.
+  /// After `tune` has shortened the substep from `earlier`. A strained triangle that simply became stiffer
+  /// would gain energy. So it keeps its stress, and the strain that this does not need is excused, until
+  /// `recover` takes it back.
   void stiffen(const Points& x, StepSize earlier, Memory& memory) const;
   static void recover(float seconds, Memory& memory);
   /// Makes damping overlook how the marked particles came to be at `x`.
   void forget(const Points& x, std::span<const char> marked, Memory& memory) const;
 
-  /// Adds force × step to `impulses`.
+  /// Adds force × substep to `impulses`.
   void addImpulses(const Points& x, Memory& memory, Points& impulses) const;
 
-  /// Reports the strains of the last step.
+  /// Reports the strains of the last substep.
   void report(const Memory& memory, ErrorEstimate& errors) const;
 
   /// J
@@ -46,12 +49,12 @@ class Membrane {
   [[nodiscard]] Work sweepCost() const { return cost::kTriangleBatch * countOf(batches_); }
 
  private:
-  /// What every step reads.
+  /// What every substep reads.
   struct Batch {
     std::array<Addresses, 3> corners;
     Float4 p, q, r;
     Float4 poisson, buckling;
-    Float4 strength;  // Shown modulus × area × step, N·m·s.
+    Float4 strength;  // Shown modulus × area × substep, N·m·s.
     Viscoelastic law;
 
     /// ∂x/∂u and ∂x/∂v.
@@ -61,7 +64,7 @@ class Membrane {
   struct Constants {
     Float4 rigidity;  // Modulus × area, J.
     Float4 buckling, damping, leastGain, trueRate;
-    Float4 shown = 1;  // The fraction of the modulus that the step allows.
+    Float4 shown = 1;  // The fraction of the modulus that the substep allows.
     std::array<int, 4> bins{};
   };
 

@@ -1,5 +1,6 @@
-// Rigid bodies: each is a pose in doubles, from which its particles are placed for the searches and the
-// guard.
+// Rigid bodies. Each is a pose in doubles that follows the Newton–Euler equations, L̇ = torque with ω = I⁻¹
+// L, by the implicit midpoint rule. Its particles are placed from that pose, for the contact search and the
+// CCD pass.
 #pragma once
 
 #include <span>

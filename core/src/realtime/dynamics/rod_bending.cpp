@@ -5,14 +5,13 @@
 #include <limits>
 
 #include "realtime/support/accuracy.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
 namespace {
 
-constexpr double kRodStabilityLimit = 2;  // Of (ω h)² × gain, as in a direct solve.
-
 /// 1/s. A corner couples bending with stretching, which is solved apart from it. The two would feed each
-/// other, so the steps must follow that coupling, however bending itself is solved.
+/// other, so the substeps must follow that coupling, however bending itself is solved.
 double cornerRateOf(const Model& model, std::span<const RodJoint> joints) {
   double rate = 0;
   for (const auto& [corners, stiffness, restTurn] : joints) {
@@ -45,7 +44,7 @@ struct RodBending::Shape {
     const Float4 turn = sqrt(dot(second - first, second - first) + kTiny);
     excess = turn - batch.restTurn;
     moment = (second - first) * (batch.stiffness * excess / turn);
-    // A segment that has been crushed would turn faster than the step can follow.
+    // A segment that has been crushed would turn faster than the substep can follow.
     perFirst = min(perFirst, 1.0F / batch.firstLength);
     perSecond = min(perSecond, 1.0F / batch.secondLength);
   }

@@ -1,4 +1,6 @@
-// The forces of bending cables (model/rod.hpp). Four joints are taken at a time.
+// The forces of bending cables, from the discrete elastic rod of model/rod.hpp (Bergou et al. 2008). A joint
+// between the unit tangents t and t′ has the energy ½ k (|t′ − t| − restTurn)². Four joints are taken at a
+// time.
 #pragma once
 
 #include <span>

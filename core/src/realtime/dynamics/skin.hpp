@@ -1,6 +1,7 @@
-// The embedded surface of a soft body. Before each sweep of the contacts it is put where its tetrahedra have
-// it; afterwards they receive the pushes that it took. It stays where the contacts left it, so the CCD pass
-// sees, and the user gets, a surface that is dented a little where it is pressed.
+// The embedded surface of a soft body: each point is x = Σ wⱼ xⱼ, by its barycentric weights in a
+// tetrahedron. It is placed so before each sweep of the contacts, and afterwards the corners receive its push
+// in the same proportions. It stays where the contacts left it, so the CCD pass sees, and the user gets, a
+// surface that is dented a little where it is pressed.
 #pragma once
 
 #include <vector>

@@ -5,12 +5,10 @@
 #include <span>
 
 #include "model/rest_shape.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
 namespace {
-
-constexpr int kMaxSweeps = 24;
-constexpr double kSpareFraction = 0.15;  // Of the strain that the limit allows.
 
 struct Limit {
   Edge particles{};
@@ -23,7 +21,7 @@ std::vector<Limit> limitsOf(const Model& model) {
     if (!body.material.strainLimit) continue;
     const auto add = [&](const Edge& ends, double length) {
       const double most = length * *body.material.strainLimit;
-      limits.push_back({ends, length + (1 - kSpareFraction) * most, kSpareFraction * most});
+      limits.push_back({ends, length + (1 - kStrainLimitMargin) * most, kStrainLimitMargin * most});
     };
     if (body.kind == BodyKind::Cloth) {
       for (const auto& [ends, length] : restEdgesOfTriangles(model, body)) add(ends, length);
@@ -90,7 +88,7 @@ bool StrainLimits::sweep(float perSecond, Motion& motion) const {
 }
 
 void StrainLimits::solve(float seconds, Motion& motion, Work& work) const {
-  for (int done = 1; sweep(1 / seconds, motion) && done < kMaxSweeps; ++done) work += sweepCost();
+  for (int done = 1; sweep(1 / seconds, motion) && done < kMaxStrainLimitSweeps; ++done) work += sweepCost();
 }
 
 double StrainLimits::overload(const Motion& motion) const {

@@ -1,5 +1,6 @@
-// Keeps the edges of cloth and of soft bodies within their strain limit (Provot 1995). Unlike a material, it
-// sweeps again until they are.
+// Strain limiting (Provot 1995): an edge of cloth or of a soft body with |a − b| > (1 + strainLimit) × its
+// rest length is shortened to that, by Gauss–Seidel sweeps. Unlike a material, it sweeps again until none is
+// too long.
 #pragma once
 
 #include <vector>
@@ -19,7 +20,7 @@ class StrainLimits {
   /// Adds to `work` the sweeps after the first.
   void solve(float seconds, Motion& motion, Work& work) const;
 
-  /// How far the sweeps are from coping: above 1, shorter steps are needed.
+  /// How far the sweeps are from coping: above 1, shorter substeps are needed.
   [[nodiscard]] double overload(const Motion& motion) const;
 
   [[nodiscard]] Work sweepCost() const { return cost::kSpringBatch * countOf(batches_); }

@@ -1,25 +1,16 @@
 #include "realtime/dynamics/substeps.hpp"
 
+#include <cassert>
 #include <cmath>
 #include <limits>
 
 #include "realtime/dynamics/error_estimate.hpp"
 #include "realtime/support/accuracy.hpp"
+#include "realtime/support/constants.hpp"
 #include "realtime/support/particles.hpp"
 
 namespace pleat::realtime {
 namespace {
-
-/// Steps are taken again if they needed this many times their rate, which is about twice the tolerated error.
-constexpr double kRejection = 1.4;
-constexpr double kRejectionForContacts = 1.9;  // A whole gap has then been lost, or nearly.
-/// s: rates fall by e in the first. That of stretching is held for the second before it does, since a
-/// material that softened and stiffened in time with its swing would pump it up.
-constexpr double kDecayTime = 0.3;
-constexpr double kHoldTime = 0.3;
-/// Of the least rate. Keyframes can overload a contact or a strain limit at any step, so there must be an
-/// end.
-constexpr double kMaxForConstraints = 16;
 
 int stepsIn(double seconds, double rate) {
   return static_cast<int>(std::clamp(std::ceil(seconds * rate - 1e-6), 1.0, 1e9));
@@ -30,11 +21,11 @@ int stepsIn(double seconds, double rate) {
 SubstepControl::SubstepControl(const Model& model, const Rates& trueRates, double minBendingRate)
     : fixed_(model.substeps.has_value()), hasHeavyBodies_(std::ranges::any_of(model.bodies, isCompact)) {
   const double least = fixed_ ? *model.substeps * model.fps : minSubstepRate(model);
-  // With a fixed step, contacts are solved at every second one until they need more.
+  // With a fixed substep, contacts are solved at every second one until they need more.
   least_ = {least, fixed_ ? std::min(least, minBendingRate) : minBendingRate, least, least / 2};
   most_ = {least, least, least, least};
   if (!fixed_) {
-    const double most = kMaxForConstraints * least;
+    const double most = kMaxConstraintRate * least;
     most_ = max(least_, {trueRates.stretch, std::max(trueRates.bending, most), most, most});
   }
   rates_ = least_;
@@ -54,7 +45,7 @@ double SubstepControl::materialRate() const {
 Substeps SubstepControl::plan(double seconds, int leastCount) const {
   const double rate = std::max(materialRate(), rates_.contacts);
   Substeps substeps{.count = std::max(leastCount, stepsIn(seconds, rate))};
-  // Under a heavy body, light particles that were left alone for a step would ring against it.
+  // Under a heavy body, light particles that were left alone for a substep would ring against it.
   const int sweeps = std::max(stepsIn(seconds, rates_.contacts), (leastCount + 1) / 2);
   const bool everyStep = hasHeavyBodies_ || 3 * rates_.contacts > 2 * rate;
   substeps.perContacts = everyStep ? 1 : std::max((2 * substeps.count + sweeps) / (2 * sweeps), 1);
@@ -69,6 +60,7 @@ Substeps SubstepControl::plan(double seconds, int leastCount) const {
   substeps.perBending = (substeps.count + calls - 1) / calls;
   substeps.step = {static_cast<float>(1 / materialRate()), static_cast<float>(step)};
   substeps.bending = {static_cast<float>(1 / bendingRate), static_cast<float>(step * substeps.perBending)};
+  assert(substeps.count >= leastCount && substeps.perBending >= 1 && substeps.perContacts >= 1);
   return substeps;
 }
 
@@ -78,9 +70,9 @@ bool SubstepControl::reject(const Rates& needed) {
   // Crumpled cloth jams a contact now and then at any rate, so its contacts alone are seldom worth going back
   // for.
   const double steps = std::max({wanted.stretch, wanted.constraints, hasHeavyBodies_ ? wanted.contacts : 0});
-  if (steps <= kRejection * std::max(rate, rates_.contacts) && wanted.stretch <= kRejection * rate &&
-      wanted.bending <= kRejection * rates_.bending &&
-      wanted.contacts <= kRejectionForContacts * rates_.contacts) {
+  if (steps <= kRejectionRatio * std::max(rate, rates_.contacts) &&
+      wanted.stretch <= kRejectionRatio * rate && wanted.bending <= kRejectionRatio * rates_.bending &&
+      wanted.contacts <= kContactRejectionRatio * rates_.contacts) {
     return false;
   }
   rates_ = max(rates_, wanted);
@@ -88,9 +80,9 @@ bool SubstepControl::reject(const Rates& needed) {
 }
 
 void SubstepControl::accept(const Rates& needed, double seconds) {
-  const double kept = 1 / (1 + seconds / kDecayTime);
+  const double kept = 1 / (1 + seconds / kRateDecayTime);
   unneededFor_ = roundRateUp(needed.stretch) >= rates_.stretch ? 0 : unneededFor_ + seconds;
-  const double stretch = rates_.stretch * (unneededFor_ > kHoldTime ? kept : 1);
+  const double stretch = rates_.stretch * (unneededFor_ > kRateHoldTime ? kept : 1);
   rates_ = bounded(
       max(needed, {stretch, rates_.bending * kept, rates_.constraints * kept, rates_.contacts * kept}));
 }

@@ -1,6 +1,6 @@
-// Chooses the substeps by their error, as an adaptive integrator does. Steps are checked as they are taken.
-// If they turn out much too long they are thrown away and taken again, shorter; otherwise the next ones
-// follow the need.
+// Chooses the substeps by their error, as an adaptive integrator does. Substeps are checked as they are
+// taken. If they turn out much too long they are thrown away and taken again, shorter; otherwise the next
+// ones follow the need.
 #pragma once
 
 #include <algorithm>
@@ -23,7 +23,7 @@ struct Rates {
   }
 };
 
-/// The steps of one collision step. Bending and contacts are slower than stretch, and may skip some.
+/// The substeps of one collision step. Bending and contacts are slower than stretch, and may skip some.
 struct Substeps {
   int count = 0;
   int perBending = 1, perContacts = 1;
@@ -35,10 +35,10 @@ class SubstepControl {
   /// `trueRates` are those beyond which no material gains.
   SubstepControl(const Model& model, const Rates& trueRates, double minBendingRate);
 
-  /// For a collision step of `seconds` that must have at least `leastCount` steps.
+  /// For a collision step of `seconds` that must have at least `leastCount` substeps.
   [[nodiscard]] Substeps plan(double seconds, int leastCount) const;
 
-  /// Whether steps that `needed` these rates must be taken again. If so, the next plan has shorter ones.
+  /// Whether substeps that `needed` these rates must be taken again. If so, the next plan has shorter ones.
   bool reject(const Rates& needed);
   /// After a collision step of `seconds` that stands.
   void accept(const Rates& needed, double seconds);

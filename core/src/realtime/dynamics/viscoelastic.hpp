@@ -1,13 +1,14 @@
 // Stiffness and damping for forces that are applied explicitly, by symplectic Euler.
 //
-// `damping` β asks for the stress σ + β dσ/dt (Rayleigh). Taken literally that needs steps far shorter than
-// the stiffness does. So the damper has a spring in series, as in Zener's standard linear solid:
+// `damping` β asks for the stress σ + β dσ/dt (Rayleigh). Taken literally that needs substeps far shorter
+// than the stiffness does. So the damper has a spring in series, as in Zener's standard linear solid:
 //
 //   total = σ + κ (σ − σ̄) + b (σ − σ_last),   where σ̄ follows σ with the time constant τ = β / κ.
 //
-// It damps as asked whatever is slower than τ, and κ takes all the room that the step leaves, so it tends to
-// Rayleigh's law as steps shorten. The last term stills what is too fast for the step to follow. An element
-// with the frequency ω is stable while (ω h)² (1 + κ + 2 b) < 4, and is made softer where it would not be.
+// It damps as asked whatever is slower than τ, and κ takes all the room that the substep leaves, so it tends
+// to Rayleigh's law as substeps shorten. The last term stills what is too fast for the substep to follow. An
+// element with the frequency ω is stable while (ω h)² (1 + κ + 2 b) < 4, and is made softer where it would
+// not be.
 #pragma once
 
 #include "base/float4.hpp"
@@ -15,8 +16,8 @@
 namespace pleat::realtime {
 
 struct StepSize {
-  float base = 0;     // s; the step that sets how stiff a material can be.
-  float seconds = 0;  // The step that is taken, which may be shorter. That never changes the material.
+  float base = 0;     // s; the substep that sets how stiff a material can be.
+  float seconds = 0;  // The substep that is taken, which may be shorter. That never changes the material.
 
   friend bool operator==(const StepSize&, const StepSize&) = default;
 };
@@ -41,7 +42,7 @@ class Viscoelastic {
     const Float4 excess = max(trueRate * step.base, 1.0F);
     const Float4 used = max(trueRate * step.seconds / excess, 1e-6F);
     const Float4 room = max(leastGain / (used * used) - (1 + 2 * kNumericalDamping), 0.0F);
-    const Float4 lead = max(damping / step.seconds - kNumericalDamping, 0.0F);  // Steps.
+    const Float4 lead = max(damping / step.seconds - kNumericalDamping, 0.0F);  // Substeps.
     // A zigzag in time makes σ − σ̄ larger than σ, by 2 / (2 − lagRate).
     lagGain_ = min(2.0F * room * lead / (2.0F * lead + room + 1e-12F), lead);
     lagRate_ = (lagGain_ + 1e-12F) / (lead + 1e-12F);

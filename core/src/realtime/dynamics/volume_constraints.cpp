@@ -117,8 +117,12 @@ void VolumeConstraints::solve(Motion& motion, Memory& memory) const {
       const Shape shape(batch, motion);
       const Float4 error = shape.size - batch.restSize;
       // A flattened cell has wide faces, and would be corrected by more than its error.
+      const Float4 mobility = shape.mobility(batch);
       const Float4 amount = batch.law.correction(error, error, memory[k]) /
-                            max(batch.restMobility, shape.mobility(batch) * batch.law.strength() + kTiny);
+                            max(batch.restMobility, mobility * batch.law.strength() + kTiny);
+      // Damping must start from what this truly leaves, or it would take the difference for motion and feed
+      // it.
+      memory[k] = error - amount * mobility;
       for (int corner = 0; corner < 4; ++corner) {
         const std::array<Point, 4> shifts =
             toPoints(shape.gradients[corner] * (amount * batch.inverseMass[corner]));

@@ -1,6 +1,7 @@
-// How much of its error a constraint removes when it is solved once a step, by extended position-based
+// How much of its error a constraint removes when it is solved once a substep, by extended position-based
 // dynamics (Macklin et al. 2019, "Small steps in physics simulation"). Where many constraints share a
-// particle, as in a solid, such a Gauss–Seidel sweep is stable at several times the step of explicit forces.
+// particle, as in a solid, such a Gauss–Seidel sweep is stable at several times the substep of explicit
+// forces.
 #pragma once
 
 #include <cmath>
@@ -30,7 +31,7 @@ class XpbdLaw {
   }
 
   /// The correction for an error of `error`, of which `elastic` resists. Damping acts on the error's change
-  /// since the last correction, so it never slows a rigid motion; `left` carries that between steps.
+  /// since the last correction, so it never slows a rigid motion; `left` carries that between substeps.
   Float4 correction(Float4 error, Float4 elastic, Float4& left) const {
     const Float4 steady = elastic * steady_;
     const Float4 result = steady + (error - left - steady) * damped_;

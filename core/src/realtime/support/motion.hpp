@@ -1,4 +1,4 @@
-// What a step moves: the particles, and the rigid bodies that carry some of them.
+// What a substep moves: the particles, and the rigid bodies that carry some of them.
 #pragma once
 
 #include <array>
@@ -16,7 +16,7 @@ inline Vec3d operator*(const Symmetric& m, const Vec3d& v) {
 }
 
 /// Constraints correct a rigid body as they do a particle: its pose at once, and its speed at the next
-/// `RigidBodies::updateVelocities`. An impulse times the step is a "push", in kg·m.
+/// `RigidBodies::updateVelocities`. An impulse times the substep is a "push", in kg·m.
 struct RigidMotion {
   Transform pose;         // From the start shape, with the centre of mass at zero.
   Vec3d velocity;         // m/s
@@ -40,12 +40,12 @@ struct RigidMotion {
   }
 };
 
-/// A short step moves a particle by less than a float can add to its position. So a position is x + fine,
+/// A short substep moves a particle by less than a float can add to its position. So a position is x + fine,
 /// where `fine` gathers what rounding has left out of x (Kahan 1965). Collisions see x alone.
 struct Motion {
   Points x, fine;
   Points v;
-  Points impulses;  // N·s, to be added to the velocities by the next step.
+  Points impulses;  // N·s, to be added to the velocities by the next substep.
   std::vector<RigidMotion> rigids;
   /// N·s, so far in this frame: what has been put on each particle of a pin or an obstacle. It moves nothing.
   Points borne;

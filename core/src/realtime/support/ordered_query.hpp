@@ -1,5 +1,6 @@
-// A search made of tasks whose cost cannot be foreseen. Threads run ahead through them, taking from one
-// another when idle, and yet the findings, the work and the verdict are those of one thread going in order.
+// An ordered parallel query: a search made of tasks whose cost cannot be foreseen. Threads run ahead through
+// them by work stealing, and yet the findings, the work and the verdict are those of one thread going in
+// order.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +14,7 @@
 
 namespace pleat::realtime {
 
-/// One task's account. The task should end soon after it is overdrawn.
+/// The work that one task may do. It should end soon after that is overdrawn.
 class WorkBudget {
  public:
   WorkBudget() = default;

@@ -8,11 +8,10 @@
 #include <utility>
 
 #include "geometry/shapes.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
 namespace {
-
-constexpr double kWidestFace = 5000;  // Thicknesses.
 
 /// Enough for the prism's corners to stand out by a twentieth of the thickness, r π² / 2n².
 int cylinderSides(double radius, double thickness) {

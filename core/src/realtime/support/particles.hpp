@@ -19,7 +19,7 @@ struct Part {
   float friction = 0;
   float meanEdge = 0;  // m, at rest.
   float longestEdge = 0;
-  float repairScale = 0;  // m; the yardstick for moving a particle without its neighbours.
+  float repairScale = 0;  // m; how far repair may move one particle is measured in this.
   float mass = 0;         // kg
   int group = 0;          // Bodies that are joined share one.
   int rigid = -1;         // Its place in Motion::rigids, if it is rigid.

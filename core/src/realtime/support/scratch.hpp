@@ -1,7 +1,9 @@
+// Scratch memory on the stack, for kernels that are split into several short loops.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <memory>
 
 namespace pleat::realtime {
@@ -20,7 +22,10 @@ class Scratch {
  public:
   explicit Scratch(int from) : from_(from) {}
 
-  void set(int item, const T& value) { std::construct_at(&slots_[item - from_].value, value); }
+  void set(int item, const T& value) {
+    assert(item >= from_ && item < from_ + kChunkSize);
+    std::construct_at(&slots_[item - from_].value, value);
+  }
   const T& operator[](int item) const { return slots_[item - from_].value; }
 
  private:

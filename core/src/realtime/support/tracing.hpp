@@ -1,4 +1,4 @@
-// What the lab sees of a collision step. Like `base/trace.hpp`, it does nothing unless the step is being
+// What the lab sees of a collision step. Like `base/trace.hpp`, it does nothing unless the frame is being
 // recorded.
 #pragma once
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,7 @@ class Worklist {
     if (size_ + more > room()) grow(size_ + more);
   }
   void pushIf(bool keep, const T& item) {
+    assert(size_ < room());
     items_[size_] = item;
     size_ += keep ? 1 : 0;
   }
@@ -72,6 +74,7 @@ class ShortList {
   /// Pushes `itemOf(lane)` for each of the four `lanes` that is set.
   template <class ItemOf>
   void pushLanes(unsigned lanes, const ItemOf& itemOf) {
+    assert(size() <= Capacity);
     const Quad numbers = kLanesOf[lanes];
     for (int k = 0; k < 4; ++k) items_[size_ + k] = itemOf(numbers[k]);
     size_ += 0x4332'3221'3221'2110ULL >> (4 * lanes) & 7;  // Its bits, counted; SSE4.1 cannot do that.
@@ -82,6 +85,7 @@ class ShortList {
   template <class Pick, class Take>
   void drainInFours(const Pick& pick, const Take& take) {
     const int count = size();
+    assert(count <= Capacity);
     for (int k = count; k % 4 != 0; ++k) items_[k] = items_[count - 1];
     for (int k = 0; k < count; k += 4) {
       const unsigned present = count - k < 4 ? (1U << (count - k)) - 1 : kAllLanes;

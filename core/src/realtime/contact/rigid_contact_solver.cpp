@@ -1,0 +1,180 @@
+#include "realtime/contact/rigid_contact_solver.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "realtime/contact/contact_law.hpp"
+#include "realtime/support/constants.hpp"
+
+namespace pleat::realtime {
+namespace {
+
+/// Of the gap. A slip this small leaves the anchor where it is, so that what the sweeps miss does not add up.
+constexpr double kPlay = kRigidResolution / 2;
+
+}  // namespace
+
+void RigidContactSolver::solve(std::span<RigidContact* const> active, float seconds, Motion& motion,
+                               Work& work) {
+  active_ = active;
+  const double ratio = seconds / std::exchange(lastSeconds_, seconds);
+  measure(motion, true, unpushed_);
+  double overlap = 0;  // m
+  double deepest = 0;  // In gaps.
+  for (std::size_t k = 0; k < active_.size(); ++k) {
+    overlap = std::max(overlap, unpushed_[4 * k]);
+    deepest = std::max(deepest, unpushed_[4 * k] / (active_[k]->softGap + kTiny));
+  }
+  maxPressing_ = kMaxLeverage * particles_.totalMass * overlap;
+  warmStart(ratio * ratio, 1 / seconds, motion);
+  const double settled = std::max(kRigidTolerance * deepest, kRigidResolution);
+  // While the pushes of an impact are still growing, contacts would slip and stick by turns, and hold up the
+  // Subspace.
+  if (deepest > kClosed - 1) converge(settled, false, 1 / seconds, motion, work);
+  converge(settled, true, 1 / seconds, motion, work);
+  takeBackExcess(1 / seconds, motion);
+  for (RigidContact* contact : active_) {
+    const Vec3d separation = contact->separation(motion);
+    const Vec3d slip = contact->slipAt(separation);
+    contact->anchor = separation - slip * std::min(1.0, kPlay * contact->softGap / (norm(slip) + kTiny));
+  }
+}
+
+void RigidContactSolver::measure(const Motion& motion, bool everySlip, std::vector<double>& residuals) const {
+  residuals.clear();
+  for (const RigidContact* contact : active_) {
+    const Vec3d separation = contact->separation(motion);
+    const Vec3d slip = everySlip || contact->sticks ? contact->slipAt(separation) : Vec3d{};
+    residuals.insert(residuals.end(),
+                     {contact->target - dot(separation, contact->normal), -slip.x, -slip.y, -slip.z});
+  }
+}
+
+// Sliding friction is not linear, so a leap can overshoot. Pushes λ add the kinetic energy ½ λᵀAλ − λᵀb, over
+// the step squared. Scaling them all to where that is least keeps them within the law, and leaves it
+// negative.
+void RigidContactSolver::takeBackExcess(float perSecond, Motion& motion) {
+  measure(motion, true, after_);
+  double asked = 0;  // λᵀb
+  double given = 0;  // λᵀAλ
+  for (std::size_t k = 0; k < active_.size(); ++k) {
+    const auto& [pressing, tangential] = active_[k]->push;
+    const std::array parts{pressing, tangential.x, tangential.y, tangential.z};
+    for (std::size_t j = 0; j < 4; ++j) {
+      asked += parts[j] * unpushed_[4 * k + j];
+      given += parts[j] * (unpushed_[4 * k + j] - after_[4 * k + j]);
+    }
+  }
+  if (given <= std::max(asked, 0.0)) return;
+  const double scale = std::max(asked, 0.0) / given;
+  for (RigidContact* contact : active_)
+    setPush(*contact, {contact->push.pressing * scale, contact->push.tangential * scale}, perSecond, motion);
+}
+
+// Takes as much of the step as keeps every push within the law.
+void RigidContactSolver::leap(std::span<const double> step, float perSecond, Motion& motion) {
+  const auto pushAfter = [&](std::size_t k, double fraction) {
+    const auto& [pressing, tangential] = active_[k]->push;
+    return Push{pressing + step[4 * k] * fraction,
+                tangential + Vec3d{step[4 * k + 1], step[4 * k + 2], step[4 * k + 3]} * fraction};
+  };
+  const auto isLawful = [&](std::size_t k, double fraction) {
+    const auto [pressing, tangential] = pushAfter(k, fraction);
+    return pressing >= 0 && pressing <= std::max(maxPressing_, active_[k]->push.pressing) &&
+           (!active_[k]->sticks || norm(tangential) <= active_[k]->friction * pressing);
+  };
+  double fraction = 1;
+  for (std::size_t j = 0; j < step.size(); ++j)
+    fraction = std::min(
+        fraction, kMaxCorrectionSpeed / (std::abs(step[j]) * active_[j / 4]->mobility * perSecond + kTiny));
+  for (std::size_t k = 0; k < active_.size(); ++k) {
+    if (isLawful(k, fraction)) continue;
+    double lawful = 0;
+    for (int round = 0; round < 30; ++round) {
+      const double middle = (lawful + fraction) / 2;
+      (isLawful(k, middle) ? lawful : fraction) = middle;
+    }
+  }
+  for (std::size_t k = 0; k < active_.size(); ++k) {
+    if (active_[k]->push.pressing > 0) setPush(*active_[k], pushAfter(k, fraction), perSecond, motion);
+  }
+}
+
+// Repeats the last step's pushes, at the strength that fits best: after an impact that is none.
+void RigidContactSolver::warmStart(double scale, float perSecond, Motion& motion) {
+  measure(motion, false, before_);
+  changes_.clear();
+  for (RigidContact* contact : active_) {
+    const auto [pressing, tangential] = std::exchange(contact->push, {});
+    const Vec3d along = (tangential - contact->normal * dot(tangential, contact->normal)) * scale;
+    if (pressing > 0) setPush(*contact, {pressing * scale, along}, perSecond, motion);
+    changes_.insert(changes_.end(), {pressing * scale, along.x, along.y, along.z});
+  }
+  measure(motion, false, after_);
+  subspace_.clear();
+  leap(subspace_.step(changes_, before_, after_), perSecond, motion);
+}
+
+void RigidContactSolver::converge(double settled, bool withFriction, float perSecond, Motion& motion,
+                                  Work& work) {
+  for (int sweep = 1;; ++sweep) {
+    measure(motion, false, before_);
+    changes_.clear();
+    bool isLinear = true;
+    double largest = 0;  // In gaps, squared.
+    for (RigidContact* contact : active_) {
+      const Push old = contact->push;
+      isLinear &= press(*contact, withFriction, perSecond, motion);
+      const double pressing = contact->push.pressing - old.pressing;
+      const Vec3d tangential = contact->push.tangential - old.tangential;
+      changes_.insert(changes_.end(), {pressing, tangential.x, tangential.y, tangential.z});
+      const double scale = contact->mobility / (contact->softGap + kTiny);
+      largest = std::max(largest, (pressing * pressing + dot(tangential, tangential)) * scale * scale);
+    }
+    work += 6 * cost::kRigidContact * countOf(active_);
+    if (largest <= settled * settled || sweep == kMaxRigidSweeps) return;
+    if (isLinear) {
+      measure(motion, false, after_);
+      leap(subspace_.step(changes_, before_, after_), perSecond, motion);
+      takeBackExcess(perSecond, motion);
+    } else {
+      subspace_.clear();
+    }
+  }
+}
+
+void RigidContactSolver::setPush(RigidContact& contact, const Push& push, float perSecond,
+                                 Motion& motion) const {
+  const Vec3d more =
+      contact.normal * (push.pressing - contact.push.pressing) + (push.tangential - contact.push.tangential);
+  contact.first.push(more, perSecond, particles_, motion);
+  contact.second.push(-more, perSecond, particles_, motion);
+  contact.push = push;
+}
+
+// Revises this step's push, whose total obeys the law (Catto 2005). Returns whether the contact is as it was:
+// open, sticking or sliding.
+bool RigidContactSolver::press(RigidContact& contact, bool withFriction, float perSecond,
+                               Motion& motion) const {
+  const Push old = contact.push;
+  const Vec3d& normal = contact.normal;
+  const double pressing =
+      std::clamp(old.pressing + (contact.target - dot(contact.separation(motion), normal)) / contact.mobility,
+                 0.0, maxPressing_);
+  if (pressing == 0 && old.pressing == 0) return true;
+  setPush(contact, {pressing, old.tangential}, perSecond, motion);
+  if (!withFriction) return !std::exchange(contact.sticks, false) && pressing > 0 && old.pressing > 0;
+
+  const Vec3d slip = contact.slipAt(contact.separation(motion));
+  const double slipLength = norm(slip);
+  Vec3d tangential = old.tangential;
+  if (slipLength > 0) tangential -= slip / contact.mobilityAlong(slip / slipLength, particles_, motion);
+  const bool stuck = std::exchange(contact.sticks, norm(tangential) < contact.friction * pressing);
+  tangential = tangential * std::min(1.0, contact.friction * pressing / (norm(tangential) + kTiny));
+  setPush(contact, {pressing, tangential}, perSecond, motion);
+  return pressing > 0 && old.pressing > 0 && contact.sticks == stuck;
+}
+
+}  // namespace pleat::realtime
