@@ -66,8 +66,9 @@ test("a scene of the gallery opens at the second click", async () => {
 });
 
 test("Export opens at the second press", async () => {
-  const page = await failing("#/scene/mat", "**/exports-*.js", "a lost connection", (tab) => press(tab, "Export"));
-  await press(page, "Export");
+  const pressExport = (page) => press(page, "More").then(() => press(page, "Export"));
+  const page = await failing("#/scene/mat", "**/exports-*.js", "a lost connection", pressExport);
+  await pressExport(page);
   await page.getByRole("dialog").waitFor();
 });
 

@@ -119,7 +119,8 @@ test("the page saves a picture, a video and the frames", async () => {
   expect((await bytes("Animated glTF")).toString("latin1", 0, 4)).toBe("glTF");
 
   await press(page, "Record a video");
-  await press(page, "Reset");
+  await rewind(page);
+  await press(page, "Play");
   await playsOn(page, 90);
   const video = (await bytes("End video")).toString("base64");
   expect(atob(video)).toContain("V_VP9"); // Whose frames carry their colour space.

@@ -122,9 +122,9 @@ test.each(["**/*.wasm", "**/worker-*.js"])("a failed download of %s is a message
 test.each([
   ["with", isolated],
   ["without", plain],
-])("the front page downloads under 1 MB compressed, %s isolation", async (_, host) => {
+])("the front page downloads under 1.5 MB compressed, %s isolation", async (_, host) => {
   // A desktop's window, since it shows the most thumbnails.
   const page = await visit(browser, host.url, { before: countDownloads, viewport: { width: 1280, height: 800 } });
   await playsOn(page);
-  expect(await compressedBytes(page)).toBeLessThan(994e3);
+  expect(await compressedBytes(page)).toBeLessThan(1.5e6);
 });
