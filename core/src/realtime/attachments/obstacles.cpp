@@ -61,12 +61,13 @@ void Obstacles::restrict(std::span<const Stop> stops) {
   std::vector<Stop> own;
   for (int k = 0; k < countOf(items_); ++k) {
     Item& item = items_[k];
-    if (!item.moving) continue;
     own.clear();
     std::ranges::copy_if(stops, std::back_inserter(own),
                          [&](const Stop& stop) { return stop.obstacle == k; });
+    if (own.empty() && !item.moving) continue;
     if (!own.empty()) item.remembered.clear();
     restrictOne(k, own.empty() ? item.remembered : own);
+    item.moving |= item.drive.isMoving();  // One that has come to rest too deep backs off.
     for (const Stop& stop : own) noteStop(k, stop.point, stop.normal);
   }
 }

@@ -59,6 +59,7 @@ class Obstacles {
   [[nodiscard]] bool isMoving(int k) const { return items_[k].moving || particles_.obstacle(k).deforms; }
   /// Of those that are rigid.
   [[nodiscard]] bool anyIsMoving() const;
+  [[nodiscard]] bool hasMoved(int k) const { return items_[k].everMoved; }
   /// m: how far the plan moves the obstacle's material at `point`.
   [[nodiscard]] Vec3d plannedMove(int k, Point point) const { return moveTo(k, items_[k].drive.to(), point); }
   /// Whether boxes that were fitted to it may be out of date.

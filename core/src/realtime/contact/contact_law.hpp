@@ -23,8 +23,11 @@ struct ContactLaw {
     const Float4 overlap = max(min(gap, before + recovery) - now, 0.0F);
     if (restitution == 0) return overlap;
     const Float4 approach = before - now;
-    return select((overlap > 0.0F) & (approach > leastImpact), max(overlap, approach * (1 + restitution)),
-                  overlap);
+    // Only a contact that was open rebounds. A closed one approaches by its load, and would gain energy from
+    // it.
+    const Mask4 wasOpen = before > gap + 0.1F * recovery;
+    return select(wasOpen & (overlap > 0.0F) & (approach > leastImpact),
+                  max(overlap, approach * (1 + restitution)), overlap);
   }
 };
 

@@ -22,11 +22,12 @@ void Pinches::listPresses(std::span<const ClosedContact> contacts, std::span<con
     for (const int i : contact.particles)
       worst = std::max(worst, particles_.isObstacle(i) ? 0 : penetrationRatio[i]);
     const Point normal = particles_.isObstacle(contact.particles[0]) ? -contact.normal : contact.normal;
-    const float allowance = (kPinchPenetration - worst) * contact.gap / 2;
+
     presses_.push_back({clumps_.find(own),
                         countOf(presses_),
-                        {particles_.obstacleOf(other), x[own], normal, allowance},
-                        worst});
+                        {particles_.obstacleOf(other), x[own], normal},
+                        worst,
+                        contact.gap});
   }
   std::ranges::sort(presses_, {},
                     [](const Press& p) { return std::tuple(p.clump, p.stop.obstacle, p.order); });
@@ -50,9 +51,15 @@ std::optional<int> Pinches::opponentOf(const Press& press) const {
   return std::nullopt;
 }
 
-// Two obstacles that both move carry what they hold along, as a gripper does. Only their closing is limited.
 Stop Pinches::stopFor(const Press& press, int opponent) const {
   Stop stop = press.stop;
+  // It stops where any contact is too deep. But it backs off only where they are so on the whole, or a load
+  // on the rim of a grip would prise it open.
+  const auto [sum, count] = squeezes_[stop.obstacle];
+  const float room = kPinchPenetration - press.penetrationRatio;
+  stop.allowance = (room > 0 ? room : std::min(kPinchPenetration - sum / count, 0.0F)) * press.gap / 2;
+  // Two obstacles that both move carry what they hold along, as a gripper does. Only their closing is
+  // limited.
   if (!obstacles_.isMoving(opponent)) return stop;
   const Vec3d carried =
       (obstacles_.plannedMove(stop.obstacle, stop.point) + obstacles_.plannedMove(opponent, stop.point)) / 2;
@@ -68,15 +75,19 @@ void Pinches::find(std::span<const ClosedContact> contacts, std::span<const floa
   if (std::exchange(any_, false)) std::ranges::fill(pinched_, 0.0F);
   if (contacts.empty()) return;
   listPresses(contacts, penetrationRatio, x);
+  squeezes_.assign(particles_.obstacleCount(), {});
   for (const Press& press : presses_) {
-    const std::optional<int> opponent = opponentOf(press);
-    if (!opponent) continue;
-    const int k = press.stop.obstacle;
-    if (obstacles_.isMoving(k) && (press.penetrationRatio >= kPinchPenetration || obstacles_.isLagging(k)))
-      stops_.push_back(stopFor(press, *opponent));
-    if (press.penetrationRatio < kNoticedPenetration) continue;
+    if (press.penetrationRatio < kNoticedPenetration || !opponentOf(press)) continue;
+    squeezes_[press.stop.obstacle].sum += press.penetrationRatio;
+    ++squeezes_[press.stop.obstacle].count;
     pinched_[press.clump] = 1;
     any_ = true;
+  }
+  for (const Press& press : presses_) {
+    const int k = press.stop.obstacle;
+    if (!obstacles_.hasMoved(k) || (press.penetrationRatio < kPinchPenetration && !obstacles_.isLagging(k)))
+      continue;
+    if (const std::optional<int> opponent = opponentOf(press)) stops_.push_back(stopFor(press, *opponent));
   }
   // So far only each clump's lowest particle is marked, so that one comes last.
   for (int i = particles_.firstObstacle - 1; any_ && i >= 0; --i)

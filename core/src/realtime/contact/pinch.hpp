@@ -41,6 +41,11 @@ class Pinches {
     int order;
     Stop stop;
     float penetrationRatio;
+    float gap;  // m
+  };
+  /// The penetration ratios of all that one obstacle pinches.
+  struct Squeeze {
+    float sum = 0, count = 0;
   };
 
   void listPresses(std::span<const ClosedContact> contacts, std::span<const float> penetrationRatio,
@@ -54,6 +59,7 @@ class Pinches {
   DisjointSets clumps_;
   std::vector<Press> presses_;
   std::vector<Press> totals_;  // The summed push of each obstacle on each clump.
+  std::vector<Squeeze> squeezes_;
   std::vector<Stop> stops_;
   std::vector<float> pinched_;
   bool any_ = false;
