@@ -11,3 +11,5 @@ endif()
 
 add_executable(towel towel.cpp)
 target_link_libraries(towel PRIVATE pleat::pleat)
+add_executable(bauble bauble.cpp)
+target_link_libraries(bauble PRIVATE pleat::pleat)

@@ -160,5 +160,31 @@ TEST_CASE("bodies that are joined are teleported together or not at all") {
   CHECK(vertexOf(runner, 0).y == Approx(2));
 }
 
+TEST_CASE("pins that follow an obstacle bind to it where it has got to, and are teleported with it") {
+  const std::string deforms = GENERATE(as<std::string>{}, "true", "false");
+  Runner runner =
+      start(kHammock,
+            {EITHER_SOLVER(), R"(obstacles.1={"type": "mesh", "name": "figure", "deforms": )" + deforms + R"(,
+      "mesh": {"positions": [5,1,-1, 5,1,1, 7,1,0], "triangles": [0,1,2]}, "keyframes": [{"time": 1, "translation": [0, 1, 0]}]})"});
+  advance(runner, 6);
+  ACCEPTED(runner.add(
+      R"({"bodies": [{"type": "cloth", "name": "cape", "grid": {"size": [0.2, 0.2], "vertices": [2, 2]},
+      "position": [5.5, 1.2, 0], "pins": [{"vertices": [0, 1], "follow": "figure"}]}]})"));
+  ACCEPTED(runner.attach("cape", R"({"vertices": [2], "follow": "figure"})"));
+  advanceClean(runner, 6);
+  CHECK(norm(vertexOf(runner, 49) - Vec3d{5.4, 1.3, -0.1}) < 1e-4);
+  CHECK(norm(vertexOf(runner, 51) - Vec3d{5.4, 1.3, 0.1}) < 1e-4);
+
+  const RigidPose move{{0, 3, 0}, {0, 1, 0, 0}};
+  CHECK_THAT(refusalOf(runner.teleport(move, std::vector<Name>{"figure"})),
+             Catch::Contains(R"("cape" is pinned to "figure")"));
+  CHECK_THAT(refusalOf(runner.remove("figure")), Catch::Contains("follows it"));
+  ACCEPTED(runner.teleport(move, std::vector<Name>{"figure", "cape"}));
+  ACCEPTED(runner.remove("floor"));
+  advanceClean(runner, 6);
+  CHECK(norm(vertexOf(runner, 49) - Vec3d{-5.4, 4.4, 0.1}) < 1e-4);
+  CHECK(runner.warnings().empty());
+}
+
 }  // namespace
 }  // namespace pleat::test

@@ -19,7 +19,7 @@ void requireRestores(const std::string& scene, const Overrides& overrides, int f
       unsaved.step();
       if (!report.divergence.empty()) return;
     }
-    REQUIRE(positionsOf(other) == positionsOf(runner));
+    REQUIRE((positionsOf(other) == positionsOf(runner)));
     state = runner.save();
     REQUIRE((other.save() == state));
   }
@@ -46,10 +46,9 @@ TEST_CASE("the real-time solver goes on from a saved state with the same bits, a
                   2);
 }
 
-TEST_CASE("so does every scene of the gallery") {
-  if (!isFull()) return;
+TEST_CASE("so does a scene of the gallery, or in a full run each") {
   for (const auto& entry : std::filesystem::directory_iterator(sourcePath("scenes"))) {
-    if (entry.path().extension() != ".json") continue;
+    if (entry.path().extension() != ".json" || (!isFull() && entry.path().stem() != "spring")) continue;
     const std::string scene = readBytes(entry.path());
     if (!Runner::load(scene)) continue;  // It needs files.
     CAPTURE(entry.path());

@@ -6,9 +6,12 @@ list(GET temporary 0 temporary)
 string(RANDOM suffix)
 set(work ${temporary}/pleat-cmake-${suffix})
 file(COPY ${SOURCE}/examples/cmake/ DESTINATION ${work}/project)
+# A plugin or a Python module takes the library into a shared one.
+file(APPEND ${work}/project/CMakeLists.txt
+     "add_library(plugin SHARED towel.cpp)\ntarget_link_libraries(plugin PRIVATE pleat::pleat)\n")
 
 function(run)
-  execute_process(COMMAND ${ARGN} RESULT_VARIABLE result OUTPUT_VARIABLE out ERROR_VARIABLE out)
+  execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${work} RESULT_VARIABLE result OUTPUT_VARIABLE out ERROR_VARIABLE out)
   if(NOT result EQUAL 0)
     message(FATAL_ERROR "${ARGN}\n${out}")
   endif()
@@ -23,6 +26,13 @@ function(build_and_run name)
   if(NOT out MATCHES "^height 0.00(19|2)[0-9]* m, 0 crossings")
     message(FATAL_ERROR "${name}: ${out}")
   endif()
+  run(${work}/${name}/bauble)
+  # A sphere of 0.1 m and 500 kg/m³ weighs 20.5 N.
+  if(NOT out MATCHES "^the hook bears 20\\.[2-8]")
+    message(FATAL_ERROR "${name}: ${out}")
+  endif()
+  file(WRITE ${work}/drawn.json [[{"version": 1, "bodies": [{"type": "rigid", "mesh": "bauble.obj"}]}]])
+  run(${work}/prefix/bin/pleat check drawn.json)  # Which needs a closed surface.
 endfunction()
 
 run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/prefix)

@@ -85,9 +85,13 @@ VolumeConstraints::VolumeConstraints(const Model& model, const Particles& partic
 }
 
 void VolumeConstraints::tune(StepSize step) {
+  perSecond_ = 1 / step.seconds;
   for (int k = 0; k < countOf(batches_); ++k) {
     Batch& batch = batches_[k];
     Constants& c = constants_[k];
+    batch.hasPin = std::ranges::any_of(batch.particles, [&](const Quad& corner) {
+      return (gather(particles_.inverseMass, corner) == 0.0F).any();
+    });
     batch.restMobility = 0;
     for (int corner = 0; corner < 4; ++corner) {
       batch.inverseMass[corner] = gather(particles_.inverseMass, batch.particles[corner]);
@@ -127,6 +131,13 @@ void VolumeConstraints::solve(Motion& motion, Memory& memory) const {
         const std::array<Point, 4> shifts =
             toPoints(shape.gradients[corner] * (amount * batch.inverseMass[corner]));
         for (int lane = 0; lane < 4; ++lane) fine[batch.particles[corner][lane]] -= shifts[lane];
+      }
+      for (int corner = 0; corner < 4 && batch.hasPin; ++corner) {
+        // A cell that is pinned at every corner pushes nothing.
+        forEachBit(((batch.inverseMass[corner] == 0.0F) & (batch.restMobility > 0.0F)).bits(), [&](int lane) {
+          motion.borne[batch.particles[corner][lane]] -=
+              inLane(shape.gradients[corner], lane) * (amount[lane] * perSecond_);
+        });
       }
     }
   });

@@ -27,6 +27,7 @@ class VolumeConstraints {
     std::array<Float4, 4> inverseMass;  // Likewise.
     Float4 restSize, restMobility;
     XpbdLaw law;
+    bool hasPin = false;
   };
   struct Constants {
     Float4 stiffness, damping, trueRate, shown = 1;
@@ -43,6 +44,7 @@ class VolumeConstraints {
   };
 
   const Particles& particles_;
+  float perSecond_ = 0;  // 1 / the step.
   Colouring colouring_;
   std::vector<Batch> batches_;
   std::vector<Constants> constants_;

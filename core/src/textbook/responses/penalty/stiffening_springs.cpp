@@ -88,7 +88,7 @@ class StiffeningSprings final : public Coupling {
     return result;
   }
 
-  void archive(Archive& archive) override { archive(rests_); }
+  void archive(Archive& archive) override { archive(stiffness_, rests_); }
 
  private:
   using Springs = std::multimap<Contact::Key, CollisionSpring>;
