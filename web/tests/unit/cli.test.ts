@@ -1,7 +1,7 @@
 // What only the CLI under Node can get wrong.
 import { execFileSync, spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { CLI } from "../support/cli.ts";
+import { CLI, pleat, ROOT } from "../support/cli.ts";
 
 test("output that overfills a pipe waits for its reader", () => {
   const words = ["-c", '"$0" "$1" schema | (sleep 2; cat)', process.execPath, CLI];
@@ -19,4 +19,20 @@ test.each([
   const hook = `data:text/javascript,process.once("beforeExit", () => { throw ${thrown}; })`;
   const run = spawnSync(process.execPath, ["--import", hook, CLI, "--version"]);
   expect(run.status).toBe(status);
+});
+
+test("compare prints the least gap, which clusters keep wider than averaged zones do", () => {
+  const table = pleat(
+    ROOT,
+    "compare",
+    "scenes/sticking-zones.json",
+    "--vary",
+    "solver.response=huh-clusters,average-zones",
+  );
+  const [names, ...rows] = table
+    .trim()
+    .split("\n")
+    .map((line) => line.split(/ +/));
+  const [clusters, zones] = rows.map((row) => Number(row[names.indexOf("least-gap%")]));
+  expect([zones > 100, clusters > zones + 10]).toEqual([true, true]);
 });

@@ -69,8 +69,9 @@ const MISTAKES = {
   ],
 };
 
-test("there are eight exercises, and each has its mistakes here", () => {
+test("there are eight exercises, each with its starter and three mistakes here", () => {
   expect(exercises.map(({ id }) => id)).toEqual(Object.keys(MISTAKES));
+  expect(Math.min(...Object.values(MISTAKES).map(({ length }) => length))).toBeGreaterThanOrEqual(1 + 3);
 });
 
 describe.each(exercises)("exercise $id", (exercise) => {

@@ -153,6 +153,13 @@ test("in the lab scene of lesson 10, the bar that is pushed out stays near the s
   expect([nearest < 0.5, consistent > 0.59, consistent < 0.6 + 0.36]).toEqual([true, true, true]);
 });
 
+test("the lab scene of lesson 14 runs the paper's swept test in both panes", () => {
+  const { scene, solvers } = lessons.find(({ id }) => id === "impacts").lab;
+  const engines = solvers.map((solver) => new Engine(module, { ...shippedSource(scene), solver }));
+  expect(engines.map(({ layout }) => layout.running.includes("swept"))).toEqual([true, true]);
+  for (const engine of engines) engine.close();
+});
+
 describe("a lesson's file", () => {
   const text = `---
 title: T
