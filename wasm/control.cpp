@@ -49,11 +49,6 @@ Result<json> control(Runner& runner, const json& command) {
   if (type == "friction") return replyFor(runner.apply(SetFriction{numberAt(at("friction"))}));
   if (type == "pose")
     return replyFor(runner.apply(SetPose{at("name"), vector("position"), numbersOf<4>(at("quaternion"))}));
-  if (type == "vertices") {
-    SetVertices shape{at("name"), {}};
-    for (const json& number : at("positions")) shape.positions.push_back(numberAt(number));
-    return replyFor(runner.apply(shape));
-  }
   if (type == "remove") return replyFor(runner.remove(nameFrom(at("name"))));
   if (type == "set")
     return replyFor(runner.set(Field(&at("path"), "the path to set").text(), at("value").dump()));

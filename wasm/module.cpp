@@ -274,6 +274,14 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_restore(Player* player, const char* state
   return answerFromRunner(*player, [&](Runner& runner) { return replyFor(runner.restore({state, size})); });
 }
 
+/// `xyz` holds the bytes of floats; see SetVertices.
+EMSCRIPTEN_KEEPALIVE const char* pleat_set_vertices(Player* player, const char* name, std::size_t nameSize,
+                                                    const float* xyz, std::size_t size) {
+  return answerFromRunner(*player, [&](Runner& runner) {
+    return replyFor(runner.apply(SetVertices{{name, nameSize}, {xyz, xyz + size / sizeof(float)}}));
+  });
+}
+
 /// Takes `{bodies, obstacles}`, the arguments of `describeParts`.
 EMSCRIPTEN_KEEPALIVE const char* pleat_parts(Player* player, const char* known, std::size_t size) {
   return answerFromRunner(*player, [&](Runner& runner) {

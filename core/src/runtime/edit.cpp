@@ -261,6 +261,8 @@ void Edit::rereadBody(int number) {
   // So that its particles get the numbers that they have.
   read.positions = read.velocities = std::vector<Vec3d>(body.firstParticle);
   read.masses = read.radii = std::vector<double>(body.firstParticle);
+  for (std::size_t vertex = 0; vertex < body.unsewn.size(); ++vertex)
+    again.sewn.push_back(own.positions[body.particleOfVertex[vertex]]);
   addBody({&entry, "bodies." + std::to_string(number)}, again);
   Body& fresh = read.bodies.back();
   if (fresh.triangles != body.triangles || fresh.particleCount != body.particleCount)

@@ -63,12 +63,12 @@ PatternPieces readPieces(const Field& field, Loading& loading, Pattern& pattern)
 Mesh sewPattern(const Field& field, Body& body, Loading& loading) {
   Pattern pattern;
   PatternPieces pieces = readPieces(field, loading, pattern);
-  SewnGarment garment = sew(pieces, loading.scene.model);
+  SewnGarment garment =
+      loading.sewn.size() == pieces.uvs.size() ? SewnGarment{loading.sewn} : sew(pieces, loading.scene.model);
   for (const auto& [stitch, gap] : garment.openSeams) {
-    loading.scene.warnings.push_back(body.name + ": left " + pattern.describe(stitch[0]) + " and " +
-                                     pattern.describe(stitch[1]) + " unsewn, " +
-                                     brief(std::ceil(gap * 1000)) +
-                                     " mm apart; the garment may be too small, or in the wrong place");
+    loading.scene.warnings.push_back(body.name + ": left a gap of " + brief(std::ceil(gap * 1000)) +
+                                     " mm between " + pattern.describe(stitch[0]) + " and " +
+                                     pattern.describe(stitch[1]) + ", where something is in the way");
   }
   body.uvs = std::move(pieces.uvs);
   body.unsewn = std::move(pieces.mesh.positions);

@@ -7,7 +7,7 @@
 namespace pleat {
 
 Model emptyFittingRoom(const Model& scene) {
-  Model room{.gravity = {}, .thickness = scene.thickness};
+  Model room{.gravity = {}, .thickness = scene.thickness, .friction = 0};
   for (const Obstacle& obstacle : scene.obstacles) {
     Obstacle& still = room.obstacles.emplace_back(obstacle);
     still.placement = obstacle.keyframes.transform(obstacle.keyframes.at(0)) * obstacle.placement;

@@ -1,5 +1,5 @@
 // Garments are sewn, and worked free of the figure, in small runs of the real-time solver before the first
-// frame. These have no gravity, and nothing in them moves by itself.
+// frame. These have no gravity and no friction, and nothing in them moves by itself.
 #pragma once
 
 #include <span>

@@ -37,6 +37,7 @@ struct Loading {
   MeshBudget obstacleBudget;
   double softCells = 0;
   std::vector<MappedInput> mappedInputs;
+  std::vector<Vec3d> sewn;  // Per vertex of a pattern that is read again, and so need not be sewn again.
 };
 
 // scene.cpp

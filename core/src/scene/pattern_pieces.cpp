@@ -46,8 +46,8 @@ class Cutter {
     countPieces();
     for (int panel = 0; panel < std::ssize(pattern_.panels); ++panel) addPanel(panel);
     pieces_.firstVertices.push_back(static_cast<int>(pieces_.mesh.positions.size()));
-    for (const Stitch& stitch : pattern_.stitches) addSeam(stitch);
     faceOutwards();
+    for (const Stitch& stitch : pattern_.stitches) addSeam(stitch);
     layOutUvs();
     return std::move(pieces_);
   }
@@ -57,11 +57,6 @@ class Cutter {
     int pieces = 0;
     bool isStitched = false;
     std::vector<int> vertices;  // Both ends included.
-  };
-  /// Two panels that are sewn together, and whether they face opposite ways as they are meshed.
-  struct Neighbours {
-    int first, second;
-    bool opposed;
   };
 
   [[nodiscard]] const std::vector<Vec3d>& lineOf(const PanelEdge& e) const {
@@ -135,39 +130,47 @@ class Cutter {
     panelOfFace_.resize(pieces_.mesh.triangles.size(), number);
   }
 
-  /// The files do not agree on which ends meet. They are those that start nearer to each other.
+  /// From the edge's start to its end, as the panel's faces run along it.
+  Vec3d chordOf(const PanelEdge& e) {
+    const Vec3d chord =
+        pieces_.mesh.positions[edge(e).vertices.back()] - pieces_.mesh.positions[edge(e).vertices.front()];
+    return runsAsItsFaces(e.panel) ? chord : -chord;
+  }
+  [[nodiscard]] bool runsAsItsFaces(int panel) const { return runsAnticlockwise_[panel] != isTurned_[panel]; }
+
+  /// Faces that agree run along their common edge in opposite directions, which says which ends meet.
   void addSeam(const Stitch& stitch) {
     const std::vector<int>& a = edge(stitch[0]).vertices;
     std::vector<int> b = edge(stitch[1]).vertices;
-    const std::vector<Vec3d>& x = pieces_.mesh.positions;
-    const bool isDart = a.back() == b.front() || a.front() == b.back();
-    const bool reversed = isDart || dot(x[a.back()] - x[a.front()], x[b.back()] - x[b.front()]) <= 0;
-    if (reversed) std::ranges::reverse(b);
+    if (runsAsItsFaces(stitch[0].panel) == runsAsItsFaces(stitch[1].panel)) std::ranges::reverse(b);
     Seam& seam = pieces_.seams.emplace_back(Seam{stitch});
     for (size_t k = 0; k < a.size(); ++k) seam.pairs.push_back({a[k], b[k]});
-    // Faces that agree run along their common edge in opposite directions.
-    const auto [first, second] = std::pair(stitch[0].panel, stitch[1].panel);
-    neighbours_.push_back(
-        {first, second, reversed != (runsAnticlockwise_[first] == runsAnticlockwise_[second])});
   }
 
-  /// Turns panels over, so that those which are sewn together agree, and face away from their centre.
+  /// Turns panels over, so that those which are sewn together agree, and face away from their centre. The
+  /// files do not agree on which side is which, so it goes by how the edges lie. The longest and most nearly
+  /// parallel count first, since a short one may have to go round a corner.
   void faceOutwards() {
     const int count = static_cast<int>(pattern_.panels.size());
-    std::vector<bool> isSeen(count);
     isTurned_.resize(count);
+    const auto alignment = [&](const Stitch& stitch) { return dot(chordOf(stitch[0]), chordOf(stitch[1])); };
+    std::vector<Stitch> stitches = pattern_.stitches;
+    std::ranges::stable_sort(stitches, {},
+                             [&](const Stitch& stitch) { return -std::abs(alignment(stitch)); });
+    std::vector<bool> isSeen(count);
+    const auto leadsOn = [&](const Stitch& stitch) {
+      return isSeen[stitch[0].panel] != isSeen[stitch[1].panel];
+    };
     for (int root = 0; root < count; ++root) {
       if (isSeen[root]) continue;
       std::vector<int> group{root};
       isSeen[root] = true;
-      for (size_t k = 0; k < group.size(); ++k) {
-        for (const auto [first, second, opposed] : neighbours_) {
-          const int other = first == group[k] ? second : second == group[k] ? first : root;
-          if (isSeen[other]) continue;
-          isSeen[other] = true;
-          isTurned_[other] = isTurned_[group[k]] != opposed;
-          group.push_back(other);
-        }
+      for (auto next = std::ranges::find_if(stitches, leadsOn); next != stitches.end();
+           next = std::ranges::find_if(stitches, leadsOn)) {
+        const int panel = (*next)[isSeen[(*next)[0].panel] ? 1 : 0].panel;
+        isTurned_[panel] = alignment(*next) > 0;
+        isSeen[panel] = true;
+        group.push_back(panel);
       }
       if (outwardness(group) >= 0) continue;
       for (const int panel : group) isTurned_[panel].flip();
@@ -213,7 +216,6 @@ class Cutter {
   std::vector<std::vector<CutEdge>> edges_;
   std::vector<bool> runsAnticlockwise_, isTurned_;  // Per panel.
   std::vector<int> panelOfFace_;
-  std::vector<Neighbours> neighbours_;
 };
 
 }  // namespace

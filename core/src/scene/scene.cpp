@@ -108,11 +108,14 @@ std::string nameFaces(const Body& body, const std::vector<Edge>& crossing, bool 
                                   : text;
 }
 
-void warnOfUncleanStart(Scene& scene) {
-  const Model& model = scene.model;
+Crossings crossingsAtStart(const Model& model) {
   State start{.positions = model.positions};
   for (const Obstacle& obstacle : model.obstacles) start.obstaclePoses.push_back(obstacle.keyframes.at(0));
-  const Crossings found = CrossingTest(model).count(start);
+  return CrossingTest(model).count(start);
+}
+
+void warnOfUncleanStart(const Crossings& found, Scene& scene) {
+  const Model& model = scene.model;
   constexpr size_t kMaxListed = 10;
   for (const auto& [body, other, otherIsObstacle, tally] : found.pairs | std::views::take(kMaxListed)) {
     const std::string whom = otherIsObstacle ? model.obstacles[other].name
@@ -171,11 +174,13 @@ Scene readScene(const Field& root, const LoadOptions& options, std::vector<std::
   std::ranges::move(validate(model), std::back_inserter(loading.scene.warnings));
   if (isRealtime(model.solver)) {
     checkResolution(root["contact"]["thickness"], model);
-    std::ranges::move(workClothFree(model), std::back_inserter(loading.scene.warnings));
     partTouchingBodies(model, 0);
-    bindPinsAnew(model);
   }
-  warnOfUncleanStart(loading.scene);
+  Crossings found = crossingsAtStart(model);
+  if (isRealtime(model.solver) && workClothFree(found, model, loading.scene.warnings))
+    found = crossingsAtStart(model);
+  bindPinsAnew(model);
+  warnOfUncleanStart(found, loading.scene);
   finishUvMaps(loading);
   return std::move(loading.scene);
 }

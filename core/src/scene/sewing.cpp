@@ -1,63 +1,29 @@
 #include "scene/sewing.hpp"
 
 #include <algorithm>
-#include <map>
 #include <memory>
+#include <numeric>
 
 #include "base/disjoint_sets.hpp"
-#include "geometry/bounds.hpp"
 #include "geometry/closest.hpp"
 #include "model/crossings.hpp"
+#include "model/editing.hpp"
 #include "realtime/solver.hpp"
 #include "scene/fitting_room.hpp"
+#include "scene/panel_placement.hpp"
 
 namespace pleat {
 namespace {
 
-constexpr int kMaxFrames = 120;     // Joins close at 1 m/s, so this is enough for panels 2 m apart.
+constexpr int kSpareFrames = 20;  // Beyond those that the widest seam needs, at the joins' 1 m/s.
+constexpr int kMaxFrames = 240;
 constexpr int kSettlingFrames = 4;  // After the seams have closed.
-constexpr int kMaxShifts = 20;      // Of a panel, each by a hundredth of the pattern's size.
-
-Mesh panelOf(const PatternPieces& pieces, size_t panel) {
-  const int first = pieces.firstVertices[panel];
-  const int end = pieces.firstVertices[panel + 1];
-  Mesh mesh{{pieces.mesh.positions.begin() + first, pieces.mesh.positions.begin() + end}, {}};
-  for (const auto [a, b, c] : pieces.mesh.triangles) {
-    if (a >= first && a < end) mesh.triangles.push_back({a - first, b - first, c - first});
-  }
-  return mesh;
-}
-
-/// A pattern is placed for one body, and may cut through a stouter one, or through a garment under it. Such a
-/// panel starts further out, if it is clear there.
-std::vector<Vec3d> clearStart(const PatternPieces& pieces, Model room) {
-  for (size_t panel = 0; panel + 1 < pieces.firstVertices.size(); ++panel)
-    addFittedCloth(panelOf(pieces, panel), {}, false, room);
-  Bounds bounds;
-  for (const Vec3d& p : room.positions) bounds.add(p);
-  CrossingTest test(room);
-  State state{.positions = room.positions, .obstaclePoses = std::vector<Pose>(room.obstacles.size())};
-  const int panels = static_cast<int>(room.bodies.size());
-  for (int panel = 0; panel < panels; ++panel) {
-    const Body& body = room.bodies[panel];
-    const auto [a, b, c] = body.triangles.front();
-    const std::vector<Vec3d>& x = room.positions;
-    const Vec3d step = unitOrZero(cross(x[b] - x[a], x[c] - x[a])) * (bounds.longestSide() / 100);
-    const auto isClearAt = [&](int steps) {
-      for (int i = body.firstParticle; i < body.firstParticle + body.particleCount; ++i)
-        state.positions[i] = x[i] + step * steps;
-      for (int k = 0; k < std::ssize(room.obstacles); ++k) {
-        const exact::Tally tally = test.between(panel, panels + k, state);
-        if (tally.crossing > 0 || tally.touching > 0) return false;
-      }
-      return true;
-    };
-    int steps = 0;
-    while (steps <= kMaxShifts && !isClearAt(steps)) ++steps;
-    if (steps > kMaxShifts) isClearAt(0);
-  }
-  return state.positions;
-}
+/// In the solver's units, of about a nanosecond. A garment that jams is given up after this much.
+constexpr long long kWorkPerVertex = 2'500'000;
+constexpr int kZipStages = 16;
+constexpr int kFramesPerZipStage = 4;
+/// Thicknesses. Layers that meet at a seam can hold it this far open, though nothing is between its sides.
+constexpr double kWidestWeld = 5;
 
 /// The vertices that become one: two along a seam, and more where seams meet.
 std::vector<std::vector<int>> knotsOf(std::span<const Seam> seams, size_t vertexCount) {
@@ -77,45 +43,130 @@ double gapOf(const Seam& seam, std::span<const Vec3d> x) {
   return gap;
 }
 
-}  // namespace
-
-SewnGarment sew(const PatternPieces& pieces, const Model& scene) {
-  Model room = emptyFittingRoom(scene);
-  for (const Body& body : scene.bodies) {
-    if (!body.triangles.empty())
-      room.obstacles.push_back({.shape = Shape::Mesh, .mesh = surfaceOfBody(body, scene)});
+std::vector<Vec3d> weldedAlong(std::span<const Seam> seams, std::vector<Vec3d> x) {
+  for (const std::vector<int>& knot : knotsOf(seams, x.size())) {
+    Vec3d mean;
+    for (const int vertex : knot) mean += x[vertex] / static_cast<double>(knot.size());
+    for (const int vertex : knot) x[vertex] = mean;
   }
-  addFittedCloth({clearStart(pieces, room), pieces.mesh.triangles}, {}, true, room);
-  // Elements that meet at a join ignore each other, just as they will once they share a vertex.
-  for (const std::vector<int>& knot : knotsOf(pieces.seams, room.positions.size())) {
-    const auto pointAt = [&](size_t k) { return SurfacePoint{{knot[k], knot[k], knot[k]}, {1, 0, 0}}; };
-    for (size_t a = 0; a < knot.size(); ++a) {
-      for (size_t b = 0; b < a; ++b) room.joins.push_back({.ends = {pointAt(a), pointAt(b)}});
+  return x;
+}
+
+class Sewing {
+ public:
+  Sewing(const PatternPieces& pieces, const Model& scene)
+      : seams_(pieces.seams),
+        up_(scene.gravity == Vec3d{} ? Vec3d{0, 1, 0} : -unitOrZero(scene.gravity)),
+        room_(emptyFittingRoom(scene)) {
+    for (const Body& body : scene.bodies) {
+      if (!body.triangles.empty())
+        room_.obstacles.push_back({.shape = Shape::Mesh, .mesh = surfaceOfBody(body, scene)});
+    }
+    addFittedCloth({placePanels(pieces, up_, room_), pieces.mesh.triangles}, {}, true, room_);
+    // The other seams would drag those on the shoulders down. Without gravity, a weight there resists that,
+    // and unlike a pin it can still give.
+    const std::vector<Edge> shoulders = topStitches(pieces, up_);
+    const double mass = std::accumulate(room_.masses.begin(), room_.masses.end(), 0.0);
+    for (const Edge& pair : shoulders) {
+      for (const int end : pair) room_.masses[end] += mass / static_cast<double>(shoulders.size());
+    }
+    extendState(room_, state_);
+    workLeft_ = kWorkPerVertex * std::max<long long>(std::ssize(room_.positions), 1000);
+  }
+
+  SewnGarment sew() {
+    if (seams_.empty()) return {state_.positions};
+    pull(seams_, framesToClose(seams_));
+    if (!areWithin(kWidestWeld) && workLeft_ > 0) zipOpenSeams();
+    State welded = state_;
+    welded.positions = weldedAlong(seamsWithin(kWidestWeld), state_.positions);
+    const double widest = areClosed() || CrossingTest(room_).count(welded).total() > 0 ? 1 : kWidestWeld;
+    SewnGarment garment{weldedAlong(seamsWithin(widest), state_.positions)};
+    for (const Seam& seam : seams_) {
+      const double gap = gapOf(seam, garment.positions);
+      if (gap > 0) garment.openSeams.push_back({seam.stitch, gap});
+    }
+    return garment;
+  }
+
+ private:
+  /// The seams, without the stitches that are open wider.
+  [[nodiscard]] std::vector<Seam> seamsWithin(double thicknesses) const {
+    const std::vector<Vec3d>& x = state_.positions;
+    std::vector<Seam> near = seams_;
+    for (Seam& seam : near) {
+      std::erase_if(seam.pairs, [&](const Edge& pair) {
+        return norm(x[pair[0]] - x[pair[1]]) > thicknesses * room_.thickness;
+      });
+    }
+    return near;
+  }
+
+  [[nodiscard]] bool areWithin(double thicknesses) const {
+    return std::ranges::all_of(seams_, [&](const Seam& seam) {
+      return gapOf(seam, state_.positions) <= thicknesses * room_.thickness;
+    });
+  }
+
+  /// Welding then moves each end by no more than the gap that it keeps from an obstacle.
+  [[nodiscard]] bool areClosed() const { return areWithin(1); }
+
+  /// Joins `seams` alone, and runs for `frames` or until all is sewn.
+  void pull(std::span<const Seam> seams, int frames) {
+    room_.joins.clear();
+    // Elements that meet at a join ignore each other, just as they will once they share a vertex.
+    for (const std::vector<int>& knot : knotsOf(seams, room_.positions.size())) {
+      const auto pointAt = [&](size_t k) { return SurfacePoint{{knot[k], knot[k], knot[k]}, {1, 0, 0}}; };
+      for (size_t a = 0; a < knot.size(); ++a) {
+        for (size_t b = 0; b < a; ++b) room_.joins.push_back({.ends = {pointAt(a), pointAt(b)}});
+      }
+    }
+    const std::unique_ptr<Solver> solver = makeRealtimeSolver(room_, state_);
+    for (int frame = 0, settled = 0; frame < frames && settled < kSettlingFrames && workLeft_ > 0; ++frame) {
+      const FrameReport report = solver->step({});
+      if (!report.divergence.empty()) return;
+      workLeft_ -= report.work;
+      state_ = solver->state();
+      settled = areClosed() ? settled + 1 : 0;
     }
   }
 
-  const std::unique_ptr<Solver> solver = makeRealtimeSolver(room);
-  // Each end then moves by no more than the gap that it keeps from an obstacle.
-  const auto isClosed = [&](const Seam& seam) {
-    return gapOf(seam, solver->state().positions) <= room.thickness;
-  };
-  for (int frame = 0, settled = 0; frame < kMaxFrames && settled < kSettlingFrames; ++frame) {
-    if (pieces.seams.empty() || !solver->step({}).divergence.empty()) break;
-    settled = std::ranges::all_of(pieces.seams, isClosed) ? settled + 1 : 0;
+  [[nodiscard]] int framesToClose(std::span<const Seam> seams) const {
+    double widest = 0;
+    for (const Seam& seam : seams) widest = std::max(widest, gapOf(seam, state_.positions));
+    return kSpareFrames + static_cast<int>(std::min<double>(widest * room_.fps, kMaxFrames));
   }
 
-  SewnGarment garment{solver->state().positions};
-  std::vector<Seam> closed;
-  for (const Seam& seam : pieces.seams) {
-    if (isClosed(seam)) closed.push_back(seam);
-    if (!isClosed(seam)) garment.openSeams.push_back({seam.stitch, gapOf(seam, garment.positions)});
+  /// A seam can close over a limb at one end and under it at the other. So sewing starts again, and each seam
+  /// that stayed open is closed like a zip from its upper end, which keeps it to one side.
+  void zipOpenSeams() {
+    const std::vector<Vec3d>& x = room_.positions;
+    std::vector<size_t> open;
+    for (size_t k = 0; k < seams_.size(); ++k) {
+      std::vector<Edge>& pairs = seams_[k].pairs;
+      if (gapOf(seams_[k], state_.positions) <= kWidestWeld * room_.thickness) continue;
+      open.push_back(k);
+      if (dot(x[pairs.back()[0]] - x[pairs.front()[0]], up_) > 0) std::ranges::reverse(pairs);
+    }
+    state_ = {};
+    extendState(room_, state_);
+    for (int stage = 0; stage < kZipStages && workLeft_ > 0; ++stage) {
+      std::vector<Seam> partly = seams_;
+      for (const size_t k : open) partly[k].pairs.resize(1 + partly[k].pairs.size() * stage / kZipStages);
+      pull(partly, stage == 0 ? framesToClose(partly) - kSpareFrames : kFramesPerZipStage);
+    }
+    pull(seams_, framesToClose(seams_));
   }
-  for (const std::vector<int>& knot : knotsOf(closed, room.positions.size())) {
-    Vec3d mean;
-    for (const int vertex : knot) mean += garment.positions[vertex] / static_cast<double>(knot.size());
-    for (const int vertex : knot) garment.positions[vertex] = mean;
-  }
-  return garment;
-}
+
+  std::vector<Seam> seams_;
+  Vec3d up_;
+  Model room_;
+  State state_;
+  long long workLeft_ = 0;
+};
+
+}  // namespace
+
+SewnGarment sew(const PatternPieces& pieces, const Model& scene) { return Sewing(pieces, scene).sew(); }
 
 }  // namespace pleat

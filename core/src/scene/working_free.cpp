@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "geometry/closest.hpp"
 #include "geometry/exact/box_tree.hpp"
 #include "geometry/exact/edge_triangle.hpp"
+#include "geometry/topology.hpp"
 #include "io/text.hpp"
 #include "model/crossings.hpp"
 #include "model/obstacle_bounds.hpp"
@@ -122,7 +124,7 @@ std::vector<int> garmentsOn(const Obstacle& obstacle, const Model& model) {
   return garments;
 }
 
-void workFreeOf(int obstacle, Model& model, std::vector<std::string>& warnings) {
+bool workFreeOf(int obstacle, Model& model, std::vector<std::string>& warnings) {
   Model room = emptyFittingRoom(model);
   const std::vector<int> garments = garmentsOn(room.obstacles[obstacle], model);
   Mesh cloth;
@@ -133,10 +135,11 @@ void workFreeOf(int obstacle, Model& model, std::vector<std::string>& warnings) 
                            room.bodies.back().triangles.end());
   }
   cloth.positions = room.positions;
+  if (garments.empty()) return false;
   const Model asGiven = room;
   Obstacle& figure = room.obstacles[obstacle];
   const std::optional<std::vector<Vec3d>> dented = dentedShape(figure, std::move(cloth));
-  if (!dented || *dented == figure.mesh.positions) return;
+  if (!dented || *dented == figure.mesh.positions) return false;
   figure.deformation = Deformation{.blend = kSwelling, .before = *dented, .given = figure.mesh.positions};
   figure.mesh.positions = *dented;
 
@@ -146,7 +149,7 @@ void workFreeOf(int obstacle, Model& model, std::vector<std::string>& warnings) 
   CrossingTest test(asGiven);
   const int count = static_cast<int>(garments.size());
   for (int k = 0; k < count; ++k) {
-    if (test.between(k, count + obstacle, after).crossing > 0) return;
+    if (test.between(k, count + obstacle, after).crossing > 0) return false;
   }
   for (int k = 0; k < count; ++k) {
     Body& body = model.bodies[garments[k]];
@@ -161,16 +164,25 @@ void workFreeOf(int obstacle, Model& model, std::vector<std::string>& warnings) 
     warnings.push_back(body.name + ": moved by up to " + brief(std::ceil(furthest * 1000)) +
                        " mm, to work it free of " + figure.name);
   }
+  return true;
 }
 
 }  // namespace
 
-std::vector<std::string> workClothFree(Model& model) {
-  std::vector<std::string> warnings;
-  for (int k = 0; k < std::ssize(model.obstacles); ++k) {
-    if (model.obstacles[k].deformation) workFreeOf(k, model, warnings);
+bool workClothFree(const Crossings& found, Model& model, std::vector<std::string>& warnings) {
+  std::set<int> crossed;
+  for (const Crossings::Pair& pair : found.pairs) {
+    if (pair.otherIsObstacle && pair.tally.crossing > 0 && model.bodies[pair.body].kind == BodyKind::Cloth)
+      crossed.insert(pair.other);
   }
-  return warnings;
+  bool hasMoved = false;
+  for (const int k : crossed) {
+    const Obstacle& obstacle = model.obstacles[k];
+    if (obstacle.deformation ||
+        (obstacle.shape == Shape::Mesh && !model.solver.untangle && isClosed(obstacle.mesh.triangles)))
+      hasMoved |= workFreeOf(k, model, warnings);
+  }
+  return hasMoved;
 }
 
 }  // namespace pleat

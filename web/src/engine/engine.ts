@@ -127,7 +127,7 @@ export class Engine {
     this.#ask(this.#wasm._pleat_apply, command);
   }
 
-  /** `vertex` is the body's own number for it. This and the next six throw if refused, and then change nothing. */
+  /** `vertex` is the body's own number for it. This and the next seven throw if refused, and then change nothing. */
   grab(body: BodyRef, vertex: number, target: Point): void {
     this.#ask(this.#wasm._pleat_apply, { type: "grab", body, vertex, target });
   }
@@ -164,6 +164,12 @@ export class Engine {
 
   setVelocity(body: BodyRef, velocity: Point): void {
     this.#ask(this.#wasm._pleat_apply, { type: "velocity", body, velocity });
+  }
+
+  /** The shape that an obstacle with `deforms` is to reach in the next frame: xyz of each vertex of its mesh. */
+  setVertices(name: string, positions: Float32Array): void {
+    const bytes = new Uint8Array(positions.buffer, positions.byteOffset, positions.byteLength);
+    this.#call(this.#wasm._pleat_set_vertices, encode(name), bytes);
   }
 
   /** Without `names`, everything. */
