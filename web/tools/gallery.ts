@@ -5,7 +5,7 @@ export const SCENES = join(import.meta.dirname, "../../scenes");
 
 /** In order, as patterns for ids. The page opens on the first scene, and shows these groups unasked. */
 const SHOWCASE: Record<string, string> = {
-  "Worn and hung": "skirt flag curtain laundry",
+  "Worn and hung": "skirt dancer flag curtain laundry",
   "Draped and twisted": "fabrics drape tablecloth pile ribbon twist wring",
   "Ropes and toys": "spaghetti knot net funnel everything",
   Surgery: "trainer",

@@ -44,7 +44,8 @@ export type Shape =
   | { type: "sphere"; radius: number }
   | { type: "box"; size: Point }
   | { type: "cylinder" | "capsule"; radius: number; length: number }
-  | { type: "mesh"; positions: number[]; triangles: number[] };
+  /** With `deforms`, the positions are those of the start, and each frame has its own. */
+  | { type: "mesh"; positions: number[]; triangles: number[]; deforms?: true };
 
 export interface Body {
   name: string;

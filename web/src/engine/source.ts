@@ -117,13 +117,24 @@ async function read(file: File, name: string): Promise<NamedBytes> {
   return { name, bytes: new Uint8Array(await file.arrayBuffer()) };
 }
 
-/** Each path of a mesh in the text of a scene, and where its quotation marks start and end. */
+/** Whether the scene has a clip or a sewing pattern, which only a file can hold. */
+export function needsFiles(scene: string): boolean {
+  let found = false;
+  visit(scene, {
+    onObjectProperty(key) {
+      found ||= key === "animation" || key === "pattern";
+    },
+  });
+  return found;
+}
+
+/** Each path of a mesh or a pattern in the text of a scene, and where its quotation marks start and end. */
 export function meshMentions(scene: string): { path: string; start: number; end: number }[] {
   const mentions: ReturnType<typeof meshMentions> = [];
   // It reads past comments and faults; the loader will say where those are.
   visit(scene, {
     onLiteralValue(path, start, length, _line, _column, pathTo) {
-      if (typeof path === "string" && ["mesh", "rest"].includes(String(pathTo().at(-1))))
+      if (typeof path === "string" && ["mesh", "rest", "pattern"].includes(String(pathTo().at(-1))))
         mentions.push({ path, start, end: start + length });
     },
   });

@@ -14,7 +14,9 @@ import {
   Vector3,
 } from "three";
 import { toCreasedNormals } from "three/addons/utils/BufferGeometryUtils.js";
+import type { Frame } from "../engine/frame.ts";
 import type { Shape } from "../engine/protocol.ts";
+import { FigureGeometry } from "./figure.ts";
 import { Ground } from "./ground.ts";
 
 const Z = new Vector3(0, 0, 1);
@@ -48,7 +50,11 @@ export class Obstacles {
     }
   }
 
-  update(poses: Float32Array): void {
+  update({ poses, shapes }: Frame): void {
+    let used = 0;
+    for (const { geometry } of this.solids) {
+      if (geometry instanceof FigureGeometry) used += geometry.reshape(shapes.subarray(used));
+    }
     for (const [index, posed] of this.group.children.entries()) posed.matrix.fromArray(poses, 16 * index);
     this.group.updateMatrixWorld(true);
   }
@@ -87,6 +93,7 @@ function solidGeometry(shape: Exclude<Shape, { type: "plane" }>): BufferGeometry
     case "capsule":
       return new CapsuleGeometry(shape.radius, shape.length, 8, 24);
     case "mesh": {
+      if (shape.deforms) return new FigureGeometry(shape.positions.length, shape.triangles);
       const geometry = new BufferGeometry().setIndex(shape.triangles);
       geometry.setAttribute("position", new Float32BufferAttribute(shape.positions, 3));
       // `toCreasedNormals` merges corners within 0.01 units, so it is shown the mesh at a size where that is nothing.

@@ -33,7 +33,7 @@ export class Stage {
     this.#reach = before ? before.#reach : this.bodies.bounds.getSize(new Vector3()).length();
     this.#frameNumber = before ? before.#frameNumber : 0;
     this.obstacles = new Obstacles(layout.obstacles, this.#reach / 2);
-    this.obstacles.update(start.poses);
+    this.obstacles.update(start);
     const points = this.#landmarks();
     this.#home = before ? before.#home : new Box3().setFromPoints(points).expandByScalar(this.#reach / 2);
     this.framing = before?.framing ?? new Framing(points);
@@ -48,7 +48,7 @@ export class Stage {
   /** The framing trails the frames in simulated time, unless it is to hold still. A reset takes it straight back. */
   update(frame: Picture, holdStill: boolean, beside: Stage[] = []): void {
     this.bodies.update(frame);
-    this.obstacles.update(frame.poses);
+    this.obstacles.update(frame);
     const seconds = (frame.number - this.#frameNumber) / this.layout.fps;
     this.#frameNumber = frame.number;
     if (holdStill && seconds >= 0) return;

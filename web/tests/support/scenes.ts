@@ -14,7 +14,7 @@ export function sceneSource(scene, ...meshes) {
 export function shippedSource(id) {
   const read = (name) => ({ name, bytes: readFileSync(join(SCENES, name)) });
   const scene = read(`${id}.json`);
-  const meshes = [...scene.bytes.toString().matchAll(/"mesh": ?"([^"]+)"/g)].map(([, path]) => read(path));
+  const meshes = [...scene.bytes.toString().matchAll(/"(?:mesh|pattern)": ?"([^"]+)"/g)].map(([, path]) => read(path));
   return { kind: "scene", file: scene, meshes };
 }
 

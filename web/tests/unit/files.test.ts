@@ -5,7 +5,7 @@ import * as THREE from "three";
 import { expect, test } from "vitest";
 import { Engine, loadModule } from "../../src/engine/engine.ts";
 import { viewFrame } from "../../src/engine/frame.ts";
-import { meshMentions, readFiles, withMeshes } from "../../src/engine/source.ts";
+import { meshMentions, needsFiles, readFiles, withMeshes } from "../../src/engine/source.ts";
 import { decodeState, encodeState } from "../../src/pages/lab/link.ts";
 import { wholeScene } from "../../src/pages/player/files/whole-scene.ts";
 import { pleat, ROOT, SAMPLES, scratchFolder } from "../support/cli.ts";
@@ -94,9 +94,10 @@ async function expectOpensAlone(source) {
 }
 
 const siteFile = (name) => file(name, readFileSync(join(ROOT, "scenes", name), "utf8"));
-const namingMeshes = readdirSync(join(ROOT, "scenes")).filter(
-  (name) => name.endsWith(".json") && meshMentions(readFileSync(join(ROOT, "scenes", name), "utf8")).length > 0,
-);
+const namingMeshes = readdirSync(join(ROOT, "scenes")).filter((name) => {
+  const scene = name.endsWith(".json") ? readFileSync(join(ROOT, "scenes", name), "utf8") : "";
+  return meshMentions(scene).length > 0 && !needsFiles(scene);
+});
 
 test.each(namingMeshes)("%s is saved with its meshes, and opens by itself", async (name) => {
   await expectOpensAlone(await withMeshes(siteFile(name), siteFile));

@@ -1,6 +1,7 @@
-import { Zip, ZipDeflate } from "fflate";
+import { strToU8, Zip, ZipDeflate, zipSync } from "fflate";
 import { type Connection, connect } from "../../../engine/connect.ts";
 import { type ExportFormat, MAX_FILE_MEGABYTES, type Source } from "../../../engine/protocol.ts";
+import { baseName, needsFiles } from "../../../engine/source.ts";
 import { download } from "../../../lib/download.ts";
 import { wholeScene } from "./whole-scene.ts";
 
@@ -25,8 +26,15 @@ async function withWorker<Value>(
 export function saveScene(source: Source): Promise<void> {
   return withWorker(async ({ call }) => {
     const scene = await call((services) => services.beginSaving(source));
-    const whole = await wholeScene(scene, (path) => call((services) => services.inlineMesh(path)));
     const name = `${stemOf(source)}.json`;
+    if (needsFiles(scene)) {
+      // A path that would leave the archive's folder is cut to its last part, by which the page finds it.
+      const inside = (path: string): string => (/^\W|:|\.\./.test(path) ? baseName(path) : path);
+      const files = (source.meshes ?? []).map((file) => [inside(file.name), file.bytes]);
+      const archive = zipSync({ ...Object.fromEntries(files), [name]: strToU8(scene) });
+      return download(`${stemOf(source)}.zip`, "application/zip", new Blob([new Uint8Array(archive)]));
+    }
+    const whole = await wholeScene(scene, (path) => call((services) => services.inlineMesh(path)));
     download(name, "application/json", whole ?? scene);
     if (whole === null) {
       throw new Error(
