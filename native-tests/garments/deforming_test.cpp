@@ -1,6 +1,7 @@
 // Obstacles whose vertices a program gives, and the pins that follow them.
 #include <catch2/catch.hpp>
 
+#include "geometry/shapes.hpp"
 #include "model/rest_shape.hpp"
 #include "runtime/runner.hpp"
 #include "support/scene_text.hpp"
@@ -177,6 +178,16 @@ TEST_CASE("cloth that starts a little inside a figure is worked free, and keeps 
   CHECK_THAT(scene.warnings[0], Catch::Contains("to work it free of figure"));
   CHECK(scene.model.positions[84].y > 0.001);
   for (const Vec3d& corner : restShapeOf(scene.model, scene.model.bodies[0], 150)) CHECK(corner.y == -0.01);
+}
+
+TEST_CASE("so is cloth that starts a little inside a closed mesh") {
+  Json solid = deformingObstacle(boxMesh({0.5, 0.5, 0.5}));
+  solid.erase("deforms");
+  solid["rotation"] = {0, 0, 45};
+  const Scene scene = sceneFrom(
+      Json{{"version", 1}, {"bodies", {sheet(0.2, 0.2, 7, 7, 0.348)}}, {"obstacles", {solid}}}.dump());
+  REQUIRE(scene.warnings.size() == 1);
+  CHECK_THAT(scene.warnings[0], Catch::Contains("to work it free of figure"));
 }
 
 TEST_CASE("vertices and pins that cannot be followed are refused") {

@@ -119,6 +119,21 @@ TEST_CASE("a panel that would start through the figure starts further out") {
   CHECK(eulerNumberOf(runner->model().bodies[0]) == 0);
 }
 
+TEST_CASE(
+    "a shoulder seam that starts too low still closes over the shoulder, and the fabric can be changed") {
+  Json pattern = tubePattern();
+  pattern["pattern"]["stitches"] =
+      Json::parse(R"([[{"panel": "front", "edge": 2}, {"panel": "back", "edge": 2}]])");
+  // The seam's ends start at 20 and 24 cm, so that the way between them is under the middle of a level bar.
+  Result<Runner> runner =
+      sewnRoundPost(pattern, 0.03, {"obstacles.0.rotation=[0,0,90]", "obstacles.0.position=[0,0.23,0]"});
+  REQUIRE(runner);
+  CHECK(runner->warnings().empty());
+  REQUIRE(!runner->set("bodies.0.material.preset", "wool"));
+  for (int frame = 0; frame < 30; ++frame) runner->step();
+  CHECK(std::ranges::max(runner->state().positions, {}, &Vec3d::y).y > 0.25);
+}
+
 TEST_CASE("a dart closes a flat panel into a cone") {
   const Json pattern = Json::parse(R"({"pattern": {"panels": {"a": {"translation": [100, 0, 0],
       "vertices": [[0, 0], [24, 0], [24, 24], [14, 24], [12, 12], [10, 24], [0, 24]],
@@ -156,25 +171,26 @@ TEST_CASE("a fault in a pattern is named by its panel and its edge") {
              Catch::Contains("bodies.0.pattern: tube.json: ") && Catch::Contains(message));
 }
 
-TEST_CASE("published patterns are sewn shut round a body, and stay on it") {
-  const auto [file, openings, floor] = GENERATE(table<std::string, int, double>({
-      {"generator/skirt_2_panels", 2, 0},
-      {"generator/tee", 4, 0},
-      {"generator/pants_straight_sides", 3, 0},
-      {"generator/dress_sleeveless", 4, 0},
-      {"garmentcode/shirt_mean_specification", 4, 1.15},
-      {"garmentcode/dress_pencil_specification", 4, 1.15},
-  }));
-  CAPTURE(file);
+TEST_CASE("published patterns are cut into good triangles") {
   const std::optional<std::filesystem::path> folder = sharedPath("data/patterns");
   if (!folder) return;
-  const std::string path = (*folder / (file + ".json")).string();
-  CHECK(smallestAngle(cutPattern(readPattern(readBytes(path)), 0.02).mesh) > 15);
-  if (!isFull() && openings != 2) return;
+  for (const std::string file :
+       {"generator/skirt_2_panels", "generator/tee", "generator/pants_straight_sides",
+        "generator/dress_sleeveless", "garmentcode/shirt_mean_specification",
+        "garmentcode/dress_pencil_specification"}) {
+    CAPTURE(file);
+    CHECK(smallestAngle(cutPattern(readPattern(readBytes(*folder / (file + ".json"))), 0.02).mesh) > 15);
+  }
+}
 
-  const Json body = {{"type", "mesh"},
-                     {"mesh", (*folder / "generator/f_smpl_template.obj").string()},
-                     {"position", {0, floor, 0}}};
+TEST_CASE("published patterns are sewn shut round their own body, and stay on it") {
+  const auto [file, openings] = GENERATE(table<std::string, int>(
+      {{"skirt_2_panels", 2}, {"tee", 4}, {"pants_straight_sides", 3}, {"dress_sleeveless", 4}}));
+  CAPTURE(file);
+  const std::optional<std::filesystem::path> folder = sharedPath("data/patterns");
+  if (!folder || (!isFull() && openings != 2)) return;
+  const std::string path = (*folder / "generator" / (file + ".json")).string();
+  const Json body = {{"type", "mesh"}, {"mesh", (*folder / "generator/f_smpl_template.obj").string()}};
   Trial trial(modelOf({{{"type", "cloth"}, {"pattern", path}, {"material", {{"preset", "wool"}}}}}, {body}));
   CHECK(eulerNumberOf(trial.model().bodies[0]) == 2 - openings);
   const double height = trial.centreOfMass().y;

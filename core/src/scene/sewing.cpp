@@ -20,6 +20,7 @@ constexpr int kMaxFrames = 240;
 constexpr int kSettlingFrames = 4;  // After the seams have closed.
 /// In the solver's units, of about a nanosecond. A garment that jams is given up after this much.
 constexpr long long kWorkPerVertex = 2'500'000;
+constexpr int kMaxJammedFrames = 2;  // In a row. Each costs as much as many that are not.
 constexpr int kZipStages = 16;
 constexpr int kFramesPerZipStage = 4;
 /// Thicknesses. Layers that meet at a seam can hold it this far open, though nothing is between its sides.
@@ -122,10 +123,12 @@ class Sewing {
       }
     }
     const std::unique_ptr<Solver> solver = makeRealtimeSolver(room_, state_);
+    int jammed = 0;
     for (int frame = 0, settled = 0; frame < frames && settled < kSettlingFrames && workLeft_ > 0; ++frame) {
       const FrameReport report = solver->step({});
       if (!report.divergence.empty()) return;
-      workLeft_ -= report.work;
+      jammed = report.unresolved ? jammed + 1 : 0;
+      workLeft_ = jammed < kMaxJammedFrames ? workLeft_ - report.work : 0;
       state_ = solver->state();
       settled = areClosed() ? settled + 1 : 0;
     }
