@@ -74,7 +74,7 @@ const HINTS = {
   ball: "Tap where the next ball is to go.",
   box: "Tap where the next box is to go.",
   sheet: "Tap where the next sheet is to fall.",
-  pin: "Tap to pin or unpin. What you drag stays where you leave it.",
+  pin: "Tap to pin or unpin, or drag to hang it up.",
 };
 
 function hintFor(player: Player, { tools, workshop, source }: Current): string | undefined {

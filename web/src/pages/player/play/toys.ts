@@ -20,6 +20,8 @@ const SHEET_GAP = 0.06;
 const FLIGHT_TIME = 0.36;
 /** In kg for each m² of the radius squared, so that it weighs about as much as the cloth that it meets. */
 const THROWN_MASS = 0.2;
+/** In radii of a ball. */
+const BOX_SIDE = 1.6;
 const SHEET_VERTICES = 25;
 
 /** Four digits keep a scene readable and a link short. */
@@ -54,12 +56,15 @@ export function thrown(
     .sub(position)
     .divideScalar(time)
     .addScaledVector(new Vector3(...gravity), -time / 2);
-  const shape = toy === "ball" ? { sphere: size } : { box: Array(3).fill(brief(1.6 * size)), spin: [120, 60, -90] };
-  const mass = brief(THROWN_MASS * radius ** 2);
-  return {
-    room,
-    body: { type: "rigid", ...shape, mass, position: briefPoint(position), velocity: briefPoint(velocity) },
-  };
+  const mass = THROWN_MASS * radius ** 2;
+  const side = brief(BOX_SIDE * size);
+  // A box is of firm foam: a rigid one that lies on cloth costs the solver seven times as much.
+  const foam = { density: brief(mass / side ** 3), young: 5e4 };
+  const shape =
+    toy === "ball"
+      ? { type: "rigid", sphere: size, mass: brief(mass) }
+      : { type: "soft", box: [side, side, side], cell: brief(side / 2), material: foam, rotation: [30, 20, 10] };
+  return { room, body: { ...shape, position: briefPoint(position), velocity: briefPoint(velocity) } };
 }
 
 /** Level, over `target` and above all that is in the picture. `thickness` is the scene's, in metres. */
