@@ -302,6 +302,13 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_velocities(Player* player) {
   });
 }
 
+EMSCRIPTEN_KEEPALIVE const char* pleat_forces(Player* player) {
+  return answerFromRunner(*player, [](Runner& runner) {
+    const SupportForces forces = runner.forces();
+    return json{{"pins", forces.pins}, {"obstacles", forces.obstacles}};
+  });
+}
+
 EMSCRIPTEN_KEEPALIVE const char* pleat_contacts(Player* player) {
   return answerFromRunner(*player, describeContacts);
 }

@@ -184,6 +184,11 @@ export class Engine {
     return new Float32Array(this.#wasm.HEAPU8.buffer, address, size).slice();
   }
 
+  /** N: what the bodies have put on each over the last frame, in the layout's order. */
+  forces(): { pins: Point[]; obstacles: Point[] } {
+    return this.#call(this.#wasm._pleat_forces);
+  }
+
   contacts(): Contact[] {
     return this.#call(this.#wasm._pleat_contacts);
   }
