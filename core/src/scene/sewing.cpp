@@ -44,6 +44,12 @@ double gapOf(const Seam& seam, std::span<const Vec3d> x) {
   return gap;
 }
 
+double widestGap(std::span<const Seam> seams, const State& state) {
+  double widest = 0;
+  for (const Seam& seam : seams) widest = std::max(widest, gapOf(seam, state.positions));
+  return widest;
+}
+
 std::vector<Vec3d> weldedAlong(std::span<const Seam> seams, std::vector<Vec3d> x) {
   for (const std::vector<int>& knot : knotsOf(seams, x.size())) {
     Vec3d mean;
@@ -72,6 +78,7 @@ class Sewing {
       for (const int end : pair) room_.masses[end] += mass / static_cast<double>(shoulders.size());
     }
     extendState(room_, state_);
+    closest_ = state_;
     workLeft_ = kWorkPerVertex * std::max<long long>(std::ssize(room_.positions), 1000);
   }
 
@@ -79,6 +86,7 @@ class Sewing {
     if (seams_.empty()) return {state_.positions};
     pull(seams_, framesToClose(seams_));
     if (!areWithin(kWidestWeld) && workLeft_ > 0) zipOpenSeams();
+    if (!areClosed()) state_ = closest_;  // A stitch that has caught can fling its vertex away.
     State welded = state_;
     welded.positions = weldedAlong(seamsWithin(kWidestWeld), state_.positions);
     const double widest = areClosed() || CrossingTest(room_).count(welded).total() > 0 ? 1 : kWidestWeld;
@@ -130,13 +138,13 @@ class Sewing {
       jammed = report.unresolved ? jammed + 1 : 0;
       workLeft_ = jammed < kMaxJammedFrames ? workLeft_ - report.work : 0;
       state_ = solver->state();
+      if (widestGap(seams_, state_) <= widestGap(seams_, closest_)) closest_ = state_;
       settled = areClosed() ? settled + 1 : 0;
     }
   }
 
   [[nodiscard]] int framesToClose(std::span<const Seam> seams) const {
-    double widest = 0;
-    for (const Seam& seam : seams) widest = std::max(widest, gapOf(seam, state_.positions));
+    const double widest = widestGap(seams, state_);
     return kSpareFrames + static_cast<int>(std::min<double>(widest * room_.fps, kMaxFrames));
   }
 
@@ -165,6 +173,7 @@ class Sewing {
   Vec3d up_;
   Model room_;
   State state_;
+  State closest_;  // Of all so far, the one whose widest gap is least.
   long long workLeft_ = 0;
 };
 
