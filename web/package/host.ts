@@ -3,13 +3,14 @@ import { Engine } from "../src/engine/engine.ts";
 import { viewFrame } from "../src/engine/frame.ts";
 import type { Body, Command, Layout, NamedBytes, Point, Source } from "../src/engine/protocol.ts";
 import type { Loaded } from "../src/engine/thread-pool.ts";
-import type { Contact } from "./types.ts";
+import type { Contact, Forces } from "./types.ts";
 
 /** A call that gets no answer. The next step reports its refusal, unless it `mayFail`. */
 export type Order = (
   | Exclude<Command, { type: "grab" }>
   | { type: "grab"; body: BodyRef; vertex: number; target: Point }
   | { type: "velocity"; body: BodyRef; velocity: Point }
+  | { type: "vertices"; name: string; world: Float32Array }
   | { type: "refused"; message: string }
 ) & { mayFail?: true };
 
@@ -21,7 +22,7 @@ export interface Snapshot {
   rigids: Float32Array;
   warnings: string[];
   /** Only when they may have changed. */
-  layout?: Pick<Layout, "fps"> & { bodies: Body[] };
+  layout?: Pick<Layout, "fps"> & { bodies: Body[]; obstacles: string[] };
 }
 
 /** The side of a Simulation that is beside the WebAssembly module. */
@@ -48,6 +49,7 @@ export class Host {
         if (order.type === "refused") throw new Error(order.message);
         if (order.type === "grab") this.#engine.grab(order.body, order.vertex, order.target);
         else if (order.type === "velocity") this.#engine.setVelocity(order.body, order.velocity);
+        else if (order.type === "vertices") this.#reshape(order.name, order.world);
         else this.#engine.apply(order);
       } catch (refusal) {
         if (!order.mayFail) this.#refusal ??= refusal;
@@ -102,6 +104,14 @@ export class Host {
     return { snapshot: this.#snapshot() };
   }
 
+  forces(): Forces {
+    const { layout } = this.#engine;
+    const forces = this.#engine.forces();
+    const named = (kind: keyof Forces) =>
+      Object.fromEntries(layout[kind].map(({ name }, i) => [name, forces[kind][i]]));
+    return { pins: named("pins"), obstacles: named("obstacles") };
+  }
+
   contacts(): Contact[] {
     const { bodies, obstacles } = this.#engine.layout;
     return this.#engine.contacts().map(({ body, other, otherIsObstacle, position, normal }) => ({
@@ -120,11 +130,28 @@ export class Host {
     this.#engine?.close();
   }
 
+  /** The core takes an obstacle's shape in its own space, which a teleport may have turned and moved. */
+  #reshape(name: string, world: Float32Array): void {
+    const { layout } = this.#engine;
+    const index = layout.obstacles.findIndex((obstacle) => obstacle.name === name);
+    if (index < 0) return; // It was removed by a call whose reply is still on its way.
+    const pose = viewFrame(this.#engine.frame(), layout).poses.subarray(16 * index);
+    const own = world.map((_, at) => {
+      const axis = at % 3;
+      let along = 0;
+      for (let k = 0; k < 3; k++) along += pose[4 * axis + k] * (world[at - axis + k] - pose[12 + k]);
+      return along;
+    });
+    this.#engine.setVertices(name, own);
+  }
+
   #snapshot(): Snapshot {
     const { layout } = this.#engine;
     const [warnings, velocities] = [this.#engine.warnings(), this.#engine.velocities()];
     const { number, positions, rigids } = viewFrame(this.#engine.frame(), layout);
-    const changed = layout === this.#reported ? undefined : { fps: layout.fps, bodies: layout.bodies };
+    const { fps, bodies, obstacles } = layout;
+    const changed =
+      layout === this.#reported ? undefined : { fps, bodies, obstacles: obstacles.map(({ name }) => name) };
     this.#reported = layout;
     return {
       frame: number,

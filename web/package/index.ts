@@ -5,12 +5,11 @@ import type { NamedBytes } from "../src/engine/protocol.ts";
 import { DetailBinding } from "./bindings/detail.ts";
 import { RigidBinding } from "./bindings/rigid.ts";
 import { TubeBinding } from "./bindings/tube.ts";
-import type { LiveBody } from "./body.ts";
 import { type Draggable, listenForDrags } from "./drag.ts";
 import type { Calls, Link, Order, Snapshot } from "./host.ts";
 import { connect } from "./link.ts";
-import { isSameShape, isSheared, isThree, placementOf, plainMesh, worldMatrixOf } from "./meshes.ts";
-import { Roster } from "./roster.ts";
+import { isThree, placementOf, plainMesh, worldMatrixOf } from "./meshes.ts";
+import { type Members, Roster } from "./roster.ts";
 import { type Translated, toJson, translate } from "./scene-text.ts";
 import type {
   Added,
@@ -18,6 +17,7 @@ import type {
   BodyName,
   Contact,
   FileOptions,
+  Forces,
   LoadOptions,
   Move,
   Orientation,
@@ -44,9 +44,9 @@ export class Simulation {
   readonly #roster = new Roster();
   readonly #clock = new Clock();
   readonly #life = new AbortController();
-  /** The bodies that a reset brings back, and those that each saved state does. */
-  readonly #loaded: readonly LiveBody[];
-  readonly #saved = new WeakMap<Uint8Array, readonly LiveBody[]>();
+  /** What a reset brings back, and what each saved state does. */
+  readonly #loaded: Members;
+  readonly #saved = new WeakMap<Uint8Array, Members>();
   #fps = 0;
   #frame = 0;
   #warnings: readonly string[] = [];
@@ -75,8 +75,9 @@ export class Simulation {
     this.#link = link;
     this.threads = threads;
     this.#show(snapshot);
-    this.#loaded = this.#roster.bodies;
-    if (translated) this.#roster.bind(translated, this.#loaded.length);
+    const names = { bodies: this.bodies.map(({ name }) => name), obstacles: snapshot.layout?.obstacles ?? [] };
+    if (translated) this.#roster.bind(translated, names);
+    this.#loaded = this.#roster.members;
   }
 
   /** Those in the scene now, in the order in which they came. */
@@ -106,6 +107,8 @@ export class Simulation {
 
   /** Advances one frame, and updates the meshes. Rejects if a command was refused or the run has diverged. */
   async step(): Promise<void> {
+    for (const [name, figure] of this.#roster.figures)
+      this.#order({ type: "vertices", name, world: figure.positions() });
     await this.#change((host) => host.step());
   }
 
@@ -130,16 +133,13 @@ export class Simulation {
 
   /** Moves the named pin or obstacle there during the next step. An object gives its world pose. */
   setPose(name: string, pose: Pose | Object3D): void {
+    // It follows that object already.
+    if (this.#roster.figures.get(name)?.object === pose) return;
     const { position, quaternion = [0, 0, 0, 1] as const } =
       "isObject3D" in pose ? placementOf(worldMatrixOf(pose)) : pose;
-    const taken = "isObject3D" in pose && this.#roster.obstacleMeshes.get(pose);
-    const shape = taken && placementOf(taken.mesh.matrixWorld).shape;
-    if (shape && (isSheared(shape) || isSheared(taken.shape)) && !isSameShape(shape, taken.shape)) {
-      const cause = "it has turned under an unevenly scaled parent, which changes its shape; scale the mesh instead";
-      this.#order({ type: "refused", message: `cannot move "${name}": ${cause}` });
-    } else {
-      this.#order({ type: "pose", name, position: vectorOf(position), quaternion: quaternionOf(quaternion) });
-    }
+    const cause = this.#roster.whyImmovable(name, pose);
+    if (cause) this.#order({ type: "refused", message: `cannot move "${name}": ${cause}` });
+    else this.#order({ type: "pose", name, position: vectorOf(position), quaternion: quaternionOf(quaternion) });
   }
 
   /** `gust`, from 0 to 1, is the share by which the speed wanders. */
@@ -170,7 +170,7 @@ export class Simulation {
   async add(parts: Parts, { files }: FileOptions = {}): Promise<Added> {
     const translated = translate(parts, "add", this.#roster.rewritten());
     const { added } = await this.#change((host) => host.add(translated.json, namedBytes(files)), {
-      after: (reply) => this.#roster.bind(translated, reply.added.bodies.length),
+      after: (reply) => this.#roster.bind(translated, reply.added),
     });
     return added;
   }
@@ -203,13 +203,13 @@ export class Simulation {
 
   /** Back to the scene as it was loaded. */
   async reset(): Promise<void> {
-    await this.#change((host) => host.reset(), { returning: this.#loaded });
+    await this.#change((host) => host.reset(), { known: [this.#loaded] });
   }
 
   /** The whole run, as bytes that serve within one release of Pleat. */
   async save(): Promise<Uint8Array> {
     const { state } = await this.#change((host) => host.save(), {
-      after: (reply) => this.#saved.set(reply.state, this.#roster.bodies),
+      after: (reply) => this.#saved.set(reply.state, this.#roster.members),
     });
     return state;
   }
@@ -218,9 +218,15 @@ export class Simulation {
   async restore(state: Uint8Array | ArrayBuffer): Promise<void> {
     const bytes = state instanceof ArrayBuffer ? new Uint8Array(state) : state;
     if (!ArrayBuffer.isView(bytes)) throw new Error("restore: expected the bytes that save() gave");
-    // Of a copy, all that is known is the names and the shapes of its bodies.
-    const returning = this.#saved.get(bytes) ?? [...this.#roster.bodies, ...this.#loaded];
-    await this.#change((host) => host.restore(bytes), { returning });
+    const saved = this.#saved.get(bytes);
+    // Of a copy, all that is known is the names of its parts and the shapes of its bodies.
+    const known = saved ? [saved] : [this.#roster.members, this.#loaded];
+    await this.#change((host) => host.restore(bytes), { known });
+  }
+
+  /** On each pin and obstacle. */
+  forces(): Promise<Forces> {
+    return this.#call((host) => host.forces());
   }
 
   /** What touches what, after the last step. */
@@ -301,19 +307,19 @@ export class Simulation {
   /** Shows the run as the call has left it. `after` runs then, before the reply to any later call is seen. */
   async #change<Reply extends { snapshot: Snapshot }>(
     request: (host: Calls) => Reply | Promise<Reply>,
-    { returning, after }: { returning?: readonly LiveBody[]; after?(reply: Reply): unknown } = {},
+    { known, after }: { known?: Members[]; after?(reply: Reply): unknown } = {},
   ): Promise<Reply> {
     const reply = await this.#call(request);
-    this.#show(reply.snapshot, returning);
+    this.#show(reply.snapshot, known);
     after?.(reply);
     return reply;
   }
 
-  #show(snapshot: Snapshot, returning?: readonly LiveBody[]): void {
+  #show(snapshot: Snapshot, known?: Members[]): void {
     this.#fps = snapshot.layout?.fps ?? this.#fps;
     this.#frame = snapshot.frame;
     this.#warnings = snapshot.warnings;
-    this.#roster.show(snapshot, returning);
+    this.#roster.show(snapshot, known);
   }
 }
 

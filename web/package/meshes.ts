@@ -18,30 +18,34 @@ export function isThree(value: unknown): value is Object3D | BufferGeometry {
   return Boolean(isObject3D || isBufferGeometry);
 }
 
-/** Throws, with `place` and the cause, unless a viewer draws it from its positions alone. */
-export function plainMesh(value: Object3D | BufferGeometry, place: string): Mesh {
+/** Throws, with `place` and the cause, unless it is a mesh that is drawn once. */
+export function singleMesh(value: Object3D | BufferGeometry, place: string): Mesh {
   const refuse = (cause: string): never => {
     throw new Error(`${place}: ${cause}`);
   };
   if ("isBufferGeometry" in value) return refuse("is a geometry; pass a Mesh that has it");
-  const { isMesh, isInstancedMesh, isBatchedMesh, isSkinnedMesh } = value as Partial<
-    Pick<InstancedMesh, "isMesh" | "isInstancedMesh"> &
-      Pick<BatchedMesh, "isBatchedMesh"> &
-      Pick<SkinnedMesh, "isSkinnedMesh">
-  >;
-  const kind = `is ${/^[AEIOU]/.test(value.type) ? "an" : "a"} ${value.type}`;
-  if (!isMesh) refuse(value.children.length > 0 ? `${kind}; pass one of its meshes` : `${kind}; pass a Mesh`);
   const mesh = value as Mesh;
+  const kind = `is ${/^[AEIOU]/.test(value.type) ? "an" : "a"} ${value.type}`;
+  if (!mesh.isMesh) refuse(value.children.length > 0 ? `${kind}; pass one of its meshes` : `${kind}; pass a Mesh`);
   const each = "pass a Mesh for each instance";
-  if (isInstancedMesh) refuse(`is an InstancedMesh; ${each}`);
-  if (isBatchedMesh) refuse(`is a BatchedMesh; ${each}`);
-  if ((mesh.geometry as InstancedBufferGeometry).isInstancedBufferGeometry)
+  if ((mesh as InstancedMesh).isInstancedMesh) refuse(`is an InstancedMesh; ${each}`);
+  if ((mesh as BatchedMesh).isBatchedMesh) refuse(`is a BatchedMesh; ${each}`);
+  if ((mesh.geometry as InstancedBufferGeometry).isInstancedBufferGeometry) {
     refuse(`has an InstancedBufferGeometry; ${each}`);
-  if (isSkinnedMesh) refuse("is a SkinnedMesh, whose skin would be ignored; pass a Mesh in the pose that you want");
-  if (mesh.geometry.morphAttributes.position?.length) {
-    refuse("has morph targets, which would be ignored; apply them, or empty geometry.morphAttributes");
   }
   if (!mesh.geometry.getAttribute("position")) refuse("its geometry has no positions");
+  return mesh;
+}
+
+/** Likewise, unless it is also drawn from its positions alone. */
+export function plainMesh(value: Object3D | BufferGeometry, place: string): Mesh {
+  const mesh = singleMesh(value, place);
+  if ((mesh as SkinnedMesh).isSkinnedMesh) {
+    throw new Error(`${place}: is a SkinnedMesh, which only an obstacle can be; pass a Mesh in the pose that you want`);
+  }
+  if (mesh.geometry.morphAttributes.position?.length) {
+    throw new Error(`${place}: has morph targets, which only an obstacle can have; empty geometry.morphAttributes`);
+  }
   return mesh;
 }
 

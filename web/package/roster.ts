@@ -1,32 +1,51 @@
-import type { BufferGeometry, Object3D } from "three";
+import type { BufferGeometry } from "three";
 import { reserveAttributes } from "./bindings/attributes.ts";
 import { RigidBinding } from "./bindings/rigid.ts";
 import { SurfaceBinding } from "./bindings/surface.ts";
 import { LiveBody, showSnapshot } from "./body.ts";
+import type { Figure } from "./figure.ts";
 import type { Snapshot } from "./host.ts";
+import { isSameShape, isSheared, placementOf, worldMatrixOf } from "./meshes.ts";
 import type { Translated, Used } from "./scene-text.ts";
 import type { BodyName } from "./types.ts";
+
+/** The parts of a scene, at some time, that are tied to Three.js. Figures go by their obstacles' names. */
+export interface Members {
+  bodies: readonly LiveBody[];
+  figures: ReadonlyMap<string, Figure>;
+}
 
 /** The bodies that are in the scene now, and the Three.js objects that belong to its parts. */
 export class Roster {
   bodies: readonly LiveBody[] = [];
+  figures: ReadonlyMap<string, Figure> = new Map();
   /** Each obstacle's mesh, as it was when its shape was taken. */
-  readonly obstacleMeshes = new WeakMap<Object3D, Used>();
+  readonly #obstacleMeshes = new WeakMap<object, Used>();
 
-  /** A body that is still there, or is among those that `return`, keeps its arrays and its meshes. */
-  show(snapshot: Snapshot, returning: readonly LiveBody[] = []): void {
-    const known = [...returning, ...this.bodies];
-    this.bodies =
-      snapshot.layout?.bodies.map(
-        (described) => known.find((body) => body.matches(described)) ?? new LiveBody(described, snapshot.positions),
-      ) ?? this.bodies;
+  get members(): Members {
+    return { bodies: this.bodies, figures: this.figures };
+  }
+
+  /** A part keeps its arrays and its objects if it is among the `known`, of which the first to fit counts. */
+  show(snapshot: Snapshot, known: Members[] = [this.members]): void {
+    const { layout, positions } = snapshot;
+    if (layout) {
+      const bodies = known.flatMap((members) => members.bodies);
+      this.bodies = layout.bodies.map(
+        (own) => bodies.find((body) => body.matches(own)) ?? new LiveBody(own, positions),
+      );
+      const figures = known.flatMap((members) => [...members.figures]).reverse();
+      this.figures = new Map(figures.filter(([name]) => layout.obstacles.includes(name)));
+    }
     showSnapshot(this.bodies, snapshot);
   }
 
-  /** Of the `count` bodies that have just been loaded or added, which are the last. */
-  bind({ bodies, obstacles }: Translated, count: number): void {
-    for (const used of obstacles) if (used) this.obstacleMeshes.set(used.mesh, used);
-    const added = this.bodies.slice(this.bodies.length - count);
+  /** Of the parts that have just been loaded or added, which have got these `names`. */
+  bind({ bodies, obstacles, figures }: Translated, names: { bodies: string[]; obstacles: string[] }): void {
+    const named = figures.flatMap((figure, i) => (figure ? [[names.obstacles[i], figure] as const] : []));
+    this.figures = new Map([...this.figures, ...named]);
+    for (const used of obstacles) if (used) this.#obstacleMeshes.set(used.mesh, used);
+    const added = this.bodies.slice(this.bodies.length - names.bodies.length);
     for (const used of [...obstacles, ...bodies.filter((_, i) => added[i].pose)]) {
       if (used) reserveAttributes(used.mesh.geometry);
     }
@@ -35,6 +54,16 @@ export class Roster {
       if (used)
         body.bind(body.pose ? new RigidBinding(used.mesh, body, used.shape) : new SurfaceBinding(used.mesh, body));
     });
+  }
+
+  /** If a pose alone cannot bring the obstacle to where `pose` is drawn. */
+  whyImmovable(name: string, pose: object): string | null {
+    if (this.figures.has(name)) return "it follows its Three.js object; move that instead";
+    const taken = this.#obstacleMeshes.get(pose);
+    if (!taken) return null;
+    const { shape } = placementOf(worldMatrixOf(taken.mesh));
+    const hasSheared = (isSheared(shape) || isSheared(taken.shape)) && !isSameShape(shape, taken.shape);
+    return hasSheared ? "turning under an unevenly scaled parent changes its shape; give it deforms: true" : null;
   }
 
   /** `caller` starts the message if there is none. */

@@ -1,5 +1,6 @@
 // Turns a scene that holds Three.js meshes into plain JSON. Whatever else is amiss is left for the loader to name.
 import { type BufferGeometry, Euler, MathUtils, Matrix4, type Mesh, type Vector3 } from "three";
+import { canDeform, Figure } from "./figure.ts";
 import { isThree, type Placement, placementOf, plainMesh, positionsOf, trianglesOf, worldMatrixOf } from "./meshes.ts";
 
 type Fields = Record<string, unknown>;
@@ -15,6 +16,7 @@ export interface Translated {
   /** By their places in the scene's lists. */
   bodies: (Used | undefined)[];
   obstacles: (Used | undefined)[];
+  figures: (Figure | undefined)[];
 }
 
 /** As JSON would carry it, with lists for typed arrays and vectors. */
@@ -34,6 +36,9 @@ export function translate(scene: object, source: string, rewritten: Map<BufferGe
   const users = new Map<BufferGeometry, { place: string; rewrites: boolean }>();
   for (const [geometry, name] of rewritten) users.set(geometry, { place: `"${name}"`, rewrites: true });
   const json: Fields = { ...scene };
+  const figures: Translated["figures"] = [];
+  // A garment may be a child of its figure.
+  const isBody = (mesh: Mesh): boolean => rewritten.has(mesh.geometry) || bodies.some((used) => used?.mesh === mesh);
 
   const translateList = (key: "bodies" | "obstacles"): (Used | undefined)[] => {
     const list = json[key];
@@ -45,6 +50,10 @@ export function translate(scene: object, source: string, rewritten: Map<BufferGe
         ? { ...given, rest: inWorld(plainMesh(given.rest, `${source}: ${place}.rest`)) }
         : given;
       if (!isThree(part?.mesh)) return part;
+      if (key === "obstacles" && "isObject3D" in part.mesh && (part.deforms === true || canDeform(part.mesh))) {
+        figures[index] = new Figure(part.mesh, `${source}: ${place}.mesh`, isBody);
+        return deforming(part, figures[index], `${source}: ${place}`);
+      }
       const mesh = plainMesh(part.mesh, `${source}: ${place}.mesh`);
       const rewrites = key === "bodies" && part.type !== "rigid";
       const other = users.get(mesh.geometry);
@@ -62,8 +71,9 @@ export function translate(scene: object, source: string, rewritten: Map<BufferGe
     });
     return used;
   };
-  const [bodies, obstacles] = [translateList("bodies"), translateList("obstacles")];
-  return { json: toJson(json) as Fields, bodies, obstacles };
+  const bodies = translateList("bodies");
+  const obstacles = translateList("obstacles");
+  return { json: toJson(json) as Fields, bodies, obstacles, figures };
 }
 
 interface Placed {
@@ -100,6 +110,13 @@ function obstacle(given: Fields, mesh: Mesh): Placed {
   const placement = placementOf(worldMatrixOf(mesh));
   const flat = inlined(mesh, given.scale === undefined ? placement.shape : new Matrix4());
   return { fields: { ...poseFields(placement), ...given, mesh: flat }, shape: placement.shape };
+}
+
+/** Its vertices are in world space, so nothing else may place it. */
+function deforming(given: Fields, figure: Figure, place: string): Fields {
+  const key = ["position", "rotation", "scale", "keyframes", "animation"].find((name) => given[name] !== undefined);
+  if (key) throw new Error(`${place}.${key}: this obstacle follows its Three.js object; move or animate that instead`);
+  return { deforms: true, ...given, mesh: { positions: figure.positions(), triangles: figure.triangles } };
 }
 
 function poseFields({ position, quaternion }: Placement): Fields {

@@ -53,6 +53,12 @@ export interface Body {
   readonly pose: { readonly position: Readonly<Vector>; readonly quaternion: readonly [...Vector, w: number] } | null;
 }
 
+/** In newtons, by name: what the bodies put on each, over the last frame. */
+export interface Forces {
+  pins: Record<string, Vector>;
+  obstacles: Record<string, Vector>;
+}
+
 export interface Contact {
   body: string;
   /** The name of a body, which may be the same one, or of an obstacle. */

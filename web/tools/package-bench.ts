@@ -1,4 +1,4 @@
-// What the npm package's calls cost, as ratios of CPU time to a frame of scenes/drape.json. The runs step in turn.
+// What a detailed mesh costs in the npm package, as a ratio of CPU time to a frame of scenes/drape.json. The runs step in turn.
 import { readFileSync } from "node:fs";
 import { registerHooks } from "node:module";
 import { Mesh, PlaneGeometry } from "three";
@@ -13,9 +13,7 @@ const { Simulation }: typeof Package = await import(new URL("../../build/package
 
 const drape = JSON.parse(readFileSync(new URL("../../scenes/drape.json", import.meta.url), "utf8"));
 const coarse = { ...drape, bodies: [{ ...drape.bodies[0], grid: { size: [1, 1], vertices: [20, 20] } }] };
-const [fine, bare, dressed, visited] = await Promise.all(
-  [drape, coarse, coarse, drape].map((scene) => Simulation.load(scene)),
-);
+const [fine, bare, dressed] = await Promise.all([drape, coarse, coarse].map((scene) => Simulation.load(scene)));
 dressed.drive(0, new Mesh(new PlaneGeometry(1, 1, 141, 141).rotateX(-Math.PI / 2)).translateY(0.8));
 
 async function cpuMs(action: () => Promise<unknown>): Promise<number> {
@@ -32,22 +30,6 @@ for (let frame = 0; frame < FRAMES; frame++) {
   mean.dressed += (await cpuMs(() => dressed.step())) / FRAMES;
 }
 
-// Once the sheet has settled. An addition is charged with whatever it adds to the next frame, too.
-await visited.restore(await fine.save());
-const ROUNDS = 20;
-let [ordinary, adding] = [0, 0];
-for (let round = 0; round < ROUNDS; round++) {
-  ordinary += await cpuMs(() => fine.step());
-  adding += await cpuMs(async () => {
-    await visited.add({ bodies: [{ type: "rigid", name: "ball", sphere: 0.05, position: [0, 0.72, 0] }] });
-    await visited.step();
-  });
-  await visited.remove("ball");
-  await visited.step();
-  await fine.step();
-}
-
 console.log(`A frame of the drape, of 4,096 vertices: ${mean.fine.toFixed(1)} ms. In such frames:`);
 console.log(`20,164 vertices follow a cloth of 400: ${((mean.dressed - mean.bare) / mean.fine).toFixed(2)}`);
 console.log(`The same, with that cloth's own step: ${(mean.dressed / mean.fine).toFixed(2)}`);
-console.log(`Adding a ball just above the drape: ${(adding / ordinary - 1).toFixed(2)}`);

@@ -18,7 +18,7 @@ const schemaText = readSchemaText();
 writeFileSync(join(OUT, "scene.schema.json"), schemaText);
 
 const schema = JSON.parse(schemaText);
-schema.definitions.MeshSource.anyOf.push({ tsType: 'import("three").Mesh' });
+schema.definitions.MeshSource.anyOf.push({ tsType: 'import("three").Object3D' });
 // Without tuples, a list that was made elsewhere is accepted too.
 const options = { bannerComment: "// Made from the scene schema.", ignoreMinAndMaxItems: true };
 writeFileSync(join(SOURCE, "scene.d.ts"), await compile(schema, "Scene", options));

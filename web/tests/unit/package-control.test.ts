@@ -93,6 +93,18 @@ describe.each(["realtime", "bridson"])("under %s,", (response) => {
     await sim.reset();
     expect(await play(sim)).toEqual(plain);
   });
+
+  test("a sheet's forces sum to its weight, on its pins and then on the floor", async () => {
+    const sim = await load(hammock());
+    const weight = 0.2 * 9.81;
+    await steps(sim, 120);
+    expect((await sim.forces()).pins.hooks[1] / -weight).toSatisfy((share) => Math.abs(share - 1) < 0.02);
+    await sim.remove("hooks");
+    await steps(sim, 120);
+    const { pins, obstacles } = await sim.forces();
+    expect([pins, obstacles.floor[1] / -weight]).toEqual([{}, expect.toSatisfy((share) => Math.abs(share - 1) < 0.02)]);
+    expect((await sim.contacts())[0]).toMatchObject({ body: "net", other: "floor", normal: near([0, 1, 0]) });
+  });
 });
 
 test("a grab lifts a vertex of the named body, a pin keeps it there, and it falls when that is removed", async () => {

@@ -225,7 +225,7 @@ test.each([
 ])("what cannot be honoured is refused by name: %s", async (cause, mesh) => {
   await expect(load({ bodies: [{ type: "cloth", mesh }] })).rejects.toThrow(`scene: bodies.0.mesh: ${cause}`);
   const sim = await load({ bodies: [sheet(2)] });
-  await expect(sim.add({ obstacles: [{ type: "mesh", mesh }] })).rejects.toThrow(`add: obstacles.0.mesh: ${cause}`);
+  await expect(sim.add({ bodies: [{ type: "rigid", mesh }] })).rejects.toThrow(`add: bodies.0.mesh: ${cause}`);
   expect(() => sim.drive(0, mesh)).toThrow(cause);
 });
 

@@ -6,10 +6,10 @@ import { parse } from "jsonc-parser";
 import * as THREE from "three";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Simulation } from "../../../build/package/node.js";
-import { cape, description, figure, limbs, walk } from "../../../examples/three/walker.ts";
 import { ROOT } from "../support/cli.ts";
 import { load, sheet, steps } from "../support/package.ts";
 import { SCENES, tubeObj } from "../support/scenes.ts";
+import { cape, description, figure, limbs, walk } from "../support/walker.ts";
 
 const instantiate = vi.spyOn(WebAssembly, "instantiate");
 

@@ -1,5 +1,4 @@
 // A figure of capsules that walks in a circle, and the scene in which it wears a cape.
-import type { Scene, Simulation } from "pleat";
 import * as THREE from "three";
 
 const CIRCLE = 1.1; // m, the radius of the walk.
@@ -47,7 +46,7 @@ export const cape = new THREE.Mesh(
 );
 cape.position.set(-CIRCLE, 0.95, -0.03);
 
-export const description: Scene = {
+export const description = {
   bodies: [
     {
       type: "cloth",
@@ -66,7 +65,7 @@ export const description: Scene = {
 };
 
 /** Poses the figure as it is at `time`, and has the next step bring the obstacles and the collar there. */
-export function walk(sim: Simulation, time: number): void {
+export function walk(sim, time: number): void {
   pose(time);
   sim.setPose("collar", figure);
   for (const mesh of limbs) sim.setPose(mesh.name, mesh);
