@@ -314,7 +314,7 @@ void Island::tryCollisionStep(Frame& frame) {
   report.work += allSteps - stepping;
   work += stepping;
   if (!steps) {
-    trace::stage("steps too long, to be taken shorter", traced(particles_, now_.motion.x));
+    trace::stage("substeps too long, to be taken shorter", traced(particles_, now_.motion.x));
     report.work += work - atStart;
     work = atStart;
     std::swap(now_, safe_);
@@ -330,7 +330,7 @@ void Island::tryCollisionStep(Frame& frame) {
   CcdPass::Verdict verdict = ccd_.repair(safe_.motion, now_.motion, work, schedule_.trialLimit(work));
   if ((!verdict.accepted || (verdict.rounds > 0 && repairAddsEnergy())) &&
       schedule_.shorten(work, verdict.crowded)) {
-    trace::stage("span rejected, to be tried shorter", traced(particles_, now_.motion.x));
+    trace::stage("collision step rejected, to be tried shorter", traced(particles_, now_.motion.x));
     std::swap(now_, safe_);
     stopwatch.lap(Stage::Ccd);
     return;
@@ -338,7 +338,7 @@ void Island::tryCollisionStep(Frame& frame) {
   if (!verdict.accepted) verdict = ccd_.insist(safe_.motion, now_.motion, work);
 
   ccd_.commit(now_.motion, work);
-  trace::stage("span accepted", traced(particles_, now_.motion.x));
+  trace::stage("collision step accepted", traced(particles_, now_.motion.x));
   now_.learn(ccd_.near());
   stepper_.settle(interval, ccd_.moved(), now_, work);
   schedule_.accept(stepping, work - atStart - stepping, loadOf(verdict));

@@ -62,6 +62,9 @@ bool Stepper::prepare(const CollisionStep& interval, Snapshot& now, const Verlet
   pins_.plan(interval.start, interval.duration(), now.motion);
   limitPins(now, work);
   obstacles_.plan(interval.start, interval.duration());
+  bool driven = obstacles_.anyIsMoving() || !obstacles_.copies().empty();
+  for (int pin = 0; pin < countOf(model_.pins); ++pin) driven |= pins_.drive(pin).isMoving();
+  grab_.setAgainstKeyframes(driven);
 
   integrator_.predict(x, now.drift, static_cast<float>(interval.duration()), expected_);
   pins_.predict(expected_);
@@ -118,8 +121,7 @@ void Stepper::markForSearch(const CollisionStep& interval, const Snapshot& now,
 
 void Stepper::findPinches(const Snapshot& now, Work& work) {
   closed_.clear();
-  if (particles_.obstacleCount() > 1 &&
-      (obstacles_.anyIsMoving() || std::ranges::max(now.penetrationRatio) > kNoticedPenetration)) {
+  if (particles_.obstacleCount() > 1 && obstacles_.anyHasMoved()) {
     vertexFace_.listClosed(closed_);
     edgeEdge_.listClosed(closed_);
     rigidContacts_.listClosed(closed_);

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "geometry/polygon.hpp"
+#include "geometry/slivers.hpp"
 #include "io/text.hpp"
 #include "model/rest_shape.hpp"
 #include "scene/parts.hpp"
@@ -75,6 +77,13 @@ Mesh sewPattern(const Field& field, Body& body, Loading& loading) {
   return {std::move(garment.positions), std::move(pieces.mesh.triangles)};
 }
 
+/// A vertex moves by an eighth of the thickness at most, which is within the cloth as it is drawn.
+void mendSlivers(Mesh& mesh, const Vec3d& scale, const std::string& name, Scene& scene) {
+  if (const int count = removeSlivers(mesh, scale, scene.model.thickness / 8); count > 0)
+    scene.warnings.push_back(name + ": mended " + counted(count, "sliver", "slivers") +
+                             ", by moving vertices less than the thickness");
+}
+
 /// `rest` has the vertices of the body's own mesh, and is scaled and placed as that is.
 std::vector<TriangleShape> readRestShapes(const Field& field, const Body& body, Loading& loading) {
   const std::vector<Vec3d> given = readMesh(field, MeshUse::RestShape, body.name, loading).positions;
@@ -90,9 +99,7 @@ std::vector<TriangleShape> readRestShapes(const Field& field, const Body& body, 
     std::ranges::transform(face, shape.begin(), [&](int i) {
       return placement.apply({given[i].x * scale.x, given[i].y * scale.y, given[i].z * scale.z});
     });
-    const double longest =
-        std::max({norm(shape[1] - shape[0]), norm(shape[2] - shape[1]), norm(shape[0] - shape[2])});
-    if (areaOf(shape) <= 1e-9 * longest * longest) {
+    if (!hasArea(shape[0], shape[1], shape[2])) {
       field["rest"].fail("the face of vertices " + std::to_string(face[0]) + ", " + std::to_string(face[1]) +
                          " and " + std::to_string(face[2]) + " has no area");
     }
@@ -138,7 +145,8 @@ void addCloth(const Field& field, Loading& loading) {
   const Transform placement = readPlacement(field);
 
   const bool isSewn = static_cast<bool>(field["pattern"]);
-  const Mesh mesh = isSewn ? sewPattern(field, body, loading) : readShape(field, body, loading);
+  Mesh mesh = isSewn ? sewPattern(field, body, loading) : readShape(field, body, loading);
+  if (field["mesh"] && !field["rest"]) mendSlivers(mesh, scale, body.name, scene);
   if (!isSewn && !field["mesh"].isText()) body.uvs = readUvs(field["mesh"]["uvs"], mesh.positions.size());
   const Welded welded =
       isSewn ? weld(mesh) : placeAndWeld(mesh, scale, placement, field, body.name, scene.warnings);

@@ -141,6 +141,21 @@ test("what is dragged with Pin in hand stays where it is left, in a shared scene
     .toBeGreaterThan(0.2);
 });
 
+test("the skirt is held for three seconds while the figure twirls, and nothing gives way", async () => {
+  const page = await visit(browser, `${plain.url}#/scene/skirt`, { before: undrawn, reducedMotion: "reduce" });
+  await button(page, "Play").waitFor();
+  const { x, y, width, height } = await page.locator(".picture").boundingBox();
+  const pointer = mouse(page);
+  await pointer.down(x + width / 2, y + 0.65 * height);
+  await page.locator(".tether").waitFor();
+  await pointer.move(x + width / 2 + 40, y + 0.62 * height);
+  await page.keyboard.press("Space");
+  for (let second = 0; second < 3; second++) await playsOn(page, 60);
+  await page.keyboard.press("Space");
+  expect(await page.locator(".tether").count()).toBe(1);
+  expect([await page.locator(".warnings").allTextContents(), (await status(page)).crossings]).toEqual([[], "0"]);
+});
+
 test("the settings change by touch and by keys, outlast Reset, and go back to the scene's own", async () => {
   const page = await visit(browser, `${isolated.url}#/scene/mat`, { ...TOUCH, before: undrawn });
   await rewind(page);

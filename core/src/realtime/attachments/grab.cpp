@@ -13,6 +13,10 @@ void GrabConstraint::hold(int particle, Point target) {
   target_ = target;
 }
 
+float GrabConstraint::maxForce() const {
+  return (againstKeyframes_ ? kGentleGrabAcceleration : kDriveAcceleration) * bodyMass_;
+}
+
 void GrabConstraint::takeHold(int particle) {
   const Part& part = particles_.parts[particles_.partOf[particle]];
   bodyMass_ = 0;
@@ -43,7 +47,7 @@ void GrabConstraint::pullPoint(float seconds, Motion& motion) const {
   const Vec3d direction = wanted / (norm(wanted) + kTiny);
   const double alongWanted = handle_.mobility(direction, particles_, motion);
   if (alongWanted == 0) return;
-  const double most = kDriveAcceleration * bodyMass_ * seconds * seconds;
+  const double most = maxForce() * seconds * seconds;
   handle_.push(direction * std::min(norm(wanted) / alongWanted, most), 1 / seconds, particles_, motion);
 }
 
@@ -61,7 +65,7 @@ void GrabConstraint::pull(float seconds, Motion& motion) const {
   }
   if (mass == 0) return;
 
-  const SpringDrive drive{{}, kDriveAcceleration * bodyMass_ * seconds * seconds / mass};
+  const SpringDrive drive{{}, maxForce() * seconds * seconds / mass};
   const Point shift = drive.shift(target_ - motion.x[patch_.front()], momentum * (1 / mass), seconds);
   for (const int i : patch_) {
     if (particles_.inverseMass[i] > 0) motion.nudge(i, shift, 1 / seconds);

@@ -16,6 +16,9 @@ class GrabConstraint {
   /// Takes hold, or moves the target.
   void hold(int particle, Point target);
   void release() { patch_.clear(); }
+  /// Before each collision step. A hand must not overpower keyframes, so it is weaker while they move
+  /// anything.
+  void setAgainstKeyframes(bool against) { againstKeyframes_ = against; }
 
   [[nodiscard]] bool isHolding() const { return !patch_.empty(); }
 
@@ -26,6 +29,8 @@ class GrabConstraint {
   void pull(float seconds, Motion& motion) const;
 
  private:
+  /// N
+  [[nodiscard]] float maxForce() const;
   void takeHold(int particle);
   void pullPoint(float seconds, Motion& motion) const;
 
@@ -37,6 +42,7 @@ class GrabConstraint {
   Handle handle_;           // Takes the patch's place on all but cloth.
   float bodyMass_ = 0;      // kg; with what is joined to it.
   Point target_;
+  bool againstKeyframes_ = false;
 };
 
 }  // namespace pleat::realtime

@@ -38,6 +38,14 @@ void Obstacles::followOrigin(Point shift, Points& x) {
 
 bool Obstacles::anyIsMoving() const { return std::ranges::any_of(items_, &Item::moving); }
 
+bool Obstacles::anyHasMoved() const { return std::ranges::any_of(items_, &Item::everMoved); }
+
+bool Obstacles::moveAsOne(int a, int b) const {
+  const Transform first = items_[a].drive.transform(items_[a].drive.to());
+  const Transform second = items_[b].drive.transform(items_[b].drive.to());
+  return first.axes == second.axes && first.translation == second.translation;
+}
+
 Vec3d Obstacles::normalFor(int k, const Transform& transform) const {
   return transform.turn(model_.obstacles[k].placement.turn(model_.obstacles[k].normal));
 }

@@ -60,6 +60,9 @@ class Obstacles {
   /// Of those that are rigid.
   [[nodiscard]] bool anyIsMoving() const;
   [[nodiscard]] bool hasMoved(int k) const { return items_[k].everMoved; }
+  [[nodiscard]] bool anyHasMoved() const;
+  /// Whether the plan leaves two obstacles as they were placed, relative to each other.
+  [[nodiscard]] bool moveAsOne(int a, int b) const;
   /// m: how far the plan moves the obstacle's material at `point`.
   [[nodiscard]] Vec3d plannedMove(int k, Point point) const { return moveTo(k, items_[k].drive.to(), point); }
   /// Whether boxes that were fitted to it may be out of date.

@@ -45,7 +45,7 @@ CcdPass::Verdict CcdPass::repair(const Motion& start, Motion& end, Work& work, W
   detect(attempt);
   verdict_.hits = countOf(hits_);
   trace::number("hits", verdict_.hits);
-  trace::stage("guard's test", traced(particles_, end.x));
+  trace::stage("CCD test", traced(particles_, end.x));
   proposed_ = end.x;
   repairRounds(attempt, kMaxRepairDistance);
   verdict_.crowded = !complete_ && verdict_.rounds == 0;
@@ -112,7 +112,7 @@ void CcdPass::repairRounds(Attempt& attempt, float maxRepairDistance) {
     complete_ = false;
     if (verdict_.push > maxRepairDistance) return;
     detect(attempt);
-    trace::iteration("guard's repair, in hits left", traced(particles_, attempt.end.x), countOf(freshHits()));
+    trace::iteration("CCD repair, in hits left", traced(particles_, attempt.end.x), countOf(freshHits()));
   }
 }
 

@@ -45,7 +45,8 @@ std::optional<int> Pinches::opponentOf(const Press& press) const {
   for (const Press& total : std::ranges::equal_range(totals_, press.clump, {}, &Press::clump)) {
     const Stop& other = total.stop;
     if (other.obstacle != press.stop.obstacle &&
-        dot3(other.normal, press.stop.normal) < kFacingCosine * length(other.normal))
+        dot3(other.normal, press.stop.normal) < kFacingCosine * length(other.normal) &&
+        !obstacles_.moveAsOne(other.obstacle, press.stop.obstacle))
       return other.obstacle;
   }
   return std::nullopt;

@@ -50,7 +50,8 @@ class Pinches {
 
   void listPresses(std::span<const ClosedContact> contacts, std::span<const float> penetrationRatio,
                    const Points& x);
-  /// The obstacle that faces it, if any.
+  /// The obstacle that faces it, if any. The parts of one rigid figure never close on each other, and do not
+  /// count.
   [[nodiscard]] std::optional<int> opponentOf(const Press& press) const;
   [[nodiscard]] Stop stopFor(const Press& press, int opponent) const;
 

@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "realtime/support/constants.hpp"
-
 namespace pleat::realtime {
 
 double roundRateUp(double rate) {
@@ -25,7 +23,7 @@ std::vector<int> ErrorEstimate::addBody(std::span<const double> trueRates, doubl
 
   const auto first = static_cast<int>(rates_.size());
   rates_.insert(rates_.end(), distinct.begin(), distinct.end());
-  sums_.resize(rates_.size());
+  work_.resize(rates_.size());
   if (!distinct.empty()) {
     bodies_.push_back({first, static_cast<int>(rates_.size()), weight, allowed, scale});
     trueRate_ = std::max(trueRate_, distinct.back());
@@ -39,30 +37,23 @@ std::vector<int> ErrorEstimate::addBody(std::span<const double> trueRates, doubl
 double ErrorEstimate::takeRate() {
   double rate = largestStrain_ = 0;
   for (const Body& body : bodies_) rate = std::max(rate, rateOf(body));
-  std::ranges::fill(sums_, Sums());
+  std::ranges::fill(work_, 0);
   return rate;
 }
 
 // Lowers the rate from the top, taking in the bins that it leaves too soft, until the allowance is spent.
 double ErrorEstimate::rateOf(const Body& body) {
   double total = 0;
-  double tension = 0;
-  double crushing = 0;
-  for (int bin = body.firstBin; bin < body.endBin; ++bin) {
-    total += sums_[bin].work;
-    tension += sums_[bin].tension;
-    crushing += sums_[bin].crushing;
-  }
+  for (int bin = body.firstBin; bin < body.endBin; ++bin) total += work_[bin];
   if (total == 0) return 0;
   if (body.scale == Scale::Strain) largestStrain_ = std::max(largestStrain_, std::sqrt(total / body.weight));
-  const double loaded = tension > 0 ? std::max(1 - crushing / tension, kMinLoadFraction) : 1;
   const double allowance =
-      body.allowed / loaded * (body.scale == Scale::Strain ? std::sqrt(total * body.weight) : total);
+      body.allowed * (body.scale == Scale::Strain ? std::sqrt(total * body.weight) : total);
   double tooSoft = 0;  // Σ V t² R²
   double due = 0;      // Σ V t²
   for (int bin = body.endBin - 1;; --bin) {
-    tooSoft += sums_[bin].work * rates_[bin] * rates_[bin];
-    due += sums_[bin].work;
+    tooSoft += work_[bin] * rates_[bin] * rates_[bin];
+    due += work_[bin];
     const double rate = std::sqrt(tooSoft / (allowance + due));
     if (bin == body.firstBin || rate > rates_[bin - 1]) return std::min(rate, rates_[bin]);
   }

@@ -9,11 +9,6 @@
 //
 // which is the root mean square where all are alike. It is Castigliano's work over load, so a sliver counts
 // for the little that it lets the body move. Times the body's size, it bounds the error in position.
-//
-// Only the stress that bears a load counts. Where a mesh is folded more finely than its cells allow, it
-// locks: some triangles are crushed and pull on others. Softening all of them leaves that shape as it is. By
-// the virial theorem such a self-stress sums to zero over the body, so the sum above is multiplied by the
-// fraction of the tension that no crushing cancels.
 #pragma once
 
 #include <span>
@@ -38,13 +33,7 @@ class ErrorEstimate {
   std::vector<int> addBody(std::span<const double> trueRates, double weight, double allowed, Scale scale);
 
   /// `work` is V t², for an element of this bin.
-  void add(int bin, float work) { sums_[bin].work += work; }
-
-  /// V t of an element's tension, and of its compression if that has made it buckle.
-  void addStress(int bin, float tension, float crushing) {
-    sums_[bin].tension += tension;
-    sums_[bin].crushing += crushing;
-  }
+  void add(int bin, float work) { work_[bin] += work; }
 
   /// 1/s: the least rate at which every body is within its allowance, given what was added since the last
   /// call.
@@ -64,15 +53,11 @@ class ErrorEstimate {
     Scale scale;
   };
 
-  struct Sums {
-    double work = 0, tension = 0, crushing = 0;
-  };
-
   [[nodiscard]] double rateOf(const Body& body);
 
   std::vector<Body> bodies_;
   std::vector<double> rates_;  // Per bin, rising within a body.
-  std::vector<Sums> sums_;
+  std::vector<double> work_;
   double trueRate_ = 0, largestStrain_ = 0;
 };
 

@@ -202,19 +202,9 @@ void Membrane::report(const Memory& memory, ErrorEstimate& errors) const {
     const Constants& c = constants_[k];
     // Only tension counts. Under compression the mesh stands in for folds, and errs as much at any substep.
     const auto& [mean, skew, shear] = memory[k].stress.last;
-    const Float4 radius = sqrt(skew * skew + shear * shear);
-    const Float4 strain = max(mean + radius, 0.0F) * c.shown;
+    const Float4 strain = max(mean + sqrt(skew * skew + shear * shear), 0.0F) * c.shown;
     const Float4 work = c.rigidity * strain * strain;
-    const Float4 weight = c.rigidity * c.shown;
-    const Float4 tension = (max(mean + radius, 0.0F) + max(mean - radius, 0.0F)) * weight;
-    const auto ifBuckled = [&](Float4 stress) {
-      return select(stress < batches_[k].buckling * -0.9F, -stress, 0.0F);
-    };
-    const Float4 crushing = (ifBuckled(mean + radius) + ifBuckled(mean - radius)) * weight;
-    for (int lane = 0; lane < 4; ++lane) {
-      errors.add(c.bins[lane], work[lane]);
-      errors.addStress(c.bins[lane], tension[lane], crushing[lane]);
-    }
+    for (int lane = 0; lane < 4; ++lane) errors.add(c.bins[lane], work[lane]);
   }
 }
 

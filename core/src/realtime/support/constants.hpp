@@ -25,9 +25,6 @@ constexpr double kMaxStepsPerBending = 8;
 constexpr int kStepsPerGust = 4;
 /// Likewise for the error estimate, which costs a third of a substep.
 constexpr int kStepsPerErrorCheck = 10;
-/// The least fraction of its stress that a body is taken to bear as load. Strain is also seen, so even a body
-/// without load shows no more than four tolerances of it.
-constexpr double kMinLoadFraction = 0.25;
 
 // Materials
 
@@ -147,6 +144,9 @@ constexpr float kTearingDistance = 3;
 /// m/s²: what the grab, a loose pin or an open join can do to the whole body that it pulls. Six times gravity
 /// lifts it briskly, and tears no cloth.
 constexpr float kDriveAcceleration = 60;
+/// m/s²: the same for the grab while keyframes move anything that it may pull against. It can still lift the
+/// body.
+constexpr float kGentleGrabAcceleration = 12;
 /// m/s²: the same for a join or a pin that is closed or nearly so, since a taut body pulls with many times
 /// its weight.
 constexpr double kHoldingAcceleration = 1200;
