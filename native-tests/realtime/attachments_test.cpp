@@ -50,7 +50,7 @@ TEST_CASE("a curtain on a rail is drawn by one end") {
     offRail = std::max({offRail, std::abs(trial.x()[20].y - 0.5), std::abs(trial.x()[20].z)});
   });
   CHECK(trial.x()[20].x < 0.02);
-  CHECK(offRail < 5e-4);  // Where the folds jam, the guard moves them by an eighth of the thickness.
+  CHECK(offRail < 5e-4);  // Where the folds jam, CCD repair moves them by an eighth of the thickness.
   CHECK(trial.warnings.empty());
   CHECK(trial.clean());
 }

@@ -60,13 +60,13 @@ TEST_CASE("nothing passes through an obstacle at any speed") {
   CHECK(trial.x()[40].y > 0);
 }
 
-TEST_CASE("sheets stay in order when one is event at another") {
+TEST_CASE("sheets stay in order when one is shot at another") {
   const double speed = GENERATE(20, 300);
   const double density = GENERATE(0.02, 2.0);
-  const Json event =
+  const Json shot =
       sheet(0.2, 0.2, 12, 12, 0.3,
             {{"velocity", {0, -speed, 0}}, {"rotation", {5, 20, 0}}, {"material", {{"density", density}}}});
-  Trial trial(modelOf({event, sheet(0.6, 0.6, 20, 20, 0.01, {{"material", {{"density", 0.02}}}})},
+  Trial trial(modelOf({shot, sheet(0.6, 0.6, 20, 20, 0.01, {{"material", {{"density", 0.02}}}})},
                       {floorPlane()}, {"contact.thickness=0.0005"}));
   trial.runUntil(0.5);
   CHECK(trial.clean());
@@ -83,7 +83,7 @@ TEST_CASE("stacked sheets rest one thickness apart") {
 
 TEST_CASE("strips that cross between their vertices rest on their edges, one thickness apart") {
   const Json below = sheet(1, 0.02, 2, 2, 0, {{"pins", {{{"vertices", {0, 1, 2, 3}}}}}});
-  // The guard's repair tilts the strip, by the order of its hits, and it must stop rocking.
+  // CCD repair tilts the strip, by the order of its hits, and it must stop rocking.
   const double height = GENERATE(0.008, 0.01, 0.012);
   const double turn = GENERATE(0, 90);
   CAPTURE(height, turn);

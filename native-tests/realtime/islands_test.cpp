@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "support/hazards.hpp"
 #include "support/scene_text.hpp"
 
 namespace pleat::test {
@@ -30,6 +31,22 @@ TEST_CASE("a body that is flung further than was foreseen does not pass what is 
   CHECK(trial.centreOfMass(1).x > 2.5);
   CHECK(trial.centreOfMass(0).x < trial.centreOfMass(1).x);
   CHECK(trial.clean());
+}
+
+TEST_CASE("the cost of a mesh obstacle follows what is near the cloth, and not its size") {
+  const auto workOn = [](int cells) {
+    std::vector<double> columns;
+    for (int k = 0; k <= cells; ++k) columns.push_back(0.02 * (k - 0.5 * cells));
+    Trial trial(
+        modelOf({sheet(0.2, 0.2, 9, 9, 0.05)}, {{{"type", "mesh"}, {"mesh", gridWithColumns(columns)}}}));
+    trial.runUntil(0.05);  // The first frame fits every box once.
+    const long long before = trial.totalWork;
+    trial.runUntil(0.3);
+    CHECK(trial.lowest() == Approx(0.002).margin(2e-4));
+    CHECK(trial.unresolvedFrames == 0);
+    return static_cast<double>(trial.totalWork - before);
+  };
+  CHECK(workOn(160) < 1.5 * workOn(16));  // 100 times the triangles.
 }
 
 TEST_CASE("cloth that is costly to test still falls, and so does its neighbour") {

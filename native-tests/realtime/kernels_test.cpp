@@ -93,7 +93,7 @@ TEMPLATE_TEST_CASE_SIG("advancement misses no touch, and clears wide passes", ""
   CHECK(cleared > 1800);
 }
 
-TEST_CASE("the guard's candidates hold every pair that touches") {
+TEST_CASE("CCD's broad phase lists every pair that touches") {
   const unsigned seed = GENERATE(range(0U, 12U));
   const Particles particles(
       test::modelOf({test::sheet(0.5, 0.5, 6, 6, 0), test::sheet(0.3, 0.3, 4, 4, 0.03)}, {}));

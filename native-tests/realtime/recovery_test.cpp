@@ -28,6 +28,18 @@ TEST_CASE("a hand cannot pull pinned cloth far") {
   CHECK(trial.pinError() < 1e-6);
 }
 
+TEST_CASE("a hand that holds the skirt's hem does not overpower the figure that twirls it") {
+  Trial trial(modelFromFile(sourcePath("scenes/skirt.json")));
+  constexpr int kHem = 3004;
+  const Vec3d target = trial.x()[kHem] + Vec3d{0.1, 0.05, 0};
+  hold(trial, kHem, target, 30);
+  REQUIRE(norm(trial.x()[kHem] - target) < 0.02);
+  hold(trial, kHem, target, isFull() ? 150 : 75);
+  CHECK(norm(trial.x()[kHem] - target) > 0.2);
+  CHECK(trial.warnings.empty());
+  CHECK(trial.clean());
+}
+
 TEST_CASE("cloth that is yanked through itself and into the floor recovers") {
   const Json ball = {{"type", "sphere"}, {"radius", 0.15}, {"position", {0, 0.15, 0}}};
   for (const double height : {0.35, 0.36, 0.37, 0.38, 0.39}) {
@@ -138,14 +150,20 @@ TEST_CASE("with far too few steps, cloth is rubbery but neither crosses nor free
   CHECK(trial.step().substeps == 1);
 }
 
-void checkRides(std::uint32_t from, std::uint32_t to, Cast cast) {
+void checkRides(std::uint32_t from, std::uint32_t to, Cast cast, Hazards hazards = Hazards::None) {
   for (std::uint32_t seed = from; seed <= to; ++seed) {
     CAPTURE(seed);
-    const RoughRide run = ride(seed, cast);
+    const RoughRide run = ride(seed, cast, hazards);
     CHECK(run.faultyFrames == 0);
     CHECK(run.finalStretch < 0.25);
+    CAPTURE(run.energyGained, run.momentumLost, run.fallError);
+    CHECK(run.keepsTheLaws());
     if (!run.driven) CHECK(run.unresolvedFrames < 0.02 * run.frames);
   }
+}
+
+TEST_CASE("random scenes with slivers, fans, touching starts and far bodies keep the laws") {
+  checkRides(1, isFull() ? 24 : 4, Cast::Cloth, Hazards::Some);
 }
 
 TEST_CASE("random scenes of cloth never cross, and recover") {

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "support/files.hpp"
 #include "support/scene_text.hpp"
 
 namespace pleat::test {
@@ -80,20 +81,22 @@ TEST_CASE("cloth pushes a rigid body as much as it is pushed") {
 
 TEST_CASE("a fast body smaller than a cell does not pass through cloth") {
   const double speed = GENERATE(5, 30, 200);
-  const Json event = {{"velocity", {0, -speed, 0}}, {"rotation", {10, 20, 30}}};
+  const Json shot = {{"velocity", {0, -speed, 0}}, {"rotation", {10, 20, 30}}};
   const Json body = GENERATE_COPY(
-      ball(0.005, 0.004, {0.03, 0.3, 0.06}, event),
-      crate({0.01, 0.01, 0.01}, 0.004, {0.03, 0.3, 0.06}, event),
-      with({{"type", "soft"}, {"sphere", 0.008}, {"cell", 0.008}, {"position", {0.03, 0.3, 0.06}}}, event),
+      ball(0.005, 0.004, {0.03, 0.3, 0.06}, shot), crate({0.01, 0.01, 0.01}, 0.004, {0.03, 0.3, 0.06}, shot),
+      with({{"type", "soft"}, {"sphere", 0.008}, {"cell", 0.008}, {"position", {0.03, 0.3, 0.06}}}, shot),
       with({{"type", "springs"},
             {"particles", {{{"position", {0, 0, 0}}, {"mass", 0.004}}}},
             {"position", {0.03, 0.3, 0.06}}},
-           event));
+           shot));
   CAPTURE(speed, body);
   Trial trial(modelOf({sheet(1, 1, 11, 11, 0, {pinning({0, 10, 110, 120})}), body}, {}));
   double lowest = 1;
   trial.runUntil(0.15, [&] { lowest = std::min(lowest, trial.lowest(1)); });
-  CHECK(trial.mostContacts + trial.topSpeed() > 0);
+  // Only the sheet can have slowed it.
+  const double height = trial.centreOfMass(1).y;
+  trial.step();
+  REQUIRE((height - trial.centreOfMass(1).y) * trial.model().fps < speed / 2);
   CHECK(lowest > -0.25);
   CHECK(trial.clean());
 }
@@ -126,6 +129,15 @@ TEST_CASE("a tower of boxes stands still") {
   trial.runUntil(5);
   CHECK(settled.y == Approx(0.002 + 4 * 0.104 + 0.05).margin(0.002));
   CHECK(norm(trial.centreOfMass(4) - settled) < 1e-4);
+}
+
+TEST_CASE("a stack of twenty boxes stands") {
+  std::vector<Json> bodies;
+  for (int k = 0; k < 20; ++k) bodies.push_back(crate({0.1, 0.1, 0.1}, 1, {0, 0.05 + 0.1 * k, 0}));
+  Trial trial(modelOf(bodies, {floorPlane()}));
+  const Vec3d top = trial.centreOfMass(19);
+  trial.runUntil(isFull() ? 10 : 1, [&] { CHECK(norm(trial.centreOfMass(19) - top) < 0.001); });
+  CHECK(trial.clean());
 }
 
 TEST_CASE("a body that is dropped flat rebounds to the square of the restitution") {

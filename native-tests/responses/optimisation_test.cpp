@@ -29,7 +29,7 @@ TEST_CASE("the barrier's iterates stay on the safe side, and reach its minimum")
       headOn("barrier",
              {R"(solver.options.barrier={"reach": 4, "tolerance": 1e-6, "rho": )" + std::to_string(rho) + "}",
               "solver.options.barrier.descent=" + descent, "solver.options.barrier.maxIterations=5000"});
-  for (const trace::TraceEvent& event : shotsOf(runner, "descent")) CHECK(gapOf(event.positions) > 0);
+  for (const trace::TraceEvent& event : eventsOf(runner, "descent")) CHECK(gapOf(event.positions) > 0);
   CHECK(gapOf(runner.state().positions) == Approx((-0.1 + std::sqrt(0.01 + 8 * rho)) / 2).margin(1e-7));
 }
 
@@ -61,7 +61,7 @@ TEST_CASE("the barrier does not slow what moves less than its tolerance") {
 
 TEST_CASE("the augmented Lagrangian leaves no violation, where the same penalty alone does") {
   Runner runner = headOn("augmented-lagrangian", {"solver.options.augmented-lagrangian.tolerance=0"});
-  const std::vector<trace::TraceEvent> events = shotsOf(runner, "descent");
+  const std::vector<trace::TraceEvent> events = eventsOf(runner, "descent");
   CHECK(events.size() == 500);
   CHECK(gapOf(events.front().positions) < 0);  // It comes from the forbidden side.
   CHECK(gapOf(runner.state().positions) == Approx(0.01));
@@ -99,7 +99,7 @@ TEST_CASE("Jacobi's sweep treats two equal collisions alike, and Gauss and Seide
                           ball({-0.02, 0, 0}, {1.5, 0, 0}, 0.005) + "," + ball({}, {}, 0.005) + "," +
                               ball({0.02, 0, 0}, {-1.5, 0, 0}, 0.005),
                           "", {"solver.options.geometric-impulse.order=" + order});
-    return std::abs(shotsOf(runner, "projection").front().positions[1].x);
+    return std::abs(eventsOf(runner, "projection").front().positions[1].x);
   };
   CHECK(middleAfterOneSweep("jacobi") < 1e-15);
   CHECK(middleAfterOneSweep("gauss-seidel") > 1e-3);

@@ -94,10 +94,10 @@ TEST_CASE("a contact pushes just enough, and lets go when it would have to pull"
                   "solver.options.qp-collide.solver=" + solver});
   };
   Runner falling = land(-2);
-  CHECK(shotsOf(falling, "programme").front().active.at(0).strength == Approx(1.1));
+  CHECK(eventsOf(falling, "programme").front().active.at(0).strength == Approx(1.1));
   CHECK(falling.state().velocities[0].y == Approx(-2 + 1));
   Runner rising = land(2);
-  CHECK(shotsOf(rising, "programme").front().active.empty());
+  CHECK(eventsOf(rising, "programme").front().active.empty());
   CHECK(rising.state().velocities[0].y == Approx(1.9));
 }
 
@@ -125,7 +125,7 @@ TEST_CASE("a cable slides off a smooth cylinder as the closed form says") {
 TEST_CASE("strain rows hold a hanging chain to 10%, and carry what its springs do not") {
   Runner runner = gallery("hanging-cable", {"fps=50", "solver.substeps=1"});
   advance(runner, 500);
-  const std::vector<double> forces = numbersOf(shotsOf(runner, "programme").front(), "strain force");
+  const std::vector<double> forces = numbersOf(eventsOf(runner, "programme").front(), "strain force");
   const std::vector<Vec3d>& x = runner.state().positions;
   CHECK(x[0].y - x[10].y == Approx(2.375).epsilon(0.001));
   CHECK(x[0].y - x[1].y == Approx(0.35).epsilon(0.001));
@@ -170,7 +170,7 @@ TEST_CASE("pins are rows that may pull: three for a fixed particle, two on a lin
 TEST_CASE("three dependent rows are solved, and share the load") {
   Runner runner = gallery("dependent-contacts");
   CHECK(Audit(runner, 60).crossings == 0);
-  const std::vector<trace::Touch> active = shotsOf(runner, "programme").back().active;
+  const std::vector<trace::Touch> active = eventsOf(runner, "programme").back().active;
   REQUIRE(active.size() == 3);
   const double weight = 10 * (runner.model().masses[0] + runner.model().masses[1]) / 240;
   CHECK(active[0].strength + active[1].strength + active[2].strength == Approx(weight));

@@ -52,7 +52,7 @@ inline long long countOf(const FrameReport& report, std::string_view name) {
 }
 
 /// Steps one frame, and returns what the stage of this name recorded.
-inline std::vector<trace::TraceEvent> shotsOf(Runner& runner, std::string_view stage) {
+inline std::vector<trace::TraceEvent> eventsOf(Runner& runner, std::string_view stage) {
   trace::Recording recording;
   advance(runner, 1);
   std::erase_if(recording.events, [&](const trace::TraceEvent& event) { return event.stage != stage; });

@@ -136,7 +136,7 @@ TEST_CASE("a soft cube that is swallowed whole falls through the slab") {
 }
 
 TEST_CASE("the ribbon stays on its drum until friction stops") {
-  if (!isFull()) return;
+  if (skipUnlessFull()) return;
   Runner runner = gallery("volino-ribbon-reduced");
   CHECK(Audit(runner, 130).crossings == 0);
   CHECK(meanHeight(runner, 0) > 0.3);
@@ -145,7 +145,7 @@ TEST_CASE("the ribbon stays on its drum until friction stops") {
 }
 
 TEST_CASE("on Huh's whole cloth, the clusters let faces cross where its halves meet") {
-  if (!isFull()) return;
+  if (skipUnlessFull()) return;
   Runner runner = gallery("huh-rod");
   const Audit audit(runner, 50);
   CHECK(countOf(audit.last, "clusterImpulses") > 0);
@@ -153,14 +153,14 @@ TEST_CASE("on Huh's whole cloth, the clusters let faces cross where its halves m
 }
 
 TEST_CASE("the monster pile lands with no crossing") {
-  if (!isFull()) return;
+  if (skipUnlessFull()) return;
   Runner runner = gallery("monster-pile");
   const Audit audit(runner, 36);
   CHECK(audit.crossings + audit.unresolved == 0);
 }
 
 TEST_CASE("the cascade folds the curtain with no intersection") {
-  if (!isFull()) return;
+  if (skipUnlessFull()) return;
   Runner runner = gallery("ball-and-curtain");
   const Audit audit(runner, 180);
   CHECK(audit.crossings + audit.unresolved == 0);

@@ -12,7 +12,7 @@ Runner fallingBall(double height, double speed, const Overrides& overrides = {})
 
 TEST_CASE("a spring doubles until the step stays outside half the thickness") {
   Runner runner = fallingBall(0.015, 5);
-  const std::vector<trace::TraceEvent> trials = shotsOf(runner, "trials");
+  const std::vector<trace::TraceEvent> trials = eventsOf(runner, "trials");
   REQUIRE(trials.size() == 11);  // One without the spring, one with it, and nine doublings.
   for (int n = 0; n <= 9; ++n) CHECK(numbersOf(trials[n + 1], "stiffness").at(0) == 100 << n);
   CHECK(runner.state().velocities[0].y == Approx(-0.8170).margin(5e-5));

@@ -18,7 +18,7 @@ TEST_CASE("both untanglers shorten a closed contour to nothing, and without one 
   const Vec3d place = GENERATE(Vec3d{}, Vec3d{0.013, 0, 0.029}, Vec3d{0.05, 0, 0.051});
   CAPTURE(untangle, list(place));
   Runner runner = pyramidAt(place, untangle);
-  const std::vector<trace::TraceEvent> events = shotsOf(runner, "untangle");
+  const std::vector<trace::TraceEvent> events = eventsOf(runner, "untangle");
   CHECK(events.front().residual.value() == Approx(0.4));
   CHECK(events.back().residual == 0);
   for (size_t i = 1; i < events.size() && events[i - 1].residual > 0; ++i)
@@ -36,7 +36,7 @@ TEST_CASE("both untanglers shorten a closed contour to nothing, and without one 
 
 TEST_CASE("flood fill colours the smaller side of each surface") {
   Runner runner = pyramidAt({0.013, 0, 0.029}, "flood-fill");
-  std::vector<std::vector<int>> regions = shotsOf(runner, "untangle").front().clusters;
+  std::vector<std::vector<int>> regions = eventsOf(runner, "untangle").front().clusters;
   std::ranges::sort(regions);
   CHECK(regions == std::vector<std::vector<int>>{{60}, {121}});
 }

@@ -12,7 +12,7 @@ std::vector<Vec3d> pushesOnBar(const std::string& response) {
   Runner runner = gallery("thin-slab", {"solver.response=" + response, "contact.thickness=1e-6",
                                         R"(solver.options={")" + response + R"(": {"stiffness": 1}})"});
   std::vector<Vec3d> pushes(3);
-  const trace::TraceEvent event = shotsOf(runner, "penalty").front();
+  const trace::TraceEvent event = eventsOf(runner, "penalty").front();
   for (const auto& [vertex, push] : event.forces) {
     for (int layer = 0; layer < 3; ++layer) {
       if (norm(runner.model().positions[vertex] - Vec3d{0.06, 0.55 - 0.06 * layer, 0.06}) < 1e-9)
@@ -74,7 +74,7 @@ TEST_CASE("a point on the face between two tetrahedra is inside their body") {
       "penalty",
       R"({"type": "soft", "box": [0.2, 0.2, 0.2], "cell": 0.1},)" + ball({along, along, along}, {}, 0.001),
       "", {"solver.options.penalty.tetrahedra=" + tetrahedra});
-  CHECK(shotsOf(runner, "penalty").front().forces.size() == 1);
+  CHECK(eventsOf(runner, "penalty").front().forces.size() == 1);
 }
 
 TEST_CASE("on cloth the penalty is a spring, which a fast sheet outruns") {

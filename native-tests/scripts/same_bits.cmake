@@ -11,7 +11,7 @@ if(NOT DEFINED ENV{PLEAT_FULL})
   set(shorten --set duration=1)
 endif()
 foreach(scene native-tests/cli/data/everything scenes/drape scenes/pile scenes/ribbon scenes/twist scenes/wring
-              scenes/everything scenes/flag scenes/funnel scenes/spaghetti)
+              scenes/everything scenes/flag scenes/funnel scenes/spaghetti scenes/dancer)
   hash_of(ours ${PROGRAM} run ${SOURCE}/${scene}.json --threads 2 ${shorten})
   hash_of(theirs ${REFERENCE} run ${SOURCE}/${scene}.json ${shorten})
   message(STATUS "${scene}: ${ours}")

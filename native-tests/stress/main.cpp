@@ -4,33 +4,14 @@
 #include <cstdio>
 #include <optional>
 
-#include "support/files.hpp"
 #include "support/random_scene.hpp"
 #include "support/rough_ride.hpp"
-#include "support/scenes.hpp"
-#include "support/trial.hpp"
 
 namespace pleat::test {
 namespace {
 
-/// The mean frame of drape, against which the worst frames are measured.
-struct Yardstick {
-  double work = 0;
-  double ms = 0;
-};
-
-Yardstick measureDrape() {
-  Trial drape(modelFromFile(sourcePath("scenes/drape.json")));
-  const int frames = frameCount(drape.model());
-  double ms = 0;
-  for (int frame = 0; frame < frames; ++frame) {
-    for (const StageTime& stage : drape.step().stages) ms += stage.ms;
-  }
-  return {static_cast<double>(drape.totalWork) / frames, ms / frames};
-}
-
 struct Totals {
-  int scenes = 0, frames = 0, faulty = 0, stretched = 0, stretchedButHeld = 0;
+  int scenes = 0, frames = 0, faulty = 0, stretched = 0, stretchedButHeld = 0, lawless = 0;
   int undrivenFrames = 0, undrivenUnresolved = 0, unresolved = 0;
   double worstStretch = 0, mostMs = 0;
   long long mostWork = 0;
@@ -39,6 +20,7 @@ struct Totals {
     ++scenes;
     frames += run.frames;
     faulty += run.faultyFrames;
+    lawless += run.keepsTheLaws() ? 0 : 1;
     (run.stillHeld ? stretchedButHeld : stretched) += run.finalStretch >= 0.25 ? 1 : 0;
     unresolved += run.unresolvedFrames;
     undrivenFrames += run.driven ? 0 : run.frames;
@@ -49,36 +31,37 @@ struct Totals {
   }
 };
 
-int stress(std::uint32_t seed, int frames, Cast cast, bool everyScene) {
-  const Yardstick drape = measureDrape();
+int stress(std::uint32_t seed, int frames, Cast cast, Hazards hazards, bool everyScene) {
   Totals all;
   for (; all.frames < frames; ++seed) {
-    const RoughRide run = ride(seed, cast);
+    const RoughRide run = ride(seed, cast, hazards);
     all.add(run);
-    if (everyScene || run.faultyFrames > 0 || run.finalStretch >= 0.25) {
+    if (everyScene || run.faultyFrames > 0 || run.finalStretch >= 0.25 || !run.keepsTheLaws()) {
       std::printf(
           "seed %u: %d vertices, %s, %d frames, %d faulty, %d unresolved, final stretch %.1f%%%s, "
+          "energy gained %.1f%%, momentum lost %.1f%%, free fall off by %.1f%%, "
           "mean frame %.1f ms and %.1f Mwork, worst %.1f ms and %.1f Mwork\n",
           seed, run.vertices, run.driven ? "driven" : "undriven", run.frames, run.faultyFrames,
           run.unresolvedFrames, 100 * run.finalStretch, run.stillHeld ? " (still held)" : "",
-          run.totalMs / run.frames, 1e-6 * static_cast<double>(run.totalWork) / run.frames, run.mostMs,
+          100 * run.energyGained, 100 * run.momentumLost, 100 * run.fallError, run.totalMs / run.frames,
+          1e-6 * static_cast<double>(run.totalWork) / run.frames, run.mostMs,
           1e-6 * static_cast<double>(run.mostWork));
       std::fflush(stdout);
     }
   }
-  const double worstWork = static_cast<double>(all.mostWork) / drape.work;
+
   const double undrivenShare = static_cast<double>(all.undrivenUnresolved) / std::max(all.undrivenFrames, 1);
   std::printf("%d scenes, %d frames\n", all.scenes, all.frames);
   std::printf("frames with a crossing or a non-finite number: %d\n", all.faulty);
-  std::printf("worst frame, in mean frames of drape: %.1f by work, %.1f by time\n", worstWork,
-              all.mostMs / drape.ms);
+  std::printf("scenes whose energy, momentum or free fall is off by over 1%%: %d\n", all.lawless);
+  std::printf("worst frame: %.1f ms, and %.1f Mwork\n", all.mostMs, 1e-6 * static_cast<double>(all.mostWork));
   std::printf("scenes still stretched 25%% after letting go: %d (worst %.1f%%)\n", all.stretched,
               100 * all.worstStretch);
   std::printf("scenes stretched that much by a pin or obstacle that has not let go: %d\n",
               all.stretchedButHeld);
   std::printf("unresolved frames: %.2f%% of all, %.2f%% with nothing driven\n",
               100.0 * all.unresolved / all.frames, 100 * undrivenShare);
-  return all.faulty == 0 && all.stretched == 0 && undrivenShare <= 0.02 ? 0 : 1;
+  return all.faulty == 0 && all.lawless == 0 && all.stretched == 0 && undrivenShare <= 0.02 ? 0 : 1;
 }
 
 }  // namespace
@@ -91,15 +74,18 @@ int main(int argc, char** argv) try {
   bool everyScene = false;
   bool print = false;
   bool mixed = false;
+  bool plain = false;
   app.add_option("--seed", seed, "The first scene's seed")->capture_default_str();
   app.add_option("--frames", frames, "Stop after the scene that reaches this many")->capture_default_str();
   app.add_flag("--verbose", everyScene, "Report every scene, not only those that fail");
   app.add_flag("--print", print, "Print the first scene's file, without its grab, and stop");
   app.add_flag("--mixed", mixed, "Add cables, soft bodies and rigid ones");
+  app.add_flag("--plain", plain, "Leave out touching starts, slivers, fans, mesh floors and far bodies");
   CLI11_PARSE(app, argc, argv);
   const auto cast = mixed ? pleat::test::Cast::EveryKind : pleat::test::Cast::Cloth;
-  if (!print) return pleat::test::stress(seed, frames, cast, everyScene);
-  std::puts(pleat::test::randomScene(seed, cast).json.c_str());
+  const auto hazards = plain ? pleat::test::Hazards::None : pleat::test::Hazards::Some;
+  if (!print) return pleat::test::stress(seed, frames, cast, hazards, everyScene);
+  std::puts(pleat::test::randomScene(seed, cast, hazards).json.c_str());
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -21,6 +21,11 @@ std::optional<std::filesystem::path> sharedPath(const std::string& relative) {
 
 bool isFull() { return std::getenv("PLEAT_FULL") != nullptr; }
 
+bool skipUnlessFull() {
+  if (!isFull()) std::cout << "Skipped: this case needs PLEAT_FULL\n";
+  return !isFull();
+}
+
 std::string readBytes(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw std::runtime_error("cannot read " + path.string());

@@ -4,9 +4,10 @@
 #include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <random>
 
 #include "model/crossings.hpp"
+#include "support/hazards.hpp"
+#include "support/portable_dice.hpp"
 #include "support/scenes.hpp"
 
 namespace pleat::test {
@@ -18,41 +19,9 @@ constexpr double kFastest = 20;  // m/s
 
 json toJson(const Vec3d& v) { return {v.x, v.y, v.z}; }
 
-/// Draws by arithmetic alone, so that a seed means the same scene on every platform.
-class Dice {
- public:
-  explicit Dice(std::uint32_t seed) : engine_(seed) {}
-
-  double between(double low, double high) {
-    return low + (high - low) * static_cast<double>(engine_() % 10000) / 9999;
-  }
-  int upTo(int most) { return static_cast<int>(engine_() % (most + 1)); }
-  bool chance(double share) { return between(0, 1) < share; }
-
-  /// Evenly on a logarithmic scale.
-  double scaled(double low, double high) {
-    double value = low;
-    double factor = high / low;
-    for (int bit = 0; bit < 8; ++bit) {
-      factor = std::sqrt(factor);
-      if (chance(0.5)) value *= factor;
-    }
-    return value;
-  }
-
-  Vec3d inCube(double half) { return {between(-half, half), between(-half, half), between(-half, half)}; }
-  Vec3d direction() {
-    const Vec3d v = inCube(1);
-    return v / (norm(v) + 1e-9);
-  }
-
- private:
-  std::mt19937 engine_;
-};
-
 class Author {
  public:
-  Author(std::uint32_t seed, Cast cast) : dice_(seed), cast_(cast) {}
+  Author(std::uint32_t seed, Cast cast, Hazards hazards) : dice_(seed), cast_(cast), hazards_(hazards) {}
 
   RandomScene write() {
     result_ = {};
@@ -79,6 +48,7 @@ class Author {
       result_.grabbed = dice_.upTo(cast_ == Cast::Cloth ? 8 : 3);
       result_.handPath = path(false);
     }
+    if (hazards_ == Hazards::Some) addHazards(scene, size_, top_, cast_, dice_, result_);
     result_.json = scene.dump();
     return result_;
   }
@@ -217,8 +187,9 @@ class Author {
     return body;
   }
 
-  Dice dice_;
+  PortableDice dice_;
   Cast cast_;
+  Hazards hazards_;
   RandomScene result_;
   double size_ = 0;  // m
   double thickness_ = 0;
@@ -233,8 +204,8 @@ std::optional<Grab> RandomScene::grabAt(const Model& model, double time) const {
   return Grab{*grabbed, model.positions[*grabbed] + handPath.at(time).translation};
 }
 
-RandomScene randomScene(std::uint32_t seed, Cast cast) {
-  Author author(seed, cast);
+RandomScene randomScene(std::uint32_t seed, Cast cast, Hazards hazards) {
+  Author author(seed, cast, hazards);
   while (true) {
     RandomScene scene = author.write();
     const Model model = modelFrom(scene.json);
