@@ -8,6 +8,25 @@ import { playsOn, press, seriousFaults, visit } from "../support/visit.ts";
 const [browser, host] = await Promise.all([launchChromium(), plainHost()]);
 afterAll(() => Promise.all([browser.close(), host.close()]));
 
+test("the showcase comes first by what is seen, then the experiments, each with a line on what to watch for", async () => {
+  const page = await visit(browser, `${host.url}#/scene/mat`);
+  await page.locator(".gallery h2").first().waitFor({ state: "attached" });
+  const headings = await page.locator(".gallery h2").allTextContents();
+  expect([headings[0], headings.at(-1)]).toEqual(["Worn and hung", "The papers' experiments"]);
+  expect(await page.locator(".gallery .experiment ~ a:not(.experiment)").count()).toBe(0);
+  const lines = await page.locator(".gallery .experiment small").allTextContents();
+  expect(lines.length).toBeGreaterThan(36);
+  expect(lines.filter((line) => line.length < 15)).toEqual([]);
+});
+
+test("a link to the site has a title and a description, without running its scripts", async () => {
+  const html = await (await fetch(host.url)).text();
+  expect(html).toMatch(/<title>Pleat: cloth/);
+  for (const key of ["og:title", "og:description", "description"]) {
+    expect(html).toMatch(new RegExp(`<meta \\w+="${key}" content="[^"]{30,}"`));
+  }
+});
+
 test("on a phone, the names of the experiments are shown whole", async () => {
   const page = await visit(browser, `${host.url}#/scene/mat`);
   await playsOn(page, 1);
