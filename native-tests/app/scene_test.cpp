@@ -17,7 +17,7 @@ Scene small(const std::vector<std::string>& overrides = {}) {
 }
 
 TEST_CASE("a scene that says little gets the documented defaults") {
-  const auto [model, warnings, uvMaps] = small();
+  const auto [model, warnings, uvMaps, document] = small();
   CHECK(warnings.empty());
   CHECK(frameCount(model) == 240);
   CHECK(model.gravity == Vec3d{0, -9.81, 0});
@@ -70,7 +70,7 @@ TEST_CASE("a body is scaled, then turned, then placed, and weighs its scaled are
 TEST_CASE("vertices are welded within a body, never between bodies, and keep their numbers") {
   const std::string body = R"({"type": "cloth", "velocity": [1,0,0], "mesh": {
       "positions": [0,0,0, 1,0,0, 0,0,1, 9,9,9, 1,0,0, 1,0,1, 0,0,1], "triangles": [0,1,2, 4,5,6]}})";
-  const auto [model, warnings, uvMaps] = small({"bodies.0=" + body, "bodies.1=" + body});
+  const auto [model, warnings, uvMaps, document] = small({"bodies.0=" + body, "bodies.1=" + body});
   CHECK(model.bodies[1].particleOfVertex == std::vector{5, 6, 7, 8, 6, 9, 7});
   CHECK(model.bodies[1].triangles == std::vector<Triangle>{{5, 6, 7}, {6, 9, 7}});
   CHECK(model.bodies[1].faces == std::vector<Triangle>{{0, 1, 2}, {4, 5, 6}});
@@ -83,7 +83,7 @@ TEST_CASE("vertices are welded within a body, never between bodies, and keep the
 }
 
 TEST_CASE("pins take vertices or a box, and the first to name a vertex holds it") {
-  const auto [model, warnings, uvMaps] = small({"bodies.0.position=[0,0.3,0]", R"(bodies.0.pins=[
+  const auto [model, warnings, uvMaps, document] = small({"bodies.0.position=[0,0.3,0]", R"(bodies.0.pins=[
       {"vertices": [1, 0, 1], "until": 3, "name": "peg"},
       {"box": [[-1, 0.3, -2], [1, 0.3, -2]], "keyframes": [{"time": 1, "rotation": [0, 5, 0]}]},
       {"vertices": [2]},
