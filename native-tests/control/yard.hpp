@@ -23,13 +23,16 @@ inline std::string ball(const std::string& position, const std::string& more = R
          more + "}]}";
 }
 
-/// Empty if the call was not refused.
+/// What `refusalOf` gives for a call that is not refused. Comparing with it prints the refusal, where `empty`
+/// would not.
+constexpr std::string_view kAccepted;
+
 inline std::string refusalOf(const std::optional<Error>& error) { return error ? error->message : ""; }
 template <class T>
 std::string refusalOf(const Result<T>& result) {
   return result ? "" : result.error().message;
 }
-#define ACCEPTED(...) REQUIRE(refusalOf(__VA_ARGS__) == "")
+#define ACCEPTED(...) REQUIRE(refusalOf(__VA_ARGS__) == kAccepted)
 
 inline std::vector<double> positionsOf(const Runner& runner) {
   return {runner.positions().begin(), runner.positions().end()};

@@ -53,6 +53,7 @@ class Namer {
       std::size_t number = first++;
       if (!entry.is_object()) continue;
       while (taken_.contains(prefix + std::to_string(number))) ++number;
+      // NOLINTNEXTLINE(readability-container-size-empty): to JSON, no string is empty().
       if (!entry.contains("name") || entry["name"] == "") entry["name"] = prefix + std::to_string(number);
       if (!model_ || !entry["name"].is_string()) continue;
       const std::string given = entry["name"];

@@ -311,7 +311,8 @@ test("while it plays, the address takes the camera and the drags, and the link a
   const { camera } = await stateIn(page.url());
   await page.mouse.move(...(await middleOfPicture(page)));
   await page.mouse.down();
-  await playsOn(page, 2);
+  // The first frames to come may have been asked for before the press, and a hold within one frame leaves no drag.
+  for (let batch = 0; batch < 2; batch++) await playsOn(page, 1);
   await page.mouse.up();
   await inAddress(page, "drags").toSatisfy((drags) => drags?.at(-1)?.length === 1);
   const { drags } = await stateIn(page.url());
