@@ -42,8 +42,7 @@ target_link_libraries(test-cli PRIVATE pleat-commands)
 
 # The tests of `folder` again, with the real-time solver and its threads compiled with `sanitizers` and assertions.
 function(pleat_sanitized name sanitizers folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../core/src/realtime/*.cpp)
-  list(APPEND sources ../core/src/base/thread_pool.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../core/src/realtime/*.cpp ../core/src/base/*.cpp)
   add_executable(${name} EXCLUDE_FROM_ALL ${sources} $<TARGET_OBJECTS:test-${folder}>)
   set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)

@@ -277,8 +277,9 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_restore(Player* player, const char* state
 /// `xyz` holds the bytes of floats; see SetVertices.
 EMSCRIPTEN_KEEPALIVE const char* pleat_set_vertices(Player* player, const char* name, std::size_t nameSize,
                                                     const float* xyz, std::size_t size) {
+  const std::size_t count = size / sizeof(float);
   return answerFromRunner(*player, [&](Runner& runner) {
-    return replyFor(runner.apply(SetVertices{{name, nameSize}, {xyz, xyz + size / sizeof(float)}}));
+    return replyFor(runner.apply(SetVertices{{name, nameSize}, {xyz, xyz + count}}));
   });
 }
 
