@@ -41,7 +41,7 @@ test("a frame holds an obstacle's placement and the keyframed motion about its p
   const box = { type: "box", size: [1, 2, 3], position: [5, 0, 0], rotation: [90, 0, 0], pivot: [0, 0, 0] };
   const keyframes = [{ time: 0.5, translation: [0, 1, 0], rotation: [0, 90, 0] }];
   const engine = await Engine.load(sceneSource({ bodies: [sheet()], obstacles: [{ ...box, keyframes }] }));
-  expect(engine.layout.obstacles).toEqual([{ type: "box", size: [1, 2, 3] }]);
+  expect(engine.layout.obstacles).toEqual([{ name: "obstacles.0", type: "box", size: [1, 2, 3] }]);
   // Its own +y is turned to +z and put at (5, 0, 1); a quarter turn about y and the lift then give (1, 1, -5).
   const top = new Vector3(0, 1, 0).applyMatrix4(new Matrix4().fromArray(run(engine, 40).poses));
   expect(top.distanceTo(new Vector3(1, 1, -5))).toBeLessThan(1e-5);
@@ -58,8 +58,8 @@ test("vertices are numbered through all bodies, and a seam is drawn closed", asy
   expect(layout.vertexCount).toBe(81 + 6);
   expect(layout.bodies[1].triangles).toEqual([81, 82, 83, 82, 86, 83]);
   expect(layout.pins).toEqual([
-    { vertices: [0], until: null },
-    { vertices: [86], until: 2 },
+    { name: "bodies.0.pins.0", body: 0, vertices: [0], until: null },
+    { name: "bodies.1.pins.0", body: 1, vertices: [86], until: 2 },
   ]);
 });
 

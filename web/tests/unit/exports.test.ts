@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { Engine } from "../../src/engine/engine.ts";
 import { viewFrame } from "../../src/engine/frame.ts";
 import { Obstacles } from "../../src/view/obstacles.ts";
-import { dyesFor } from "../../src/view/palette.ts";
+import { coloursFor } from "../../src/view/palette.ts";
 import { pleat, ROOT, scratchFolder } from "../support/cli.ts";
 import { file, KINDS, sceneSource } from "../support/scenes.ts";
 
@@ -82,7 +82,7 @@ test("Three.js plays the glTF as the solver ran it, and each body's first vertic
 test("the glTF has the page's colours, and its obstacles the page's shapes", async () => {
   const { layout, bodies, obstacles } = await playing(everyKind);
   const hexOf = ({ material }) => material.color.getHexString();
-  expect(bodies.map(hexOf)).toEqual(dyesFor(layout).map(({ face }) => face.getHexString()));
+  expect(bodies.map(hexOf)).toEqual(coloursFor(layout).map(({ face }) => face.getHexString()));
 
   const onPage = [];
   new Obstacles(layout.obstacles, 1).group.traverse((object) => object.isMesh && onPage.push(object));

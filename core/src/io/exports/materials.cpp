@@ -8,7 +8,7 @@
 namespace pleat {
 namespace {
 
-// As in web/src/view: dyes.ts, obstacles.ts and ground.ts. The page's tests compare them.
+// As in web/src/view: palette.ts, obstacles.ts and ground.ts. The page's tests compare them.
 constexpr std::array kDyes{0xdc9d26, 0x2a8c94, 0xd9653c, 0x83396e, 0x23699a, 0xbb342e, 0x2b7a5c, 0x36488a};
 constexpr int kClay = 0xd8c3a5;
 constexpr int kGround = 0xe4ddd2;
