@@ -37,6 +37,7 @@ foreach(folder IN LISTS folders)
                          SKIP_REGULAR_EXPRESSION "Skipped:.*(All.tests.passed|assertions:...none)")
   endif()
 endforeach()
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/slow.cmake)
 target_sources(pleat-footprint PRIVATE memory/heap.cpp)
 target_link_libraries(test-cli PRIVATE pleat-commands)
 

@@ -3,7 +3,7 @@
 // The worker's script and the WebAssembly travel inside JavaScript modules. Not every bundler follows a URL to a file,
 // but all follow an import; and a worker cannot start from another origin, such as a CDN's, but it can from a blob.
 import workerScript from "embedded:worker";
-import { type Remote, wrap } from "comlink";
+import type { Remote } from "comlink";
 import { downloadError } from "../src/engine/protocol.ts";
 import { threadCount } from "../src/engine/thread-pool.ts";
 import { type Watched, watchWorker } from "../src/engine/watch.ts";
@@ -48,7 +48,7 @@ async function start(downloading: Promise<{ default: string }>, threads: number)
 
 async function reach(makeWorker: () => Worker): Promise<Connection> {
   const worker = makeWorker();
-  const connection = watchWorker(worker, wrap<WorkerHost>(worker), DISPOSED);
+  const connection = watchWorker<WorkerHost>(worker, DISPOSED);
   await connection.call((host) => host.ping());
   return connection;
 }

@@ -12,15 +12,15 @@ export interface Host {
 export function findProgram(variable: string, ...names: string[]): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const found = process.env[variable] ?? names.flatMap((name) => folders.map((at) => join(at, name))).find(existsSync);
-  if (!found) throw new Error(`Put ${names[0]} on PATH, or set ${variable} to where it is.`);
+  if (!found) throw new Error(`Put ${names.join(" or ")} on PATH, or set ${variable} to where it is.`);
   return found;
 }
 
-/** Draws in software, so that it needs no graphics card. */
+/** Draws in software, so that it needs no graphics card. The headless shell has no toolbars to load with each tab. */
 export function launchChromium(...flags: string[]): Promise<Browser> {
   return chromium.launch({
-    executablePath: findProgram("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", ...flags],
+    executablePath: findProgram("CHROMIUM", "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing", ...flags],
   });
 }
 

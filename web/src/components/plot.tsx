@@ -11,7 +11,7 @@ type Scale = ScaleContinuousNumeric<number, number>;
 const INK = "#2b2520";
 const GUIDE = "#7b7165";
 /** Of each series. A longer table is slow to draw while it plays. */
-const MOST_ROWS = 51;
+const MAX_ROWS = 51;
 const FONT = "system-ui, sans-serif";
 
 interface Props {
@@ -215,9 +215,9 @@ function Table({ chart: { x, y, series } }: { chart: Chart }): JSX.Element {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
     <div class="table" tabIndex={0}>
       <table>
-        {rows(MOST_ROWS) < rows(Infinity) && (
+        {rows(MAX_ROWS) < rows(Infinity) && (
           <caption>
-            {rows(MOST_ROWS)} of {formatNumber(rows(Infinity))} rows, evenly spread. The CSV file has them all.
+            {rows(MAX_ROWS)} of {formatNumber(rows(Infinity))} rows, evenly spread. The CSV file has them all.
           </caption>
         )}
         <thead>
@@ -229,7 +229,7 @@ function Table({ chart: { x, y, series } }: { chart: Chart }): JSX.Element {
         </thead>
         <tbody>
           {series.flatMap(({ name, points }) =>
-            thinned(points, MOST_ROWS).map(([a, b]) => (
+            thinned(points, MAX_ROWS).map(([a, b]) => (
               <tr key={`${name} ${a} ${b}`}>
                 <td>{name}</td>
                 <td>{formatNumber(a)}</td>

@@ -1,15 +1,26 @@
-import { type Remote, wrap } from "comlink";
-import type { ToWorker } from "./protocol.ts";
+// Starts the page's workers.
+import type { Remote } from "comlink";
+import type { News, WorkerName } from "./messages.ts";
+import type { Playback } from "./playback.ts";
 import type { Services } from "./services.ts";
 import { type Watched, watchWorker } from "./watch.ts";
 import SimWorker from "./worker.ts?worker";
 
 export type Connection = Watched<Remote<Services>>;
 
-/** Starts a worker. */
+const ENDED = "The run has ended.";
+
+function start(name: WorkerName): Worker {
+  return new SimWorker({ name });
+}
+
 export function connect(): Connection {
-  const worker = new SimWorker();
-  const { port1, port2 } = new MessageChannel();
-  worker.postMessage({ type: "serve", port: port2 } satisfies ToWorker, [port2]);
-  return watchWorker(worker, wrap<Services>(port1), "The run has ended.");
+  return watchWorker<Services>(start("services"), ENDED);
+}
+
+/** News comes by the same channel as the answers to calls, and so in the order in which both were sent. */
+export function connectPlayback(threaded: boolean, listener: (news: News) => void): Watched<Remote<Playback>> {
+  const worker = start(threaded ? "threaded playback" : "playback");
+  worker.addEventListener("message", ({ data }) => "id" in data || listener(data));
+  return watchWorker<Playback>(worker, ENDED);
 }

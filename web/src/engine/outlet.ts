@@ -1,11 +1,10 @@
 // Carries the worker's frames to the page, and tells it first whenever their layout has changed.
 import type { Engine } from "./engine.ts";
 import { viewFrame } from "./frame.ts";
+import type { Arrangement, Send } from "./messages.ts";
 import { pictureMaker } from "./picture.ts";
-import type { Arrangement, FromWorker, Layout } from "./protocol.ts";
+import type { Layout } from "./protocol.ts";
 import { allocateSlots, slotWriter } from "./slots.ts";
-
-type Send = (message: FromWorker, transfer?: Transferable[]) => void;
 
 function namesIn({ bodies, pins, obstacles }: Layout): string {
   return JSON.stringify([bodies, pins, obstacles].map((parts) => parts.map(({ name }) => name)));

@@ -31,7 +31,7 @@ export interface Probes {
   contours: { question: { positions: Point[] }; answer: { length: number; segments: [Point, Point][] } };
   /** Where these bodies pass through themselves, whether or not they may. `ends` has xyz twice for each line. */
   selfCrossings: { question: { bodies: number[] }; answer: { count: number; ends: number[] } };
-  /** For each motion of four points: the impact's share of the step, and the rest as things stand at its end. */
+  /** For each motion of four points: the impact's fraction of the step, and the rest as things stand at its end. */
   narrow: {
     question: WithMethod & { features: "vertex-face" | "edge-edge"; thickness?: number; motions: [Point[], Point[]][] };
     answer: { time: number | null; tried: number[]; weights: number[]; distance: number; volume: number }[];

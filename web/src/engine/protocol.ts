@@ -1,8 +1,4 @@
-// What the page and the worker say to each other. Metres and seconds; y is up.
-
-import type { FunctionName } from "../script/roles.ts";
-import type { Edit } from "./edits.ts";
-import type { Steer } from "./steering.ts";
+// The data that passes between the page and the core. Metres and seconds; y is up.
 
 export type Point = [x: number, y: number, z: number];
 
@@ -65,6 +61,8 @@ export interface Body {
 }
 
 export type Role = "response" | "integrator" | "broadPhase" | "narrowPhase" | "untangle";
+/** The functions that code may define in the lab. */
+export type FunctionName = "force" | "springForce" | "advance" | "findPairs" | "vertexFace" | "edgeEdge" | "correct";
 export type OptionValue = boolean | number | string;
 
 /** A scene's `solver`. */
@@ -174,7 +172,7 @@ export interface TraceEvent {
   numbers: [name: string, value: number][];
 }
 
-export interface Touch {
+export interface TracedContact {
   vertices: number[];
   weights: number[];
   normal: Point;
@@ -183,8 +181,8 @@ export interface Touch {
 
 export interface WholeEvent extends TraceEvent {
   positions: Point[];
-  contacts: Touch[];
-  active: Touch[];
+  contacts: TracedContact[];
+  active: TracedContact[];
   forces: [vertex: number, force: Point][];
   zones: number[][];
   clusters: number[][];
@@ -199,53 +197,6 @@ export interface Status {
   /** Why the run cannot go on; empty if it can. */
   divergence: string;
 }
-
-export type Control =
-  | { type: "advance"; frames: number }
-  | { type: "pause" }
-  | { type: "step" }
-  | { type: "command"; command: Command }
-  | { type: "steer"; steer: Steer };
-
-/** In order, as far as the first that is refused. */
-export interface Request {
-  /** Goes back to the scene as it was loaded, before the edits. */
-  reset?: boolean;
-  edits: Edit[];
-}
-
-export interface Reply {
-  /** The JSON of what has been built. */
-  scene: string;
-  refusal: string | null;
-}
-
-/** All that is needed to draw a run, until a body, a pin or an obstacle comes or goes. */
-export interface Arrangement {
-  layout: Layout;
-  /** A picture with each body as it first appeared, and one of the present. */
-  start: Float32Array;
-  now: Float32Array;
-  shared: SharedArrayBuffer | null;
-}
-
-/** The name of a worker that is to have threads. One that rewinds, by copying its module's memory, cannot. */
-export const THREADED = "threaded";
-
-export type ToWorker =
-  | { type: "load"; source: Source; share: boolean }
-  | { type: "serve"; port: MessagePort }
-  | ({ type: "edit" } & Request)
-  | Control;
-
-export type FromWorker =
-  | ({ type: "loaded"; status: Status; threads: number; scene: string } & Arrangement)
-  | ({ type: "rearranged" } & Arrangement)
-  | ({ type: "edited" } & Reply)
-  | { type: "frame"; data: Float32Array }
-  | { type: "crossed"; ends: number[] }
-  | { type: "status"; status: Status }
-  | { type: "failed"; message: string };
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -1,22 +1,11 @@
+import type { Remote } from "comlink";
+import { connectPlayback } from "./connect.ts";
+import type { Arrangement, Control, News, Reply, Request, Started } from "./messages.ts";
 import { type Picture, viewPicture } from "./picture.ts";
-import {
-  type Arrangement,
-  type Control,
-  type FromWorker,
-  type Layout,
-  messageOf,
-  type Reply,
-  type Request,
-  type Source,
-  type Status,
-  THREADED,
-  type ToWorker,
-  workerStartError,
-} from "./protocol.ts";
+import type { Playback } from "./playback.ts";
+import { type Layout, messageOf, type Source, type Status } from "./protocol.ts";
 import { slotReader } from "./slots.ts";
-import SimWorker from "./worker.ts?worker";
-
-type Loaded = Extract<FromWorker, { type: "loaded" }>;
+import type { Watched } from "./watch.ts";
 
 /**
  * A scene running in a worker of its own. The next scene loads in another, so no file can harm the one that is
@@ -38,57 +27,54 @@ export class Run {
   /** See `StepperHost.mark`. */
   onCrossed = (_ends: number[]): void => {};
 
-  readonly #worker: Worker;
-  /** The worker answers edits in order. */
-  readonly #awaiting: ((reply: Reply) => void)[] = [];
+  readonly #connection: Watched<Remote<Playback>>;
+  readonly #signal: AbortSignal;
   #readShared: (() => Float32Array | null) | null = null;
   #copy: Float32Array | null = null;
 
   /** Rejects with what is wrong with the source. Aborting `signal` ends the run, loaded or not. */
-  static load(gathering: Promise<Source>, signal: AbortSignal): Promise<Run> {
-    return new Promise((resolve, reject) => {
-      // WebKitGTK claims isolation without having the buffer.
-      const share = crossOriginIsolated && typeof SharedArrayBuffer === "function";
-      const worker = new SimWorker(share ? { name: THREADED } : {});
-      const fail = (message: string): void => {
-        worker.terminate();
-        reject(new Error(message));
-      };
-      signal.addEventListener("abort", () => fail("The run has ended."));
-      worker.onerror = (event) => fail(workerStartError(event).message);
-      worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
-        if (data.type === "loaded") resolve(new Run(worker, data));
-        else if (data.type === "failed") fail(data.message);
-      };
-      gathering.then(
-        (source) => worker.postMessage({ type: "load", source, share } satisfies ToWorker),
-        (error: unknown) => fail(messageOf(error)),
-      );
+  static async load(gathering: Promise<Source>, signal: AbortSignal): Promise<Run> {
+    // WebKitGTK claims isolation without having the buffer.
+    const share = crossOriginIsolated && typeof SharedArrayBuffer === "function";
+    let run: Run | undefined;
+    const connection = connectPlayback(share, (news) => {
+      if (run) run.#receive(news);
     });
+    signal.addEventListener("abort", () => connection.close());
+    try {
+      const started = await connection.call(async (playback) => playback.open(await gathering, share));
+      run = new Run(connection, signal, started);
+      return run;
+    } catch (error) {
+      connection.close();
+      throw error;
+    }
   }
 
-  private constructor(worker: Worker, loaded: Loaded) {
-    this.threads = loaded.threads;
-    this.transport = loaded.shared ? "shared" : "copied";
-    this.scene = loaded.scene;
-    this.status = loaded.status;
-    this.#worker = worker;
-    this.#arrange(loaded);
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#receive(data);
-    worker.onerror = ({ message }) => {
-      worker.terminate();
-      this.#receive({ type: "failed", message: message || "The worker has failed." });
-    };
+  private constructor(connection: Watched<Remote<Playback>>, signal: AbortSignal, started: Started) {
+    this.threads = started.threads;
+    this.transport = started.shared ? "shared" : "copied";
+    this.scene = started.scene;
+    this.status = started.status;
+    this.#connection = connection;
+    this.#signal = signal;
+    this.#arrange(started);
   }
 
   send(control: Control): void {
-    this.#worker.postMessage(control);
+    this.#connection.call((playback) => playback.control(control)).catch((error) => this.#fail(messageOf(error)));
   }
 
   /** It never settles if the run ends first. */
   edit(request: Request): Promise<Reply> {
-    this.#worker.postMessage({ type: "edit", ...request } satisfies ToWorker);
-    return new Promise((resolve) => this.#awaiting.push(resolve));
+    return new Promise((resolve) => {
+      this.#connection
+        .call((playback) => playback.edit(request))
+        .then(
+          (reply) => reply && resolve(reply),
+          (error) => this.#fail(messageOf(error)),
+        );
+    });
   }
 
   /** The newest frame, or null if there is no new one. A frame holds until another is taken. */
@@ -105,7 +91,7 @@ export class Run {
     this.#copy = null;
   }
 
-  #receive(message: FromWorker): void {
+  #receive(message: News): void {
     switch (message.type) {
       case "frame":
         this.#copy = message.data;
@@ -113,9 +99,6 @@ export class Run {
       case "rearranged":
         this.#arrange(message);
         this.onRearranged(viewPicture(message.now, this.layout));
-        break;
-      case "edited":
-        this.#awaiting.shift()?.(message);
         break;
       case "crossed":
         this.onCrossed(message.ends);
@@ -125,9 +108,14 @@ export class Run {
         this.onStatus();
         break;
       case "failed":
-        this.status = { ...this.status, divergence: message.message };
-        this.onStatus();
+        this.#fail(message.message);
         break;
     }
+  }
+
+  #fail(divergence: string): void {
+    if (this.#signal.aborted || this.status.divergence === divergence) return;
+    this.status = { ...this.status, divergence };
+    this.onStatus();
   }
 }

@@ -1,24 +1,17 @@
 import { MAX_LAG } from "./clock.ts";
 import { applyEdit } from "./edits.ts";
 import type { Engine } from "./engine.ts";
-import {
-  type Command,
-  type Control,
-  messageOf,
-  type Reply,
-  type Request,
-  type Status,
-  type StepReport,
-} from "./protocol.ts";
+import type { Control, Reply, Request } from "./messages.ts";
+import { type Command, messageOf, type Status, type StepReport } from "./protocol.ts";
 import { Steering } from "./steering.ts";
 
 /** Frames in the mean time per frame. */
 const RECENT_FRAMES = 30;
 const REPORT_INTERVAL_MS = 250;
 /** The most of the worker's time that counting crossings may take while the scene plays. */
-const COUNTING_SHARE = 0.05;
+const COUNTING_FRACTION = 0.05;
 /** Likewise for the crossings that are drawn, which must keep up with the cloth. */
-const MARKING_SHARE = 0.3;
+const MARKING_FRACTION = 0.3;
 
 export interface StepperHost {
   nowMs(): number;
@@ -166,13 +159,13 @@ export class Stepper {
     if (count + this.#selfCrossings > 0) this.#host.mark(ends);
     this.#selfCrossings = count;
     if (count === 0 && !this.#isOff) this.#marked.clear();
-    this.#nextMarkMs = startMs + (this.#host.nowMs() - startMs) / MARKING_SHARE;
+    this.#nextMarkMs = startMs + (this.#host.nowMs() - startMs) / MARKING_FRACTION;
   }
 
   #countCrossings(): void {
     const startMs = this.#host.nowMs();
     this.#crossings = this.#engine.countCrossings();
-    this.#nextCountMs = startMs + (this.#host.nowMs() - startMs) / COUNTING_SHARE;
+    this.#nextCountMs = startMs + (this.#host.nowMs() - startMs) / COUNTING_FRACTION;
   }
 
   #report(): void {

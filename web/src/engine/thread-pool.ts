@@ -1,7 +1,7 @@
 // The module with threads needs shared memory, which only an isolated page has.
 import type { Module } from "./engine.ts";
 
-const MOST_THREADS = 4;
+const MAX_THREADS = 4;
 
 export interface Loaded {
   module: Module;
@@ -11,7 +11,7 @@ export interface Loaded {
 /** Half of the cores are left for drawing, or are only second threads of the others. */
 export function threadCount(): number {
   const cores = navigator.hardwareConcurrency;
-  return Math.min(MOST_THREADS, cores, Math.max(2, cores >> 1));
+  return Math.min(MAX_THREADS, cores, Math.max(2, cores >> 1));
 }
 
 // Firefox collects a worker that nothing refers to, even one that the module is still waiting for.

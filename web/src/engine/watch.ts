@@ -1,3 +1,5 @@
+// Every call to a worker goes through here: those of the front page, the lab, the lessons and the npm package.
+import { type Remote, wrap } from "comlink";
 import { workerStartError } from "./protocol.ts";
 
 export interface Watched<Services> {
@@ -8,8 +10,9 @@ export interface Watched<Services> {
   end(message: string): void;
 }
 
-/** `services` are the worker's. After `close`, calls reject with `closedMessage`. */
-export function watchWorker<Services>(worker: Worker, services: Services, closedMessage: string): Watched<Services> {
+/** The worker must `expose` the services. After `close`, calls reject with `closedMessage`. */
+export function watchWorker<Services>(worker: Worker, closedMessage: string): Watched<Remote<Services>> {
+  const services = wrap<Services>(worker);
   const waiting = new Set<(cause: Error) => void>();
   let ended: Error | null = null;
   const end = (message: string): void => {

@@ -1,4 +1,4 @@
-const MOST_BYTES = 2 ** 20;
+const MAX_BYTES = 2 ** 20;
 
 export function isMarkdown({ name }: File): boolean {
   return /\.(md|markdown)(\.txt)?$/i.test(name);
@@ -6,7 +6,7 @@ export function isMarkdown({ name }: File): boolean {
 
 /** Someone's code or Markdown, with Unix's line ends. Rejects with the file's name and the cause. */
 export async function readText(file: File): Promise<string> {
-  if (file.size > MOST_BYTES) throw new Error(`${file.name}: it is larger than 1 MB`);
+  if (file.size > MAX_BYTES) throw new Error(`${file.name}: it is larger than 1 MB`);
   const bytes = await file.arrayBuffer();
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");

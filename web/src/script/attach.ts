@@ -1,7 +1,7 @@
 // Puts a student's functions into an engine's pipeline, in place of the methods whose roles they play.
 import type { Engine, Module } from "../engine/engine.ts";
-import type { Layout } from "../engine/protocol.ts";
-import { FUNCTION_NAMES, FUNCTIONS, type FunctionName } from "./roles.ts";
+import type { FunctionName, Layout } from "../engine/protocol.ts";
+import { FUNCTION_NAMES, FUNCTIONS } from "./roles.ts";
 import { Sandbox } from "./sandbox.ts";
 
 /** In the units of `Sandbox.work`: a few seconds on a laptop. */

@@ -1,6 +1,6 @@
-import type { Role } from "../engine/protocol.ts";
+import type { FunctionName, Role } from "../engine/protocol.ts";
 
-/** The functions that code may define in the lab, and the role that each plays. docs/exercises.md describes them. */
+/** The role that each of a student's functions plays. docs/exercises.md describes them. */
 export const FUNCTIONS = {
   force: "force",
   springForce: "springs",
@@ -9,7 +9,6 @@ export const FUNCTIONS = {
   vertexFace: "narrowPhase",
   edgeEdge: "narrowPhase",
   correct: "response",
-} as const satisfies Record<string, Role | "force" | "springs">;
+} as const satisfies Record<FunctionName, Role | "force" | "springs">;
 
-export type FunctionName = keyof typeof FUNCTIONS;
 export const FUNCTION_NAMES = Object.keys(FUNCTIONS) as FunctionName[];

@@ -15,8 +15,8 @@ const GUEST = import.meta.glob<string>("./guest/*.js", { query: "?raw", import: 
 const MEMORY_MEGABYTES = 128;
 /** Small enough that QuickJS notices endless recursion before the browser's own stack runs out. */
 const STACK_BYTES = 128 * 1024;
-const MOST_PRINTED_LINES = 100;
-const MOST_LETTERS = 500;
+const MAX_PRINTED_LINES = 100;
+const MAX_LETTERS = 500;
 /** What the loaded code is called in a stack trace. */
 const FILE = "code.js";
 /** `throw` where a statement starts. */
@@ -51,7 +51,7 @@ export class Sandbox {
     this.#context = context;
     const { runtime, global } = context;
     const print = (message: Message): string => {
-      if (this.printed.length < MOST_PRINTED_LINES) this.printed.push(String(message).slice(0, MOST_LETTERS));
+      if (this.printed.length < MAX_PRINTED_LINES) this.printed.push(String(message).slice(0, MAX_LETTERS));
       return "";
     };
     for (const [name, answer] of Object.entries({ host, print })) {
@@ -125,7 +125,7 @@ export class Sandbox {
       ? "it was stopped here, because it ran for too long. Is there a loop that never ends?"
       : message === "out of memory"
         ? `it was stopped, because it needs more than ${MEMORY_MEGABYTES} MB of memory`
-        : `${name}: ${message}`.slice(0, MOST_LETTERS);
+        : `${name}: ${message}`.slice(0, MAX_LETTERS);
     throw new Error(atLine(Math.min(line, this.#lineCount), cause));
   }
 }

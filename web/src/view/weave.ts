@@ -1,7 +1,7 @@
 import { Box2, Box3, Triangle, Vector2, Vector3 } from "three";
 import { pointAt } from "./part.ts";
 
-/** Nothing is printed further from a hem than this share of a curved body's size. */
+/** Nothing is printed further from a hem than this fraction of a curved body's size. */
 const HEM_REACH = 0.2;
 
 /**

@@ -7,7 +7,7 @@ const [browser, host] = await Promise.all([launchChromium(), isolatedHost()]);
 afterAll(() => Promise.all([browser.close(), host.close()]));
 
 function openScene(json) {
-  return visit(browser, `${host.url}#/scene/own`, { before: ownScene(json) });
+  return visit(browser, `${host.url}#/scene/own`, { before: ownScene(json), drawn: true });
 }
 
 test.each(Object.keys(KINDS))("a %s is drawn, and can be lifted", async (kind) => {

@@ -12,8 +12,8 @@ import { frameNumber, playsOn, press, rewind, saved, seriousFaults, status, visi
 const [browser, host] = await Promise.all([launchChromium(), isolatedHost()]);
 afterAll(() => Promise.all([browser.close(), host.close()]));
 
-async function openSample(name) {
-  const page = await visit(browser, `${host.url}#/scene/mat`);
+async function openSample(name, options) {
+  const page = await visit(browser, `${host.url}#/scene/mat`, options);
   await playsOn(page, 1);
   await page.getByLabel("Open a mesh").setInputFiles(join(SAMPLES, name));
   await expect.poll(async () => (await status(page)).view).toBe(name);
@@ -107,7 +107,7 @@ test("a mesh and its pins outlast Back, Forward, the lab and the lessons", async
 });
 
 test("the page saves a picture, a video and the frames", async () => {
-  const page = await openSample("text.ply");
+  const page = await openSample("text.ply", { drawn: true });
   const bytes = async (button) => readFileSync(await saved(page, button));
   await press(page, "More");
   await press(page, "Export");

@@ -24,8 +24,8 @@ afterAll(() => Promise.all([browser.close(), isolated.close(), plain.close()]));
 test.each([
   ["shared", isolated],
   ["copied", plain],
-])("a 64 × 64 sheet plays 60 frames in 256 MB, with %s frames", async (transport, host) => {
-  const page = await visit(browser, `${host.url}#/scene/drape`);
+])("a 64 × 64 sheet plays 60 frames in 256 MB, with %s frames", { tags: "slow" }, async (transport, host) => {
+  const page = await visit(browser, `${host.url}#/scene/drape`, { drawn: true });
   await expect.poll(() => frameNumber(page)).toBeGreaterThanOrEqual(60);
   await press(page, "Pause");
   expect(await status(page)).toMatchObject({ view: "drape", transport, crossings: "0" });

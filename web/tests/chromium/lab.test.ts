@@ -16,10 +16,10 @@ const alerts = async (page) => (await page.getByRole("alert").allInnerTexts()).j
 
 /** Lets the test keep back what the page asks of its panes, as a busy worker would. */
 function gateRequests() {
-  const { postMessage } = MessagePort.prototype;
+  const { postMessage } = Worker.prototype;
   const gate = { held: null };
   globalThis.gate = gate;
-  MessagePort.prototype.postMessage = function (...message) {
+  Worker.prototype.postMessage = function (...message) {
     const send = () => postMessage.apply(this, message);
     if (gate.held) gate.held.push(send);
     else send();
@@ -149,7 +149,7 @@ test("it steps by iteration and by stage, plots the solve, and comes out at the 
 });
 
 test("overlays draw on every kind of body, and the keyboard can pull", async () => {
-  const page = await open(await labHash({ scene: "kinds", frame: 10 }));
+  const page = await open(await labHash({ scene: "kinds", frame: 10 }), { drawn: true });
   await expect.poll(() => frameNumber(page)).toBe(10);
   await press(page, "Overlays");
   const seen = new Set();

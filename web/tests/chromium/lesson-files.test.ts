@@ -35,7 +35,7 @@ async function dropOf(page: Page | FrameLocator): Promise<number> {
 }
 
 test("a lesson dropped on the front page shows its scene in 3D, turns it, and survives a reload and Back", async () => {
-  const page = await visit(browser, `${host.url}#/scene/mat`, STILL);
+  const page = await visit(browser, `${host.url}#/scene/mat`, { ...STILL, drawn: true });
   await status(page);
   await dropText(page, "My lesson (2).md", `\uFEFF${LESSON.replaceAll("\n", "\r\n")}`);
   await press(page, "Run it");

@@ -25,7 +25,7 @@ async function open(route, options) {
 test.each([
   ["at 360 px", "", {}],
   ["on a projector", "?projector", PROJECTOR],
-])("every step of every lesson runs and fits %s", async (_, query, options) => {
+])("every step of every lesson runs and fits %s", { tags: "slow" }, async (_, query, options) => {
   const page = await open(ids[0] + query, { ...options, reducedMotion: "reduce" });
   expect(await page.evaluate(tourLessons, query !== "")).toEqual({ ids, faults: [] });
   expect(await page.locator('a[href^="#/lesson/"]').count()).toBe(ids.length);

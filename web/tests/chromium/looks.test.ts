@@ -34,7 +34,7 @@ async function expectHalves(page) {
 }
 
 test("a picture is chosen or dropped, goes upright on the cloth of every scene, and comes off", async () => {
-  const page = await visit(browser, `${host.url}#/scene/mat`, { reducedMotion: "reduce" });
+  const page = await visit(browser, `${host.url}#/scene/mat`, { reducedMotion: "reduce", drawn: true });
   await press(page, "Adjust");
   await page.getByLabel("Your picture").setInputFiles(chosen({ "a.png": png }));
   await expect.poll(() => colourShare(page, isGreen)).toBeGreaterThan(0.003);
@@ -94,7 +94,7 @@ function gltf(image) {
 }
 
 async function drop(files) {
-  const page = await visit(browser, `${host.url}#/scene/mat`, { reducedMotion: "reduce" });
+  const page = await visit(browser, `${host.url}#/scene/mat`, { reducedMotion: "reduce", drawn: true });
   const asked = [];
   page.context().on("request", (request) => asked.push(request.url()));
   await page.getByLabel("Open a mesh").setInputFiles(chosen(files));

@@ -18,7 +18,6 @@ import {
   saved,
   seriousFaults,
   status,
-  undrawn,
   visit,
 } from "../support/visit.ts";
 
@@ -42,7 +41,7 @@ describe.each([
   ["the keys", keys, plain, {}],
 ])("with %s", (_, makePointer, host, options) => {
   async function open(id, more = {}) {
-    const page = await visit(browser, `${host.url}#/scene/${id}`, { ...options, before: undrawn, ...more });
+    const page = await visit(browser, `${host.url}#/scene/${id}`, { ...options, ...more });
     await rewind(page);
     return { page, pointer: await makePointer(page), middle: () => centreOf(page.locator(".picture")) };
   }
@@ -85,7 +84,7 @@ describe.each([
       sheet({ grid: { size: [0.45, 0.45], vertices: [4, 4] }, position: [0, 0.61, 0], color: "#00ff00" }),
     ];
     const obstacles = [{ type: "plane" }, { type: "box", size: [0.5, 0.6, 0.5], position: [0, 0.3, 0], friction: 0 }];
-    const { page, pointer, middle } = await open("own", { before: ownScene({ bodies, obstacles }) });
+    const { page, pointer, middle } = await open("own", { drawn: true, before: ownScene({ bodies, obstacles }) });
     await page.locator("canvas").press("-"); // So that the camera stays where it is.
     await page.keyboard.press("Space");
     const { x, y } = await middle();
@@ -103,7 +102,10 @@ describe.each([
   test("without self-collision, crossings are counted and drawn in red, until Reset", async () => {
     const strip = { grid: { size: [0.2, 0.9], vertices: [5, 25] }, position: [0, 0.5, 0], rotation: [86, 50, 0] };
     const bodies = [sheet({ ...strip, color: "#23699a" })];
-    const { page, pointer } = await open("own", { before: ownScene({ bodies, obstacles: [{ type: "plane" }] }) });
+    const { page, pointer } = await open("own", {
+      drawn: true,
+      before: ownScene({ bodies, obstacles: [{ type: "plane" }] }),
+    });
     const red = () => colourShare(page, (r, g, b) => r > 200 && g < 70 && b < 70);
     const toggle = page.getByRole("switch", { name: "Self-collision" });
     const crossingsAt = async (frame) => {
@@ -126,7 +128,7 @@ describe.each([
 });
 
 test("what is dragged with Pin in hand stays where it is left, in a shared scene too", async () => {
-  const page = await visit(browser, `${isolated.url}#/scene/mat`, { before: undrawn });
+  const page = await visit(browser, `${isolated.url}#/scene/mat`);
   await playsOn(page);
   await page.keyboard.press("n");
   await page.getByText("Tap to pin").waitFor();
@@ -142,7 +144,7 @@ test("what is dragged with Pin in hand stays where it is left, in a shared scene
 });
 
 test("the skirt is held for three seconds while the figure twirls, and nothing gives way", async () => {
-  const page = await visit(browser, `${plain.url}#/scene/skirt`, { before: undrawn, reducedMotion: "reduce" });
+  const page = await visit(browser, `${plain.url}#/scene/skirt`, { reducedMotion: "reduce" });
   await button(page, "Play").waitFor();
   const { x, y, width, height } = await page.locator(".picture").boundingBox();
   const pointer = mouse(page);
@@ -157,7 +159,7 @@ test("the skirt is held for three seconds while the figure twirls, and nothing g
 });
 
 test("the settings change by touch and by keys, outlast Reset, and go back to the scene's own", async () => {
-  const page = await visit(browser, `${isolated.url}#/scene/mat`, { ...TOUCH, before: undrawn });
+  const page = await visit(browser, `${isolated.url}#/scene/mat`, TOUCH);
   await rewind(page);
   await button(page, "Adjust").tap();
   await page.getByLabel("Fabric", { exact: true }).selectOption("denim");
@@ -178,7 +180,7 @@ test("the settings change by touch and by keys, outlast Reset, and go back to th
 });
 
 test("what is built outlasts a reload, the lab and Back, and its link and its file open by themselves", async () => {
-  const page = await visit(browser, `${plain.url}#/scene/mat`, { before: undrawn });
+  const page = await visit(browser, `${plain.url}#/scene/mat`);
   await rewind(page);
   for (const [index, key] of [..."bbh"].entries()) {
     await page.keyboard.press(key);
@@ -206,11 +208,11 @@ test("what is built outlasts a reload, the lab and Back, and its link and its fi
   expect(await built(page)).toEqual(scene);
   await page.goBack();
   expect(await sceneShown(page)).toEqual(scene);
-  expect(await sceneShown(await visit(browser, link, { before: undrawn }))).toEqual(scene);
+  expect(await sceneShown(await visit(browser, link))).toEqual(scene);
 });
 
 test("a link carries a dropped mesh, which the address leaves out", async () => {
-  const page = await visit(browser, `${plain.url}#/scene/mat`, { before: undrawn });
+  const page = await visit(browser, `${plain.url}#/scene/mat`);
   await playsOn(page, 1);
   await dropText(page, "tube.obj", tubeObj(1), "canvas");
   await expect.poll(async () => (await status(page)).view).toBe("tube.obj");
@@ -218,7 +220,7 @@ test("a link carries a dropped mesh, which the address leaves out", async () => 
   await page.keyboard.press("b");
   await press(page, "Share");
   const link = await page.getByLabel("Link", { exact: true }).inputValue();
-  const other = await visit(browser, link, { before: undrawn });
+  const other = await visit(browser, link);
   await playsOn(other, 1);
   expect([(await status(other)).view, await kindsIn(other)]).toEqual(["tube.obj", ["tube.obj", "ball"]]);
   expect(page.url()).toMatch(/\?file=tube\.obj$/);
@@ -226,7 +228,7 @@ test("a link carries a dropped mesh, which the address leaves out", async () => 
 
 test("a link of release 0.2 opens, and one that is cut short says so over cloth", async () => {
   const hash = frozen("play-link.txt").trim();
-  const page = await visit(browser, plain.url + hash, { before: undrawn });
+  const page = await visit(browser, plain.url + hash);
   await playsOn(page, 1);
   expect([(await status(page)).view, await page.getByRole("alert").innerText()]).toEqual(["napkin", ""]);
   await page.goto(plain.url + hash.slice(0, -9));

@@ -40,7 +40,7 @@ describe.each([
   });
 
   test("turns the view from beside the cloth", async () => {
-    const page = await openMat(host, options);
+    const page = await openMat(host, { ...options, drawn: true });
     await rewind(page);
     const before = await picture(page);
     const pointer = await makePointer(page);
@@ -56,7 +56,7 @@ test.each([
   ["shared", isolated],
   ["copied", plain],
 ])("buttons and keys pause, step, reset and play, with %s frames", async (_, host) => {
-  const page = await openMat(host);
+  const page = await openMat(host, { drawn: true });
   await rewind(page);
   await press(page, "More");
   await press(page, "Step");
@@ -88,8 +88,9 @@ function fakeDisplay() {
   };
   const { postMessage } = Worker.prototype;
   Worker.prototype.postMessage = function (message) {
-    display.framesAsked += message.frames ?? 0;
-    if (!message.frames) postMessage.call(this, message);
+    const frames = message.argumentList[0].value.frames ?? 0;
+    display.framesAsked += frames;
+    if (!frames) postMessage.call(this, message);
   };
   const { drawElements } = WebGL2RenderingContext.prototype;
   WebGL2RenderingContext.prototype.drawElements = function (...parameters) {
@@ -124,7 +125,7 @@ test("speed follows the clock and not the display, and a paused or hidden page r
 });
 
 test("a lost WebGL context is a message, and then the same picture", async () => {
-  const page = await openMat();
+  const page = await openMat(isolated, { drawn: true });
   await rewind(page);
   const before = await picture(page);
   const loser = await page

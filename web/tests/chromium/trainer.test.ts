@@ -1,14 +1,14 @@
 import { afterAll, expect, test } from "vitest";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
 import { centreOf, finger, mouse, TOUCH } from "../support/pointers.ts";
-import { colourShare, frameNumber, playsOn, press, seriousFaults, status, undrawn, visit } from "../support/visit.ts";
+import { colourShare, frameNumber, playsOn, press, seriousFaults, status, visit } from "../support/visit.ts";
 
 const [browser, host] = await Promise.all([launchChromium(), isolatedHost()]);
 afterAll(() => Promise.all([browser.close(), host.close()]));
 
 /** Once the intestine has settled. */
 async function open(options) {
-  const page = await visit(browser, `${host.url}#/scene/trainer`, { ...options, before: undrawn });
+  const page = await visit(browser, `${host.url}#/scene/trainer`, options);
   await expect.poll(() => frameNumber(page)).toBeGreaterThan(90);
   const report = () => page.locator(".instruments p").innerText();
   const figure = (pattern) => async () => Number(pattern.exec(await report())?.[1]);
@@ -79,7 +79,7 @@ test("the keys steer both instruments and grasp; Reset puts all back", async () 
 });
 
 test("the inset swaps the laparoscope's picture for the one from outside", async () => {
-  const page = await visit(browser, `${host.url}#/scene/trainer`, { reducedMotion: "reduce" });
+  const page = await visit(browser, `${host.url}#/scene/trainer`, { reducedMotion: "reduce", drawn: true });
   const flesh = () => colourShare(page, (r, g, b) => r > 1.4 * g && r > 1.4 * b);
   await expect.poll(flesh).toBeGreaterThan(0.6);
   await press(page, "Look from outside");

@@ -13,16 +13,19 @@ export function ownScene(json) {
   return (page) => page.route("**/scenes/own.json", (route) => route.fulfill({ json: { version: 1, ...json } }));
 }
 
-/** For `visit`, in a test that never looks at the picture: shaders compile, but software has no pixels to shade. */
-export function undrawn(page) {
-  return page.addInitScript(() => {
-    for (const call of ["drawArrays", "drawElements", "drawElementsInstanced", "clear"])
-      WebGL2RenderingContext.prototype[call] = () => {};
-  });
+/** Runs in the page. Shaders still compile, but software has no pixels to shade, which is half of a test's time. */
+function drawNothing() {
+  for (const call of ["drawArrays", "drawElements", "drawElementsInstanced", "clear"])
+    WebGL2RenderingContext.prototype[call] = () => {};
 }
 
-/** Opens `url` in a new 360 px tab, in which `mat` and `kinds` are small scenes. An uncaught error fails the test. */
-export async function visit(browser, url, { before, ...options } = {}) {
+const drawnPages = new WeakSet();
+
+/**
+ * Opens `url` in a new 360 px tab, in which `mat` and `kinds` are small scenes. An uncaught error fails the test.
+ * The 3D picture stays blank unless it is to be `drawn`.
+ */
+export async function visit(browser, url, { before, drawn = false, ...options } = {}) {
   const context = await browser.newContext({
     viewport: { width: 360, height: 560 },
     serviceWorkers: "block",
@@ -32,6 +35,8 @@ export async function visit(browser, url, { before, ...options } = {}) {
   await context.route("**/scenes/mat.json", (route) => route.fulfill({ json: MAT }));
   await context.route("**/scenes/kinds.json", (route) => route.fulfill({ json: EVERY_KIND }));
   const page = await context.newPage();
+  if (drawn) drawnPages.add(page);
+  else await page.addInitScript(drawNothing);
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.text().includes("THREE.WebGLProgram") && errors.push(message.text()));
@@ -96,6 +101,7 @@ export async function rewind(page) {
 
 /** What the canvas shows, without the text that lies over it. */
 export function picture(page, clip) {
+  if (!drawnPages.has(page)) throw new Error("A test that looks at the picture must visit with { drawn: true }.");
   const style = ".stage > :not(.picture) { visibility: hidden }";
   return clip ? page.screenshot({ style, clip }) : page.locator("canvas[tabindex]").screenshot({ style });
 }

@@ -69,7 +69,7 @@ test("work saved by 0.2 passes a lecturer's exercise written for 0.2", () => {
   expect(rowsOf(stdout)).toEqual(['"work.js","Zoë Müller","drag",1,1,"",""']);
 });
 
-test("code gets no files and no network, little memory, and a link is not followed", () => {
+test("code gets no files and no network, little memory, and a link is not followed", { tags: "slow" }, () => {
   const desk = deskWith({
     "1.js": onDrag('require("node:fs").writeFileSync("written", "");'),
     "2.js": onDrag('import { writeFileSync } from "node:fs";'),
@@ -92,7 +92,7 @@ test("code gets no files and no network, little memory, and a link is not follow
   expect(existsSync(join(desk, "written"))).toBe(false);
 });
 
-test("a loop that spends its time in the engine's own functions is ended by the clock", () => {
+test("a loop that spends its time in the engine's own functions is ended by the clock", { tags: "slow" }, () => {
   // The count of operations would allow this for days.
   const desk = deskWith({ "slow.js": onDrag("for (const long = new Array(1e6).fill(0); ; ) long.indexOf(1);") });
   const { status, stdout } = check(desk, "in", ...DRAG, "--seconds", "2");

@@ -15,7 +15,7 @@ function run(engine, frames) {
 
 const drop = (name, text) => Engine.load({ kind: "mesh", file: file(name, text) });
 
-test.each(sceneIds())("%s has a caption, and starts", async (id) => {
+test.each(sceneIds())("%s has a caption, and starts", { tags: "slow" }, async (id) => {
   const engine = await Engine.load(shippedSource(id));
   expect([engine.layout.name, engine.layout.description]).not.toContain("");
   expect(run(engine, 1).number).toBe(1);
@@ -30,7 +30,7 @@ test("every thumbnail has its scene", () => {
 
 const showcase = sceneGroups().flatMap(({ isShowcase, ids }) => (isShowcase ? ids : []));
 
-test.each(showcase)("%s runs for a second with no warning and no crossing", async (id) => {
+test.each(showcase)("%s runs for a second with no warning and no crossing", { tags: "slow" }, async (id) => {
   const engine = await Engine.load(shippedSource(id));
   expect(engine.warnings()).toEqual([]);
   expect(run(engine, 60).positions.every(Number.isFinite)).toBe(true);
@@ -117,7 +117,7 @@ describe("a dropped mesh", () => {
   });
 
   const outside = join(SCENES, "../../shared/data/meshes");
-  test("from another program falls without gaining a crossing", async ({ skip }) => {
+  test("from another program falls without gaining a crossing", { tags: "slow" }, async ({ skip }) => {
     skip(!existsSync(outside), "../shared/data/meshes is not beside the checkout");
     for (const name of readdirSync(outside).filter((entry) => entry.endsWith(".obj"))) {
       const engine = await drop(name, readFileSync(join(outside, name), "utf8"));

@@ -67,14 +67,18 @@ test("meshes that are left out are named, and a mesh's textures are not", async 
   expect(await noticeOf(..."abcdef".split("").map((stem) => `${stem}.ply`))).toContain("b.ply, c.ply and 3 more.");
 });
 
-test.each(["cloth", "soft", "rigid", "obstacle"])("the scene saved for %s runs alike in the CLI", async (use) => {
-  const engine = await Engine.load({ ...(await chosen("text.stl")), drop: { use, upright: true, pins: [7] } });
-  const folder = scratchFolder();
-  writeFileSync(join(folder, "a.json"), await saved(engine));
-  for (let frame = 0; frame < 3; frame++) engine.step();
-  expect(JSON.parse(pleat(folder, "run", "a.json", "--set", "duration=0.05")).hash).toBe(engine.measure().hash);
-  expect(engine.layout.pins).toHaveLength(use === "obstacle" ? 0 : 1);
-});
+test.each(["cloth", "soft", "rigid", "obstacle"])(
+  "the scene saved for %s runs alike in the CLI",
+  { tags: "slow" },
+  async (use) => {
+    const engine = await Engine.load({ ...(await chosen("text.stl")), drop: { use, upright: true, pins: [7] } });
+    const folder = scratchFolder();
+    writeFileSync(join(folder, "a.json"), await saved(engine));
+    for (let frame = 0; frame < 3; frame++) engine.step();
+    expect(JSON.parse(pleat(folder, "run", "a.json", "--set", "duration=0.05")).hash).toBe(engine.measure().hash);
+    expect(engine.layout.pins).toHaveLength(use === "obstacle" ? 0 : 1);
+  },
+);
 
 test.each([
   [{ use: "rigid" }, /^open\.obj: is not closed/],

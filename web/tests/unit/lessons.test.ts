@@ -67,7 +67,7 @@ describe.each(lessons)("lesson $number, $id,", (lesson) => {
     expect(filled(lesson.setting, { ...lesson.given, ...first })).not.toContain("…");
   });
 
-  test("keeps its picture and its plot in their frames, at the ends of its knobs", () => {
+  test("keeps its picture and its plot in their frames, at the ends of its knobs", { tags: "slow" }, () => {
     const within = (value, low, high) => value >= low - 1e-6 && value <= high + 1e-6;
     for (const set of settings) {
       const { view, still, frames, chart } = outcomeAt(set);
@@ -87,7 +87,7 @@ describe.each(lessons)("lesson $number, $id,", (lesson) => {
     }
   });
 
-  test("says nothing that its numbers or its picture contradict, at the ends of its knobs", () => {
+  test("says nothing that its numbers or its picture contradict, at the ends of its knobs", { tags: "slow" }, () => {
     for (const set of settings) {
       const outcome = outcomeAt(set);
       const values = { ...lesson.given, ...set, ...outcome.values };
@@ -104,7 +104,7 @@ describe.each(lessons)("lesson $number, $id,", (lesson) => {
     }
   });
 
-  test("disables a knob just where it does nothing", () => {
+  test("disables a knob just where it does nothing", { tags: "slow" }, () => {
     for (const [name, knob] of Object.entries(lesson.knobs)) {
       const others = (set) => JSON.stringify({ ...set, [name]: undefined });
       for (const group of Map.groupBy(settings, others).values()) {

@@ -22,7 +22,9 @@ async function heapBytes() {
 }
 
 // Before any large scene, whose freed memory would hide a leak.
-test("making and disposing a scene a thousand times, and failing to, leaves the heap as it was", async () => {
+test("making and disposing a scene a thousand times, and failing to, leaves the heap as it was", {
+  tags: "slow",
+}, async () => {
   let atTen = 0;
   for (let round = 1; round <= 1000; round++) {
     const sim = await Simulation.load({ bodies: [sheet(32)] });
@@ -34,7 +36,7 @@ test("making and disposing a scene a thousand times, and failing to, leaves the 
   expect(await heapBytes()).toBe(atTen);
 });
 
-test("a thousand rounds of add and remove leave the heap as it was after ten", async () => {
+test("a thousand rounds of add and remove leave the heap as it was after ten", { tags: "slow" }, async () => {
   const sim = await load({ bodies: [sheet(8, { pins: [{ vertices: [0, 7] }] })] });
   let atTen = 0;
   for (let round = 1; round <= 1000; round++) {
@@ -58,7 +60,7 @@ test("too little memory is a message, and other simulations go on", async () => 
   expect(small.bodies[0].positions[1]).toBeLessThan(0);
 });
 
-test("positions stay valid and current when the module's memory grows", async () => {
+test("positions stay valid and current when the module's memory grows", { tags: "slow" }, async () => {
   const small = await load({ bodies: [sheet(10)] });
   const { positions } = small.bodies[0];
   const before = await heapBytes();

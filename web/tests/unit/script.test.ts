@@ -42,7 +42,7 @@ describe("in its exercise's scene, beside the built-in method,", () => {
     ["spatial-hash", 25, 1e-9],
     ["vertex-face", 40, 1e-3],
     ["friction", 40, 5e-3],
-  ])("a right %s moves the cloth alike, and the starter does not", async (id, frames, tolerance) => {
+  ])("a right %s moves the cloth alike, and the starter does not", { tags: "slow" }, async (id, frames, tolerance) => {
     const { lab, starter } = exercises[id];
     const builtIn = await run(lab, null, frames);
     expect(furthest(await run(lab, solutionOf(id), frames), builtIn)).toBeLessThan(tolerance);

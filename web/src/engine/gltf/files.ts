@@ -1,5 +1,4 @@
 // Makes a glTF file fit for the core, which downloads nothing and has no decoders. This is downloaded for the first one.
-import { wrap } from "comlink";
 import type { NamedBytes } from "../protocol.ts";
 import { watchWorker } from "../watch.ts";
 import type { Decompress } from "./decoder-worker.ts";
@@ -32,7 +31,7 @@ export async function gltfFiles(
   const buffers = uris.map((uri, index) => (uri === undefined && index === 0 ? chunk : beside.get(uri)?.bytes));
   // A damaged file may hang a decoder, or take all of its memory.
   const worker = new DecoderWorker();
-  const { call, close } = watchWorker(worker, wrap<Decompress>(worker), "The file has been decoded.");
+  const { call, close } = watchWorker<Decompress>(worker, "The file has been decoded.");
   try {
     const [plain, ...added] = await call((decompress) => decompress(file.name, root, buffers));
     return [plain, ...beside.values(), ...added];

@@ -6,11 +6,11 @@ import type { Exercise } from "./exercise.ts";
 
 /** In the units of `Sandbox.work`, for each check: about a second on a laptop. */
 const WORK_PER_CHECK = 4000;
-const MOST_POINTS = 20_000;
+const MAX_POINTS = 20_000;
 
 /** JSON has made null of what was not finite. */
 const point = v.pipe(v.array(v.fallback(v.number(), Number.NaN)), v.minLength(2));
-const points = v.pipe(v.array(point), v.maxLength(MOST_POINTS));
+const points = v.pipe(v.array(point), v.maxLength(MAX_POINTS));
 const axis = v.object({ label: v.string() });
 const FigureSchema = v.nullable(
   v.object({

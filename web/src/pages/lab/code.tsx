@@ -9,10 +9,10 @@ import { lineOf } from "../../script/fault.ts";
 import { Interface } from "../../script/interface.tsx";
 import { trust } from "../../script/trust.ts";
 import { readWorkFile } from "../exercises/work-file.ts";
-import type { Props } from "./lab.tsx";
-import { MOST_PANES } from "./link.ts";
+import { MAX_PANES } from "./link.ts";
 import { fileNameOf } from "./link-files.ts";
 import { letterOf } from "./names.ts";
+import type { Props } from "./session.ts";
 
 const EXAMPLE = `// Each function that you define takes the place of a built-in method.
 // This one is a force: a whirlwind round the y axis, of 20 m/s² at 1 m.
@@ -59,7 +59,7 @@ export function Code({ session }: Props): JSX.Element {
       (work) => edit(work.code),
       (error: unknown) => setRefusal({ code, message: messageOf(error) }),
     );
-  const hasRoom = panes.length < MOST_PANES;
+  const hasRoom = panes.length < MAX_PANES;
   return (
     <>
       <div class="row">

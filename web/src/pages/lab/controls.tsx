@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { type Action, Actions, playAction } from "../../components/actions.tsx";
-import type { Props } from "./lab.tsx";
+import type { Props } from "./session.ts";
 
 export function Controls({ session: { transport } }: Props): JSX.Element {
   const { playing, slow, frame, events, panes } = transport;

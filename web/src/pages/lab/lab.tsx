@@ -18,16 +18,12 @@ import { Notices } from "./notices.tsx";
 import { Legend, Overlays } from "./overlays.tsx";
 import { Panes } from "./panes.tsx";
 import { Plots } from "./plots.tsx";
-import { Session, stateOf } from "./session.ts";
+import { type Props, Session, stateOf } from "./session.ts";
 import "./lab.css";
 
 /** Small enough for the slowest method on a phone. */
 const FIRST_SCENE = "napkin";
 const ADDRESS_DELAY_MS = 300;
-
-export interface Props {
-  session: Session;
-}
 
 const lasting = ifWebGl(() => new Session());
 

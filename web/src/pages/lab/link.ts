@@ -3,8 +3,8 @@ import * as v from "valibot";
 import { LAYER_NAMES, type Solver } from "../../engine/protocol.ts";
 
 export const VERSION = "1";
-export const MOST_PANES = 4;
-const MOST_BYTES = 128 * 2 ** 20;
+export const MAX_PANES = 4;
+const MAX_BYTES = 128 * 2 ** 20;
 
 const whole = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(1e6));
 const metres = v.pipe(v.number(), v.minValue(-1e6), v.maxValue(1e6));
@@ -29,7 +29,7 @@ const State = v.object({
     v.pipe(
       v.array(v.custom<Partial<Solver> | null>((value) => v.is(SolverWithCode, value))),
       v.minLength(1),
-      v.maxLength(MOST_PANES),
+      v.maxLength(MAX_PANES),
     ),
     [null],
   ),
@@ -95,7 +95,7 @@ export async function unpack<Schema extends v.GenericSchema>(
     const bounded = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, output) {
         size += chunk.length;
-        if (size > MOST_BYTES) throw new Error("too large");
+        if (size > MAX_BYTES) throw new Error("too large");
         output.enqueue(chunk);
       },
     });

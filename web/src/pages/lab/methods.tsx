@@ -20,10 +20,10 @@ import {
   withMethods,
   withOption,
 } from "./choices.ts";
-import type { Props } from "./lab.tsx";
-import { MOST_PANES } from "./link.ts";
+import { MAX_PANES } from "./link.ts";
 import { fileNameOf } from "./link-files.ts";
 import { letterOf } from "./names.ts";
+import type { Props } from "./session.ts";
 
 /** What the controls show in place of what runs, while that is loading or has been refused. */
 interface Draft {
@@ -59,7 +59,7 @@ export function Methods({ session }: Props): JSX.Element {
               {letterOf(k)}
             </button>
           ))}
-        <button type="button" disabled={panes.length === MOST_PANES} onClick={add}>
+        <button type="button" disabled={panes.length === MAX_PANES} onClick={add}>
           Add a pane
         </button>
         {panes.length > 1 && (

@@ -3,7 +3,7 @@ import type { Signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { Icon } from "../../components/icon.tsx";
 import { isWorthRetrying } from "../../engine/protocol.ts";
-import type { Props } from "./lab.tsx";
+import type { Props } from "./session.ts";
 
 interface NoticeProps {
   kind?: "fault" | "notice";

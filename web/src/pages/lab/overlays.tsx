@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import { ITEM_LENGTH, type Layer, type LayerName, type Point } from "../../engine/protocol.ts";
 import { formatNumber } from "../../lib/format.ts";
 import { LAYERS, type LayerStyle, peakOf } from "../../view/overlay.ts";
-import type { Props } from "./lab.tsx";
 import { letterOf } from "./names.ts";
+import type { Props } from "./session.ts";
 
 const SWATCHES = {
   box: "M3 3h10v10H3z",

@@ -3,9 +3,9 @@ import { useCallback } from "preact/hooks";
 import { TetherLine } from "../../components/tether.tsx";
 import type { TraceEvent } from "../../engine/protocol.ts";
 import { counted, formatNumber } from "../../lib/format.ts";
-import type { Props } from "./lab.tsx";
 import { letterOf, nameOf } from "./names.ts";
 import type { Pane } from "./pane.ts";
+import type { Props } from "./session.ts";
 
 /** `children` lie over the pictures. */
 export function Panes({ session, children }: Props & { children: ComponentChildren }): JSX.Element {

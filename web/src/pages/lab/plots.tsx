@@ -5,9 +5,9 @@ import type { Series, XY } from "../../lib/chart.ts";
 import { formatNumber } from "../../lib/format.ts";
 import { chartOf, plotNames } from "./charts.ts";
 import { inWords } from "./choices.ts";
-import type { Props } from "./lab.tsx";
 import { letterOf } from "./names.ts";
 import type { Pane } from "./pane.ts";
+import type { Props } from "./session.ts";
 import { iterationsAround } from "./stepping.ts";
 
 export function Plots({ session: { transport } }: Props): JSX.Element {

@@ -218,3 +218,8 @@ export async function stateOf(source: Source): Promise<LabState> {
   trial.close();
   return freshState({ scene: source.file.name, text: trial.opened.sceneText, ...packMeshes(source) });
 }
+
+/** Of each of the lab's panels. */
+export interface Props {
+  session: Session;
+}

@@ -11,8 +11,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { download } from "../../lib/download.ts";
 import { sceneCompletion } from "./completion.ts";
 import { placeFaults } from "./faults.ts";
-import type { Props } from "./lab.tsx";
 import { fileNameOf } from "./link-files.ts";
+import type { Props } from "./session.ts";
 import { OVERTAKEN } from "./session.ts";
 
 export { Code } from "./code.tsx";

@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { QUANTITIES, type Recipe } from "./experiments/recipe.ts";
 
-const MOST_RUNS = 4;
+const MAX_RUNS = 4;
 
 /** Values by their paths in the scene, as in `pleat run --set`. */
 export const Assignments = v.record(v.string(), v.unknown());
@@ -26,7 +26,7 @@ export const SCENE_KEYS = {
     v.pipe(
       v.record(v.string(), v.nullable(Assignments)),
       v.minEntries(1, "name at least one"),
-      v.maxEntries(MOST_RUNS, `at most ${MOST_RUNS} fit side by side`),
+      v.maxEntries(MAX_RUNS, `at most ${MAX_RUNS} fit side by side`),
     ),
   ),
   measures: v.optional(v.record(Name, Measure)),

@@ -59,7 +59,7 @@ function readerOf(
   }
 }
 
-/** The most that any edge has lengthened since the start, as a share of that length. */
+/** The most that any edge has lengthened since the start, as a fraction of that length. */
 function stretchGauge(engine: Engine): () => number {
   const edges = engine.layout.bodies.flatMap(({ triangles, lines }) => [
     ...triangles.map((vertex, k) => [vertex, triangles[k % 3 === 2 ? k - 2 : k + 1]]),

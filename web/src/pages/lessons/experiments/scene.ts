@@ -9,8 +9,8 @@ import type { Film, Findings, Settings } from "./outcome.ts";
 import { type Recipe, SCENE, suffixOf } from "./recipe.ts";
 
 /** The whole run is worked out before it is shown, so that it can be scrubbed. These keep that bearable. */
-const MOST_MEGABYTES = 200;
-const MOST_SECONDS = 60;
+const MAX_MEGABYTES = 200;
+const MAX_SECONDS = 60;
 
 interface Run {
   film: Film;
@@ -28,7 +28,7 @@ export function runScene(load: (source: Source) => Engine, settings: Settings, f
       ? binding.paths.map((path): Assignment => [path, settings[knob]])
       : binding.choices[String(settings[knob])],
   );
-  const deadline = performance.now() + 1000 * MOST_SECONDS;
+  const deadline = performance.now() + 1000 * MAX_SECONDS;
   const runs = recipe.runs.map(({ name, set }) => {
     const assignments = [...recipe.set, ...turned, ...set];
     return runOne(load({ ...(files ?? { kind: "scene", file, meshes: [] }), assignments }), name, recipe, deadline);
@@ -60,8 +60,8 @@ function runOne(engine: Engine, name: string, recipe: Recipe, deadline: number):
   const { layout } = engine;
   const pictureOf = pictureMaker(layout, engine.frame());
   const last = Math.round(recipe.seconds * layout.fps);
-  if (recipe.runs.length * last * (pictureOf(engine.frame()).byteLength + 1000) > MOST_MEGABYTES * 2 ** 20)
-    throw new Error(`seconds: so long a run of this scene needs over ${MOST_MEGABYTES} MB; shorten it`);
+  if (recipe.runs.length * last * (pictureOf(engine.frame()).byteLength + 1000) > MAX_MEGABYTES * 2 ** 20)
+    throw new Error(`seconds: so long a run of this scene needs over ${MAX_MEGABYTES} MB; shorten it`);
 
   const measures = Object.entries(recipe.measures);
   const gauges = measures.map(([key, measure]) => ({ key, read: gaugeOf(engine, key, measure) }));
@@ -78,7 +78,7 @@ function runOne(engine: Engine, name: string, recipe: Recipe, deadline: number):
     if (frame === last) break;
     if (performance.now() > deadline)
       throw new Error(
-        `seconds: this run takes over ${MOST_SECONDS} s to work out here; shorten it, or use a smaller scene`,
+        `seconds: this run takes over ${MAX_SECONDS} s to work out here; shorten it, or use a smaller scene`,
       );
     report = needsRecording ? engine.record(false) : engine.step();
   }

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import type { Source } from "../../../engine/protocol.ts";
 
 /** Past this, those that were opened first are forgotten. */
-const MOST_BYTES = 256 * 2 ** 20;
+const MAX_BYTES = 256 * 2 ** 20;
 
 /** By a label, which is the file's name unless another has that. */
 export const shelf = signal<ReadonlyMap<string, Source>>(new Map());
@@ -17,7 +17,7 @@ export function shelve(source: Source): string {
   const label = labelOf(source) ?? freeLabel(source.file.name);
   const kept = new Map(shelf.value).set(label, source);
   for (const oldest of kept.keys()) {
-    if (oldest !== label && bytesIn([...kept.values()]) > MOST_BYTES) kept.delete(oldest);
+    if (oldest !== label && bytesIn([...kept.values()]) > MAX_BYTES) kept.delete(oldest);
   }
   shelf.value = kept;
   return label;

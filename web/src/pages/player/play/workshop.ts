@@ -1,7 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import { applyEdits, type JSONPath, modify, parse } from "jsonc-parser";
 import type { Edit } from "../../../engine/edits.ts";
-import type { Point, Request, Source } from "../../../engine/protocol.ts";
+import type { Request } from "../../../engine/messages.ts";
+import type { Point, Source } from "../../../engine/protocol.ts";
 import type { Run } from "../../../engine/run.ts";
 import { type Ports, portsOf } from "../trainer/ports.ts";
 import type { SceneDocument } from "./scene-document.ts";

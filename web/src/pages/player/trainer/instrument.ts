@@ -6,11 +6,11 @@ import type { Stage } from "../../../view/stage.ts";
 /** m/s, of a surgeon's unhurried hand. */
 const SPEED = 0.35;
 /** How far a tip stays within its port, in metres. */
-const LEAST_DEPTH = 0.04;
+const MIN_DEPTH = 0.04;
 /** The room that a tip leaves before the cavity's wall, in metres, so that it cannot crush the intestine against it. */
 const CLEARANCE = 0.06;
 /** The sine of the shallowest angle at which a shaft may point downwards. */
-const LEAST_DIP = 0.2;
+const MIN_DIP = 0.2;
 
 /** A capsule of the scene that slides through a port and pivots there, as a laparoscopic instrument does. */
 export class Instrument {
@@ -58,11 +58,11 @@ export class Instrument {
     const direction = wanted.clone().sub(this.port);
     const depth = direction.length();
     direction.normalize();
-    direction.setY(Math.min(direction.y, -LEAST_DIP)).normalize();
+    direction.setY(Math.min(direction.y, -MIN_DIP)).normalize();
     const toFloor = (floorHeight - this.port.y) / direction.y;
     const toWall = new Raycaster(this.port, direction).intersectObjects(walls, false)[0]?.distance ?? toFloor;
-    const deepest = Math.min(2 * this.reach - LEAST_DEPTH, toWall - CLEARANCE);
-    this.goal.copy(this.port).addScaledVector(direction, MathUtils.clamp(depth, LEAST_DEPTH, deepest));
+    const deepest = Math.min(2 * this.reach - MIN_DEPTH, toWall - CLEARANCE);
+    this.goal.copy(this.port).addScaledVector(direction, MathUtils.clamp(depth, MIN_DEPTH, deepest));
   }
 
   steer(holds?: Steer["holds"]): Steer {

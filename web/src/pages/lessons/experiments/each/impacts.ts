@@ -12,7 +12,7 @@ const RADIUS = 0.05; // m
 /** A hair under two radii, so that neighbours touch. */
 const APART = 2 * RADIUS * (1 - 1e-9);
 const SETTLED = 1e-6; // m/s
-const MOST_PASSES = 1000;
+const MAX_PASSES = 1000;
 const SOLVERS: Record<string, object> = {
   simultaneous: { response: "huh-clusters" },
   pairwise: { response: "bridson", options: { bridson: { stiffness: 0 } } },
@@ -48,7 +48,7 @@ export function run(open: Open, { method, restitution }: Settings): Findings {
     const [a, b, c] = engine.state().velocities.map(([x]) => x);
     return Math.max(a - b, b - c) > SETTLED;
   };
-  for (let pass = 0; method === "pairwise" && pass < MOST_PASSES && isClosing(); pass++) engine.step();
+  for (let pass = 0; method === "pairwise" && pass < MAX_PASSES && isClosing(); pass++) engine.step();
   const after = { ...engine.state(), ...engine.measure() };
   const links = events
     .flatMap(({ contacts }) => contacts)

@@ -11,7 +11,7 @@ interface Settings {
 }
 
 const [SHEET, PYRAMID] = [12, 5];
-const MOST_ITERATIONS = 200;
+const MAX_ITERATIONS = 200;
 const STEPS_ALONE = 4;
 
 /** Open below, with its tip at the origin and its faces at 45°. */
@@ -33,7 +33,7 @@ function pyramid(): object {
 export function run(open: Open, { depth, method, place }: Settings): Findings {
   const material = { bend: 0.001, drag: 5 };
   const engine = open({
-    solver: { untangle: method, options: method === "none" ? {} : { [method]: { maxIterations: MOST_ITERATIONS } } },
+    solver: { untangle: method, options: method === "none" ? {} : { [method]: { maxIterations: MAX_ITERATIONS } } },
     bodies: [
       { type: "cloth", grid: { size: [0.6, 0.6], vertices: [SHEET, SHEET] }, material },
       { type: "cloth", mesh: pyramid(), position: [place === "border" ? 0.281 : 0.021, depth, 0.013], material },

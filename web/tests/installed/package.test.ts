@@ -51,7 +51,11 @@ describe.each([["a packed file", packed], ...(process.env.PLEAT_FULL ? [["a git 
     afterAll(() => rmSync(app, { recursive: true }));
 
     async function expectMotion(url) {
-      const page = await visit(browser, url, { before: watchWorker, viewport: { width: 240, height: 240 } });
+      const page = await visit(browser, url, {
+        before: watchWorker,
+        drawn: true,
+        viewport: { width: 240, height: 240 },
+      });
       await expect.poll(() => page.evaluate("steps")).toBeGreaterThan(0);
       const before = await page.screenshot();
       await page.mouse.move(120, 120);
