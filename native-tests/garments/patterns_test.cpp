@@ -134,6 +134,17 @@ TEST_CASE(
   CHECK(std::ranges::max(runner->state().positions, {}, &Vec3d::y).y > 0.25);
 }
 
+TEST_CASE("a seam that cannot close is left open with a warning, and without a crossing") {
+  Result<Runner> runner =
+      sewnRoundPost(tubePattern(), 0.1, {R"(obstacles.0={"type": "box", "size": [4, 4, 0.1]})"});
+  REQUIRE(runner);
+  REQUIRE(runner->warnings().size() == 2);
+  CHECK_THAT(runner->warnings()[0],
+             Catch::Contains("left a gap of 10") && Catch::Contains(R"(panel "front", edge 1)"));
+  runner->step();
+  CHECK(runner->countCrossings() == 0);
+}
+
 TEST_CASE("a dart closes a flat panel into a cone") {
   const Json pattern = Json::parse(R"({"pattern": {"panels": {"a": {"translation": [100, 0, 0],
       "vertices": [[0, 0], [24, 0], [24, 24], [14, 24], [12, 12], [10, 24], [0, 24]],
@@ -183,20 +194,38 @@ TEST_CASE("published patterns are cut into good triangles") {
   }
 }
 
-TEST_CASE("published patterns are sewn shut round their own body, and stay on it") {
-  const auto [file, openings] = GENERATE(table<std::string, int>(
-      {{"skirt_2_panels", 2}, {"tee", 4}, {"pants_straight_sides", 3}, {"dress_sleeveless", 4}}));
-  CAPTURE(file);
-  const std::optional<std::filesystem::path> folder = sharedPath("data/patterns");
-  if (!folder || (!isFull() && openings != 2)) return;
-  const std::string path = (*folder / "generator" / (file + ".json")).string();
-  const Json body = {{"type", "mesh"}, {"mesh", (*folder / "generator/f_smpl_template.obj").string()}};
-  Trial trial(modelOf({{{"type", "cloth"}, {"pattern", path}, {"material", {{"preset", "wool"}}}}}, {body}));
-  CHECK(eulerNumberOf(trial.model().bodies[0]) == 2 - openings);
-  const double height = trial.centreOfMass().y;
-  trial.runUntil(isFull() ? 2 : 0.5);
+TEST_CASE("published patterns are sewn shut round two figures, and stay on them") {
+  const auto [file, openings] =
+      GENERATE(table<std::string, int>({{"garmentcode/shirt_mean_specification", 4},
+                                        {"garmentcode/dress_pencil_specification", 4},
+                                        {"generator/skirt_2_panels", 2},
+                                        {"generator/tee", 4},
+                                        {"generator/pants_straight_sides", 3},
+                                        {"generator/dress_sleeveless", 4}}));
+  // How far the figure's feet are below its origin, and how much taller it is than the generator's body at
+  // the shoulders.
+  const auto [figure, feet, taller] = GENERATE(table<std::string, double, double>(
+      {{"patterns/generator/f_smpl_template.obj", 1.15, 0}, {"characters/Mannequin.glb", 0, 0.07}}));
+  CAPTURE(file, figure);
+  const std::optional<std::filesystem::path> folder = sharedPath("data");
+  if (!folder) return;
+  const Json garment = {{"type", "cloth"},
+                        {"pattern", "patterns/" + file + ".json"},
+                        {"cell", isFull() ? 0.02 : 0.03},
+                        {"position", {0, (file.starts_with("generator") ? 1.15 : 0) + taller, 0}},
+                        {"material", {{"preset", "wool"}}}};
+  const Json body = {{"type", "mesh"}, {"mesh", figure}, {"position", {0, feet, 0}}};
+  const Scene scene =
+      sceneFrom(Json{{"version", 1}, {"bodies", {garment}}, {"obstacles", {body}}}.dump(), {}, *folder);
+  for (const std::string& warning : scene.warnings) CHECK_THAT(warning, !Catch::StartsWith("body-0"));
+  CHECK(eulerNumberOf(scene.model.bodies[0]) == 2 - openings);
+  if (!isFull()) return;
+  Trial trial(scene.model);
+  const auto top = [&] { return std::ranges::max(trial.x(), {}, &Vec3d::y).y; };
+  const double height = top();
+  trial.runUntil(2);
   CHECK(trial.clean());
-  CHECK(trial.centreOfMass().y > height - 0.1);
+  CHECK(top() > height - 0.1);
 }
 
 }  // namespace

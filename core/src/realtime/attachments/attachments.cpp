@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
+#include <span>
 #include <utility>
 
 #include "realtime/support/constants.hpp"
@@ -33,7 +35,8 @@ Attachments::Attachments(const Model& model, const Particles& particles, const P
     attachments_.push_back({.from = Handle(model, particles, join.ends[0]),
                             .to = Handle(model, particles, join.ends[1]),
                             .compliance = join.stiffness ? 1 / (*join.stiffness + kTiny) : 0,
-                            .axes = Transform().axes});
+                            .axes = Transform().axes,
+                            .continuesSeam = &join != model.joins.data() && join.name == (&join - 1)->name});
   }
   for (int k = 0; k < countOf(model.pins); ++k) {
     const Pin& pin = model.pins[k];
@@ -62,6 +65,17 @@ void Attachments::begin(double time, const Motion& motion) {
   follow(time, motion);
   for (Attachment& attachment : attachments_)
     attachment.slack = attachment.compliance > 0 ? Vec3d{} : attachment.error(motion);
+  // The pairs of one seam close in proportion. If each closed at full speed, those that meet at a corner
+  // would contradict each other, and the seam would pucker.
+  for (auto first = attachments_.begin(); first != attachments_.end();) {
+    const std::span seam(
+        first, std::find_if_not(first + 1, attachments_.end(), std::mem_fn(&Attachment::continuesSeam)));
+    double widest = kTiny;
+    for (const Attachment& attachment : seam) widest = std::max(widest, norm(attachment.slack));
+    for (Attachment& attachment : seam)
+      attachment.closingSpeed = kClosingSpeed * norm(attachment.slack) / widest;
+    first += std::ssize(seam);
+  }
 }
 
 void Attachments::follow(double time, const Motion& motion) {
@@ -109,8 +123,8 @@ void Attachments::close(const Attachment& attachment, double seconds, double max
 
 void Attachments::solve(float seconds, Motion& motion) {
   for (Attachment& attachment : attachments_) {
-    attachment.slack =
-        attachment.slack * std::max(0.0, 1 - kClosingSpeed * seconds / (norm(attachment.slack) + kTiny));
+    attachment.slack = attachment.slack * std::max(0.0, 1 - attachment.closingSpeed * seconds /
+                                                                (norm(attachment.slack) + kTiny));
     close(attachment, seconds, std::numeric_limits<double>::infinity(), motion);
   }
 }

@@ -56,7 +56,9 @@ class Attachments {
     Vec3d target;
     std::array<Vec3d, 3> axes;  // Along which it holds; a line has two and a plane one.
     int axisCount = 3;
-    Vec3d slack;  // m; the error that is not to be closed yet.
+    bool continuesSeam = false;  // It is of the same entry of the scene's `joins` as the one before.
+    Vec3d slack;                 // m; the error that is not to be closed yet.
+    double closingSpeed = 0;     // m/s, of that.
 
     [[nodiscard]] Vec3d error(const Motion& motion) const;
   };
