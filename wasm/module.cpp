@@ -325,7 +325,7 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_step(Player* player) {
 /// `detail` is JSON, and says whether to keep positions and marks.
 EMSCRIPTEN_KEEPALIVE const char* pleat_record(Player* player, const char* detail, std::size_t size) {
   return answerFromRunner(*player, [&](Runner& runner) {
-    trace::Recording recording(parse(detail, size).get<bool>() ? trace::kMostPositions : 0);
+    trace::Recording recording(parse(detail, size).get<bool>() ? trace::kMaxPositions : 0);
     json report = step(*player, runner);
     player->events = std::move(recording.events);
     for (const trace::TraceEvent& event : player->events) {

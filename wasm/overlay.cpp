@@ -35,7 +35,7 @@ Vectors placesOf(std::span<const int> vertices, const Vectors& x) {
   return places;
 }
 
-Items arrowsOf(const std::vector<trace::Touch>& touches, const Vectors& x) {
+Items arrowsOf(const std::vector<trace::TracedContact>& touches, const Vectors& x) {
   Items arrows;
   for (const auto& [vertices, weights, normal, strength] : touches) {
     Vec3d sum;

@@ -8,7 +8,7 @@
 namespace pleat {
 namespace {
 
-json describeTouches(const std::vector<trace::Touch>& touches) {
+json describeTouches(const std::vector<trace::TracedContact>& touches) {
   json list = json::array();
   for (const auto& [vertices, weights, normal, strength] : touches) {
     list.push_back(

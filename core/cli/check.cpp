@@ -70,13 +70,11 @@ int checkMesh(const std::string& file, const Console& console) {
   return tally.crossing > 0 ? kFailed : kDone;
 }
 
-bool isOfUncleanStart(const std::string& warning) { return warning.find(": starts ") != std::string::npos; }
-
 int checkScene(const std::string& file, const Console& console) {
   std::vector<std::string> hints;
   Scene scene = orThrow(loadScene(readFile(file), optionsForScene(file), &hints));
-  // The loader has warned of exact touches, of which the solver would only say the same.
-  if (isRealtime(scene.model.solver) && std::ranges::none_of(scene.warnings, isOfUncleanStart))
+  // A run would give these in its first frame.
+  if (isRealtime(scene.model.solver))
     std::ranges::copy(exemptionWarnings(scene.model), std::back_inserter(scene.warnings));
   size_t vertices = 0;
   size_t triangles = 0;

@@ -62,21 +62,35 @@ void compare(const json& root, const json& schema, const json& value, const std:
 
   WordSet keys;
   for (const auto& member : schema["properties"].items()) keys.insert(member.key());
-  WordSet known = keysOfLoader(path);
-  if (path.ends_with("material.") && !keys.contains("preset"))
-    known.erase("preset");  // Known, to be refused.
+  const WordSet known = keysOfLoader(path);
   CAPTURE(path);
   CHECK(keys == known);
   ++compared;
+  for (const auto& member : schema["properties"].items()) {
+    if (!member.value().contains("minimum")) continue;
+    const double least = member.value()["minimum"];
+    const std::string tooSmall =
+        path + member.key() + "=" + json(least > 0 ? least / 2 : 2 * least - 1).dump();
+    CAPTURE(tooSmall);
+    CHECK(!loadScene(kScene, {.overrides = {tooSmall}}));
+  }
   for (const auto& member : value.items())
     compare(root, schema["properties"].at(member.key()), member.value(), path + member.key() + ".", compared);
 }
 
-TEST_CASE("the schema has the keys that the loader knows, for every kind of object") {
+TEST_CASE("the schema has the keys and the bounds that the loader has, for every kind of object") {
   const json schema = printedSchema();
   int compared = 0;
   compare(schema, schema, json::parse(kScene), "", compared);
   CHECK(compared == 31);
+}
+
+TEST_CASE("a capsule may have no length, and a cylinder may not, in the schema as in the loader") {
+  const json obstacles = printedSchema()["definitions"]["Obstacle"]["anyOf"];
+  CHECK(obstacles[3]["properties"]["length"]["minimum"] > 0);
+  CHECK(!loadScene(kScene, {.overrides = {"obstacles.3.length=0"}}));
+  CHECK(obstacles[4]["properties"]["length"]["minimum"] == 0);
+  CHECK(loadScene(kScene, {.overrides = {"obstacles.4.length=0"}}));
 }
 
 TEST_CASE("the schema has every method's parameters") {

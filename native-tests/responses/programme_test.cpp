@@ -170,7 +170,7 @@ TEST_CASE("pins are rows that may pull: three for a fixed particle, two on a lin
 TEST_CASE("three dependent rows are solved, and share the load") {
   Runner runner = gallery("dependent-contacts");
   CHECK(Audit(runner, 60).crossings == 0);
-  const std::vector<trace::Touch> active = eventsOf(runner, "programme").back().active;
+  const std::vector<trace::TracedContact> active = eventsOf(runner, "programme").back().active;
   REQUIRE(active.size() == 3);
   const double weight = 10 * (runner.model().masses[0] + runner.model().masses[1]) / 240;
   CHECK(active[0].strength + active[1].strength + active[2].strength == Approx(weight));

@@ -168,7 +168,7 @@ TEST_CASE("wind presses along a face's normal with the square of the speed") {
   CHECK(norm(load("[4,0,1]")) < 1e-9);
 }
 
-TEST_CASE("gusts stay within their share of the speed, and follow the seed") {
+TEST_CASE("gusts stay within their fraction of the speed, and follow the seed") {
   const Wind wind{{10, 0, 0}, 0.3, 1};
   double least = 10;
   double most = 10;

@@ -9,7 +9,7 @@ constexpr std::size_t kMaxEvents = 20'000;
 
 }  // namespace
 
-Recording::Recording(std::size_t mostPositions) : mostPositions_(mostPositions) { recording = this; }
+Recording::Recording(std::size_t maxPositions) : maxPositions_(maxPositions) { recording = this; }
 
 Recording::~Recording() { recording = nullptr; }
 
@@ -28,7 +28,7 @@ void Recording::take(std::string_view stage, bool isIteration, std::span<const V
 
   // A touch takes the room of about three positions.
   const std::size_t size = x.size() + event.forces.size() + 3 * (event.contacts.size() + event.active.size());
-  if (held_ + size <= allowance * mostPositions_) {
+  if (held_ + size <= allowance * maxPositions_) {
     event.positions.assign(x.begin(), x.end());
     held_ += size;
   } else {

@@ -17,10 +17,10 @@ namespace pleat::trace {
 
 /// The stage with which a solver begins each of its steps.
 constexpr std::string_view kStart = "start";
-constexpr std::size_t kMostPositions = 500'000;
+constexpr std::size_t kMaxPositions = 500'000;
 
 /// Two features and the direction between them, as in a `Contact`.
-struct Touch {
+struct TracedContact {
   std::array<int, 4> vertices{};
   std::array<double, 4> weights{};
   Vec3d normal;
@@ -32,7 +32,7 @@ struct TraceEvent {
   int iteration = 0;  // From 1 within the stage; 0 for the stage's result.
   std::optional<double> residual;
   std::vector<Vec3d> positions;  // Empty if the method gave none, or the recording is full.
-  std::vector<Touch> contacts, active;
+  std::vector<TracedContact> contacts, active;
   std::vector<std::pair<int, Vec3d>> forces;
   std::vector<std::vector<int>> zones, clusters;
   std::vector<std::pair<std::string_view, double>> numbers;
@@ -40,8 +40,8 @@ struct TraceEvent {
 
 class Recording {
  public:
-  /// Iterations keep their positions until `mostPositions` are held, and stages until twice as many are.
-  explicit Recording(std::size_t mostPositions = kMostPositions);
+  /// Iterations keep their positions until `maxPositions` are held, and stages until twice as many are.
+  explicit Recording(std::size_t maxPositions = kMaxPositions);
   ~Recording();
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
@@ -49,7 +49,7 @@ class Recording {
   void take(std::string_view stage, bool isIteration, std::span<const Vec3d> x,
             std::optional<double> residual);
 
-  [[nodiscard]] bool keepsPositions() const { return mostPositions_ > 0; }
+  [[nodiscard]] bool keepsPositions() const { return maxPositions_ > 0; }
 
   std::vector<TraceEvent> events;
   TraceEvent next;
@@ -57,7 +57,7 @@ class Recording {
   bool full = false;          // Something has been left out.
 
  private:
-  std::size_t mostPositions_;
+  std::size_t maxPositions_;
   std::size_t held_ = 0;
 };
 

@@ -35,7 +35,7 @@ void clip(std::vector<Weights>& polygon, std::vector<Weights>& scratch) {
   }
 }
 
-/// The share of the tetrahedron that a polygon hides from corner 0; negative if it faces that corner.
+/// The fraction of the tetrahedron that a polygon hides from corner 0; negative if it faces that corner.
 double shadow(const std::vector<Weights>& polygon) {
   double sum = 0;
   for (size_t i = 2; i < polygon.size(); ++i) {
@@ -71,7 +71,7 @@ std::vector<Cage::Place> placeVertices(const Mesh& surface, const TetMesh& latti
   std::vector<Vec3d> centres;
   for (const Corners& corners : lattice.tetrahedra)
     centres.push_back(boundsOf(corners, lattice.nodes).centre());
-  exact::BoxTree tree(centres);
+  exact::Bvh tree(centres);
   tree.refit([&](int t) {
     Bounds box = boundsOf(lattice.tetrahedra[t], lattice.nodes);
     const Vec3d margin = box.size() * kHandicap;

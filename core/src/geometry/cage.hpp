@@ -18,7 +18,7 @@ struct Cage {
   };
 
   TetMesh mesh;               // Only what holds some of the solid, or a vertex. Its outer nodes come first.
-  std::vector<double> fills;  // The share of each tetrahedron that is inside the surface.
+  std::vector<double> fills;  // The fraction of each tetrahedron that is inside the surface.
   std::vector<Place> places;  // In rising order, for each vertex that is in a triangle.
 };
 

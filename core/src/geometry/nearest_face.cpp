@@ -12,7 +12,7 @@ NearestFace::NearestFace(const Mesh& mesh) : mesh_(mesh) {
   };
   std::vector<Vec3d> centres;
   for (int face = 0; face < std::ssize(mesh.triangles); ++face) centres.push_back(boundsOf(face).centre());
-  tree_ = exact::BoxTree(centres);
+  tree_ = exact::Bvh(centres);
   tree_.refit(boundsOf);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/closest.hpp"
-#include "geometry/exact/box_tree.hpp"
+#include "geometry/exact/bvh.hpp"
 #include "geometry/mesh.hpp"
 
 namespace pleat {
@@ -23,7 +23,7 @@ class NearestFace {
 
  private:
   const Mesh& mesh_;
-  exact::BoxTree tree_;
+  exact::Bvh tree_;
 };
 
 }  // namespace pleat

@@ -241,7 +241,7 @@ class ShellFinder {
     const auto shellAt = [&](int rank) -> Shell& { return shells_[bySize[rank].second]; };
     std::vector<Vec3d> centres;
     for (int rank = 0; rank < std::ssize(shells_); ++rank) centres.push_back(shellAt(rank).bounds.centre());
-    exact::BoxTree tree(centres);
+    exact::Bvh tree(centres);
     tree.refit([&](int rank) { return shellAt(rank).bounds; });
 
     for (int rank = 0; rank < std::ssize(shells_); ++rank) {

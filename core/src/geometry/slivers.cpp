@@ -5,7 +5,6 @@
 
 #include "base/disjoint_sets.hpp"
 #include "geometry/polygon.hpp"
-#include "geometry/weld.hpp"
 
 namespace pleat {
 namespace {
@@ -80,23 +79,23 @@ int widenCaps(Mesh& mesh, double resolution) {
 
 }  // namespace
 
-int removeSlivers(Mesh& mesh, const Vec3d& scale, double resolution) {
-  std::vector<Vec3d> scaled;
-  for (const Vec3d& p : mesh.positions) scaled.push_back({p.x * scale.x, p.y * scale.y, p.z * scale.z});
-  const auto isSliver = [&](const Triangle& corners) {
-    return sliverOf(corners, scaled, resolution).has_value();
-  };
-  if (std::ranges::none_of(mesh.triangles, isSliver)) return 0;
+int removeSlivers(const Mesh& input, Welded& welded, double resolution) {
+  Mesh mended = welded.mesh;
+  DisjointSets merged(mended.positions.size());
+  const int needles = collapseNeedles(mended, merged, resolution);
+  const int count = needles + widenCaps(mended, resolution);
+  if (count == 0) return 0;
 
-  // The copies of a vertex along a seam must move together.
-  Welded welded = weld(mesh, scaled);
-  DisjointSets merged(welded.mesh.positions.size());
-  const int needles = collapseNeedles(welded.mesh, merged, resolution);
-  const int count = needles + widenCaps(welded.mesh, resolution);
-  for (std::size_t i = 0; count > 0 && i < mesh.positions.size(); ++i) {
-    const Vec3d& p = welded.mesh.positions[merged.find(welded.mergedVertex[i])];
-    mesh.positions[i] = {p.x / scale.x, p.y / scale.y, p.z / scale.z};
+  std::vector<Vec3d> placed;
+  std::vector<int> earlier;
+  std::vector<int> firstVertex(mended.positions.size(), -1);
+  for (const int own : welded.mergedVertex) {
+    const int kept = merged.find(own);
+    if (firstVertex[kept] < 0) firstVertex[kept] = static_cast<int>(earlier.size());
+    earlier.push_back(firstVertex[kept]);
+    placed.push_back(mended.positions[kept]);
   }
+  welded = mergeVertices(input, placed, earlier);
   return count;
 }
 

@@ -4,13 +4,12 @@
 // opposite edge; that corner is moved off it, so that the faces stay those of the file.
 #pragma once
 
-#include "geometry/mesh.hpp"
+#include "geometry/weld.hpp"
 
 namespace pleat {
 
-/// Mends the slivers that are thinner than `resolution` once the mesh is scaled, moving no vertex by much
-/// more than that, and returns how many. The ends of a collapsed edge are left in one place, for `weld` to
-/// merge.
-int removeSlivers(Mesh& mesh, const Vec3d& scale, double resolution);
+/// Mends the slivers of `welded`, the weld of `input`, that are thinner than `resolution`. It moves no vertex
+/// by much more than that, and returns how many it has mended.
+int removeSlivers(const Mesh& input, Welded& welded, double resolution);
 
 }  // namespace pleat

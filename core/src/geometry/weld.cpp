@@ -125,6 +125,10 @@ Welded weld(const Mesh& input) { return weld(input, input.positions); }
 Welded weld(const Mesh& input, std::span<const Vec3d> placed) {
   std::vector<int> earlier = firstOfEach(ranks(input.positions));
   closeSeams(input, earlier);
+  return mergeVertices(input, placed, earlier);
+}
+
+Welded mergeVertices(const Mesh& input, std::span<const Vec3d> placed, std::span<const int> earlier) {
   Welded out;
   std::vector<Vec3d>& positions = out.mesh.positions;
   for (const int first : earlier) {

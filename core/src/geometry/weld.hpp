@@ -23,4 +23,8 @@ Welded weld(const Mesh& input);
 /// The same, with the vertices moved to `placed`. What is merged does not depend on that.
 Welded weld(const Mesh& input, std::span<const Vec3d> placed);
 
+/// The second half of that: merges each vertex i into `earlier[i]`, which is the first of its kind, and drops
+/// faces.
+Welded mergeVertices(const Mesh& input, std::span<const Vec3d> placed, std::span<const int> earlier);
+
 }  // namespace pleat

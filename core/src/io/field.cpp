@@ -20,6 +20,22 @@ std::string describe(const nlohmann::json& value) {
   return value.dump();
 }
 
+/// Empty unless it is an object with a "type".
+std::string_view typeOf(const Form& form) {
+  const Form* type = form.member("type");
+  return type ? type->choices.front() : "";
+}
+
+bool suits(const Form& form, const nlohmann::json& value) {
+  if (form.kind == Form::Kind::Object) {
+    if (!value.is_object() || typeOf(form).empty()) return value.is_object();
+    const auto type = value.find("type");
+    return type != value.end() && type->is_string() && type->get_ref<const std::string&>() == typeOf(form);
+  }
+  if (form.kind == Form::Kind::List) return value.is_array();
+  return form.kind == Form::Kind::Text ? value.is_string() : value.is_number();
+}
+
 }  // namespace
 
 std::string joinPath(const std::string& path, std::string_view step) {
@@ -32,19 +48,37 @@ void Field::mustBe(const std::string& what) const {
   fail(value_ ? "must be " + what + ", not " + describe(*value_) : "is missing; it must be " + what);
 }
 
+const Form* Field::ownForm() const {
+  if (!form_ || form_->kind != Form::Kind::Either) return form_;
+  for (const Form& alternative : form_->parts) {
+    if (value_ && suits(alternative, *value_)) return &alternative;
+  }
+  return nullptr;
+}
+
 Field Field::operator[](std::string_view key) const {
   if (value_ && !value_->is_object()) mustBe("an object");
   const nlohmann::json* member = value_ && value_->contains(key) ? &value_->at(key) : nullptr;
-  return {member, joinPath(path_, key)};
+  const Form* form = ownForm();
+  return {member, joinPath(path_, key), form ? form->member(key) : nullptr};
 }
 
-Field Field::type() const {
-  Field type = (*this)["type"];
-  if (type || !value_) return type;
-  for (const auto& member : value_->items()) {
-    if (isNear(member.key(), "type")) (*this)[member.key()].fail(R"(unknown key; did you mean "type"?)");
+size_t Field::typeIndex() const {
+  const Field type = (*this)["type"];
+  for (const std::string& key : keys()) {
+    if (!type && isNear(key, "type")) (*this)[key].fail(R"(unknown key; did you mean "type"?)");
   }
-  return type;
+  Names types;
+  for (const Form& alternative : form_->parts) types.push_back(typeOf(alternative));
+  return type.choice(types);
+}
+
+void Field::refuseUnknownKeys() const {
+  if (!value_) return;
+  if (!value_->is_object()) mustBe("an object");
+  Names known;
+  for (const Form& member : ownForm()->parts) known.push_back(member.key);
+  allowOnly(known);
 }
 
 void Field::allowOnly(const Names& known) const {
@@ -76,7 +110,9 @@ size_t Field::size() const {
 }
 
 Field Field::item(size_t index) const {
-  return {index < size() ? &(*value_)[index] : nullptr, path_ + "." + std::to_string(index)};
+  const Form* form = ownForm();
+  return {index < size() ? &(*value_)[index] : nullptr, path_ + "." + std::to_string(index),
+          form && form->kind == Form::Kind::List ? &form->parts.front() : nullptr};
 }
 
 std::vector<Field> Field::items(size_t most) const {
@@ -96,13 +132,17 @@ bool Field::isText() const { return value_ && value_->is_string(); }
 
 bool Field::isBoolean() const { return value_ && value_->is_boolean(); }
 
-double Field::number(Range range) const {
+double Field::number(std::optional<Range> range) const {
   if (!value_ || !value_->is_number()) mustBe("a number");
   const auto number = value_->get<double>();
-  if (number < range.least || number > range.most) {
-    mustBe("from " + brief(range.least) + " to " + brief(range.most));
-  }
+  const Form* form = ownForm();
+  const auto [least, most] = range.value_or(form ? form->range : Range{});
+  if (number < least || number > most) mustBe("from " + brief(least) + " to " + brief(most));
   return number;
+}
+
+int Field::integer() const {
+  return integer(static_cast<int>(form_->range.least), static_cast<int>(form_->range.most));
 }
 
 int Field::integer(int least, int most) const {
@@ -128,10 +168,12 @@ std::string Field::textOr(const std::string& absent) const {
   return value_ && !text().empty() ? text() : absent;
 }
 
-Vec3d Field::vector(Range range) const {
+Vec3d Field::vector(std::optional<Range> range) const {
   requireList(3, "a list of three numbers");
   return {item(0).number(range), item(1).number(range), item(2).number(range)};
 }
+
+size_t Field::choice() const { return choice(form_->choices); }
 
 size_t Field::choice(const Names& known, const Names& reserved) const {
   if (!value_) fail("is missing; " + suggest("", known));

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/vec3.hpp"
-#include "io/limits.hpp"
+#include "io/form.hpp"
 
 namespace pleat {
 
@@ -22,21 +23,15 @@ struct Fault : std::runtime_error {
 /// A path as `--set` spells it: "bodies.0.material".
 std::string joinPath(const std::string& path, std::string_view step);
 
-/// Both ends included.
-struct Range {
-  double least = -limits::kMagnitude;
-  double most = limits::kMagnitude;
-};
-constexpr Range kNotNegative{0};
-constexpr Range kLength{1e-6};
-constexpr Range kStiffness{1e-6, 1e12};
-
-using Names = std::vector<std::string_view>;
-
 /// A place in a scene, which may be absent. Reading throws Fault if what is there is not what is asked for.
+/// Given a form, it hands the parts of that on to its members and items, and takes its keys and ranges from
+/// it.
 class Field {
  public:
-  Field(const nlohmann::json* value, std::string path) : value_(value), path_(std::move(path)) {}
+  Field(const nlohmann::json* value, std::string path, const Form* form = nullptr)
+      : value_(value), path_(std::move(path)), form_(form) {}
+
+  [[nodiscard]] Field as(const Form& form) const { return {value_, path_, &form}; }
 
   explicit operator bool() const { return value_ != nullptr; }
   [[nodiscard]] const std::string& path() const { return path_; }
@@ -45,11 +40,12 @@ class Field {
   /// Every member of an absent object is absent.
   Field operator[](std::string_view key) const;
 
-  /// The member "type", which decides what the other keys may be, and so is read before they are checked.
-  [[nodiscard]] Field type() const;
+  /// Which of its form's alternatives the member "type" names. That decides what the other keys may be.
+  [[nodiscard]] size_t typeIndex() const;
 
-  /// Refuses keys outside `known`.
+  /// Refuses keys outside `known`, or outside its form.
   void allowOnly(const Names& known) const;
+  void refuseUnknownKeys() const;
 
   /// In alphabetical order. An absent object has none.
   [[nodiscard]] std::vector<std::string> keys() const;
@@ -65,15 +61,19 @@ class Field {
   [[nodiscard]] bool isText() const;
   [[nodiscard]] bool isBoolean() const;
 
-  [[nodiscard]] double number(Range range = {}) const;
+  /// Without a `range`, that of its form holds.
+  [[nodiscard]] double number(std::optional<Range> range = {}) const;
+  [[nodiscard]] int integer() const;
   [[nodiscard]] int integer(int least, int most) const;
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string text() const;
-  [[nodiscard]] Vec3d vector(Range range = {}) const;
+  [[nodiscard]] Vec3d vector(std::optional<Range> range = {}) const;
   /// The index in `known` of this text.
   [[nodiscard]] size_t choice(const Names& known, const Names& reserved = {}) const;
+  /// The same, in the choices of its form.
+  [[nodiscard]] size_t choice() const;
 
-  [[nodiscard]] double numberOr(double absent, Range range = {}) const {
+  [[nodiscard]] double numberOr(double absent, std::optional<Range> range = {}) const {
     return *this ? number(range) : absent;
   }
   [[nodiscard]] Vec3d vectorOr(const Vec3d& absent) const { return *this ? vector() : absent; }
@@ -82,9 +82,12 @@ class Field {
 
  private:
   [[noreturn]] void mustBe(const std::string& what) const;
+  /// Of alternatives, the one that suits the value. Null if none does.
+  [[nodiscard]] const Form* ownForm() const;
 
   const nlohmann::json* value_;
   std::string path_;
+  const Form* form_;
 };
 
 }  // namespace pleat

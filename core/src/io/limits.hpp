@@ -28,7 +28,7 @@ constexpr int kFaults = 20;              // Reported at once.
 constexpr double kMagnitude = 1e6;       // Of a coordinate, length, speed, angle or time.
 constexpr double kFileCoordinate = 1e9;  // Of a mesh, in its own units.
 
-/// The least thickness, as a share of the longest side of the box round any body. Floats are then over 150
+/// The least thickness, as a fraction of the longest side of the box round any body. Floats are then over 150
 /// times finer than the thickness.
 constexpr double kThicknessPerExtent = 1e-5;
 

@@ -13,7 +13,7 @@ struct Wind {
   static constexpr double kAirDensity = 1.2;  // kg/m³
 
   Vec3d velocity;   // m/s
-  double gust = 0;  // The most by which the speed varies, as a share of it.
+  double gust = 0;  // The most by which the speed varies, as a fraction of it.
   int seed = 1;
 
   /// The velocity of the air, which is the same everywhere. It has the same bits on every platform.

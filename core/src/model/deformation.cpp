@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "geometry/nearest_face.hpp"
+#include "geometry/scaling.hpp"
 
 namespace pleat {
 namespace {
@@ -46,8 +47,7 @@ std::vector<Vec3d> ownShapeAt(const Obstacle& obstacle, double time) {
   const std::vector<Vec3d> posed = posedVertices(deformation.rig, clipTimeAt(deformation, time), weight);
   const Vec3d& scale = deformation.scale;
   // Backwards, so that of the vertices that are welded the first counts.
-  for (size_t i = posed.size(); i-- > 0;)
-    shape[obstacle.vertexOfInput[i]] = {posed[i].x * scale.x, posed[i].y * scale.y, posed[i].z * scale.z};
+  for (size_t i = posed.size(); i-- > 0;) shape[obstacle.vertexOfInput[i]] = scaledBy(posed[i], scale);
   return shape;
 }
 

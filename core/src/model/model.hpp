@@ -27,7 +27,7 @@ struct Material {
   double young = 1e5;                     // Pa; soft bodies only.
   double damping = 5e-3;                  // s; multiplies the stiffnesses
   double drag = 0;                        // 1/s
-  std::optional<double> strainLimit;      // The most that an edge may lengthen, as a share of it.
+  std::optional<double> strainLimit;      // The most that an edge may lengthen, as a fraction of it.
   std::optional<double> springStiffness;  // N/m of a spring on each edge, in place of `stretch`.
   double poisson = 0;                     // Cloth and soft bodies only.
   std::optional<double> weft;             // N/m across the grain; `stretch` if absent.
@@ -45,7 +45,7 @@ struct Spring {
 
 struct Tetrahedron {
   std::array<int, 4> particles{};  // In the order that makes the volume positive.
-  double fill = 1;  // The share of it that lies inside the body, and so has mass and stiffness.
+  double fill = 1;  // The fraction of it that lies inside the body, and so has mass and stiffness.
 };
 
 /// A particle of a soft body's surface that has no mass, and follows the tetrahedron round it.

@@ -11,6 +11,7 @@
 #include "runtime/clearance.hpp"
 #include "runtime/names.hpp"
 #include "scene/document.hpp"
+#include "scene/format.hpp"
 #include "scene/validate.hpp"
 #include "textbook/registry.hpp"
 
@@ -79,7 +80,7 @@ void Edit::countWhatIsThere(const Field& parts) {
 AddedNames Edit::add(std::string_view partsJson, const Meshes& meshes) {
   nlohmann::json parts = parseJson(partsJson);
   if (!parts.is_object()) throw Fault(R"(it needs a JSON object with "bodies", "obstacles" or "joins")");
-  const Field root(&parts, "");
+  const Field root(&parts, "", &sceneForm());
   root.allowOnly({"bodies", "obstacles", "joins"});
   Model& own = model();
   inlineMeshes(parts, meshes);
@@ -212,7 +213,7 @@ std::string Edit::attach(const Name& body, std::string_view pinJson) {
   const std::size_t count = own.pins.size();
   std::vector<Obstacle> obstacles = std::exchange(own.obstacles, obstaclesAsReached(own, state));
   own.positions.swap(state.positions);
-  addPins({&list, "pins"}, own.bodies[number], loading_.scene);
+  addPins({&list, "pins", &pinsForm()}, own.bodies[number], loading_.scene);
   own.positions.swap(state.positions);
   own.obstacles = std::move(obstacles);
   if (own.pins.size() == count) throw Fault("other pins hold all these vertices");
@@ -231,7 +232,7 @@ std::string Edit::attach(const Name& body, std::string_view pinJson) {
 void Edit::set(const std::string& path, const std::string& value) {
   if (path == "contact.restitution") {
     applyOverride(document_, path + "=" + value);
-    model().restitution = Field(&document_, "")["contact"]["restitution"].number({0, 1});
+    model().restitution = Field(&document_, "", &sceneForm())["contact"]["restitution"].number();
     for (PartChange& change : changes) change.isAltered = true;
     return;
   }
@@ -263,7 +264,7 @@ void Edit::rereadBody(int number) {
   read.masses = read.radii = std::vector<double>(body.firstParticle);
   for (std::size_t vertex = 0; vertex < body.unsewn.size(); ++vertex)
     again.sewn.push_back(own.positions[body.particleOfVertex[vertex]]);
-  addBody({&entry, "bodies." + std::to_string(number)}, again);
+  addBody({&entry, "bodies." + std::to_string(number), &bodyForm()}, again);
   Body& fresh = read.bodies.back();
   if (fresh.triangles != body.triangles || fresh.particleCount != body.particleCount)
     throw Fault("the body's mesh has changed since it was read");

@@ -19,7 +19,7 @@ Vec3d momentumOf(const Model& model, const State& state);
 /// Kinetic and gravitational, in joules.
 double mechanicalEnergyOf(const Model& model, const State& state);
 
-/// Of each edge of the bodies, as a share of its rest length.
+/// Of each edge of the bodies, as a fraction of its rest length.
 std::vector<double> stretchesOf(const Model& model, const State& state);
 
 class GapGauge {
@@ -29,8 +29,8 @@ class GapGauge {
   GapGauge(const GapGauge&) = delete;
   GapGauge& operator=(const GapGauge&) = delete;
 
-  /// The least distance between two features as a share of the gap that they should keep, negative behind a
-  /// plane. Nothing if none are within one and a half gaps.
+  /// The least distance between two features as a fraction of the gap that they should keep, negative behind
+  /// a plane. Nothing if none are within one and a half gaps.
   std::optional<double> least(const State& state);
 
  private:

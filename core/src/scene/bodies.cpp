@@ -24,21 +24,20 @@ constexpr std::array<Fabric, 7> kFabrics{{{"cotton", 0.150, 261, 2.34e-6},
                                           {"silk", 0.05, 100, 2e-7}}};
 
 Material presetMaterial(const Field& preset) {
-  const Fabric& fabric = kFabrics[preset.choice(fabricNames())];
+  const Fabric& fabric = kFabrics[preset.choice()];
   return {fabric.density, fabric.stretch, fabric.bend};
 }
 
 void addPoints(const Field& list, Body& body, Model& model) {
   for (const Field& point : list.items()) {
-    point.allowOnly({"vertices", "mass", "velocity"});
+    point.refuseUnknownKeys();
     if (!point["mass"] && !point["velocity"]) point.fail(R"(needs a "mass" or a "velocity")");
     for (const int particle : listedParticles(point["vertices"], body, model)) {
       // Skin hands both on to the nodes that carry it.
       const SkinPoint* skin = skinPointOf(particle, body);
       for (int k = 0; k < (skin ? 4 : 1); ++k) {
         const int node = skin ? skin->nodes[k] : particle;
-        model.masses[node] +=
-            point["mass"].numberOr(0, kNotNegative) * (skin ? std::max(skin->weights[k], 0.0) : 1);
+        model.masses[node] += point["mass"].numberOr(0) * (skin ? std::max(skin->weights[k], 0.0) : 1);
         model.velocities[node] = point["velocity"].vectorOr(model.velocities[node]);
       }
     }
@@ -62,35 +61,26 @@ int readColor(const Field& field) {
 
 Material readMaterial(const Field& field, BodyKind kind) {
   const bool isSoft = kind == BodyKind::Soft;
-  const std::string stiffness = isSoft ? "young" : "stretch";
-  Names keys{"density", stiffness, "damping", "drag", "preset", "strainLimit", "springStiffness"};
-  if (!isSoft) keys.insert(keys.begin() + 2, "bend");
-  if (isSoft || kind == BodyKind::Cloth) keys.emplace_back("poisson");
-  if (kind == BodyKind::Cloth) keys.insert(keys.end(), {"weft", "shear"});
-  field.allowOnly(keys);
+  if (kind != BodyKind::Cloth && field["preset"]) field["preset"].fail("presets are fabrics, for cloth only");
+  field.refuseUnknownKeys();
   Material material = kind == BodyKind::Cable ? Material{0.05, 1e4, 1e-4} : Material{};
   if (isSoft) material = {.density = kSolidDensity, .poisson = kSoftPoisson};
-  if (const Field preset = field["preset"]) {
-    if (kind != BodyKind::Cloth) preset.fail("presets are fabrics, for cloth only");
-    material = presetMaterial(preset);
-  }
-  for (const std::string& key :
-       {stiffness, std::string("weft"), std::string("shear"), std::string(isSoft ? "" : "poisson")}) {
+  if (field["preset"]) material = presetMaterial(field["preset"]);
+  for (const std::string_view key : isSoft ? Names{"young"} : Names{"stretch", "weft", "shear", "poisson"}) {
     if (field[key] && field["springStiffness"])
       field.fail("has both " + quote(key) + R"( and "springStiffness"; keep one)");
   }
-  material.poisson =
-      field["poisson"].numberOr(material.poisson, isSoft ? kSoftPoissonRange : kClothPoissonRange);
-  if (field["weft"]) material.weft = field["weft"].number(kStiffness);
-  if (field["shear"]) material.shear = field["shear"].number(kStiffness);
-  material.density = field["density"].numberOr(material.density, {1e-6, 1e6});
-  material.stretch = field["stretch"].numberOr(material.stretch, kStiffness);
-  material.young = field["young"].numberOr(material.young, kStiffness);
-  material.bend = field["bend"].numberOr(material.bend, kNotNegative);
-  material.damping = field["damping"].numberOr(material.damping, kNotNegative);
-  material.drag = field["drag"].numberOr(material.drag, kNotNegative);
-  if (field["strainLimit"]) material.strainLimit = field["strainLimit"].number({1e-4, 100});
-  if (field["springStiffness"]) material.springStiffness = field["springStiffness"].number(kStiffness);
+  material.poisson = field["poisson"].numberOr(material.poisson);
+  if (field["weft"]) material.weft = field["weft"].number();
+  if (field["shear"]) material.shear = field["shear"].number();
+  material.density = field["density"].numberOr(material.density);
+  material.stretch = field["stretch"].numberOr(material.stretch);
+  material.young = field["young"].numberOr(material.young);
+  material.bend = field["bend"].numberOr(material.bend);
+  material.damping = field["damping"].numberOr(material.damping);
+  material.drag = field["drag"].numberOr(material.drag);
+  if (field["strainLimit"]) material.strainLimit = field["strainLimit"].number();
+  if (field["springStiffness"]) material.springStiffness = field["springStiffness"].number();
   return material;
 }
 
@@ -102,10 +92,8 @@ Names fabricNames() {
   return names;
 }
 
-Body beginBody(const Field& field, BodyKind kind, Names ownKeys, const Model& model) {
-  ownKeys.insert(ownKeys.end(), {"type", "name", "position", "rotation", "scale", "velocity", "pins",
-                                 "points", "selfCollision", "color"});
-  field.allowOnly(ownKeys);
+Body beginBody(const Field& field, BodyKind kind, const Model& model) {
+  field.refuseUnknownKeys();
   Body body;
   body.kind = kind;
   body.name = field["name"].textOr("body-" + std::to_string(model.bodies.size()));

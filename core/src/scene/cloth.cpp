@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "geometry/polygon.hpp"
-#include "geometry/slivers.hpp"
+#include "geometry/scaling.hpp"
 #include "io/text.hpp"
 #include "model/rest_shape.hpp"
 #include "scene/parts.hpp"
@@ -42,7 +42,7 @@ PatternPieces readPieces(const Field& field, Loading& loading, Pattern& pattern)
   if (!bytes) source.fail(bytes.error().message);
   const Vec3d scale = readScale(field["scale"]);
   const double largestScale = std::max({std::abs(scale.x), std::abs(scale.y), std::abs(scale.z)});
-  const double cell = field["cell"].numberOr(kDefaultCell, kLength);
+  const double cell = field["cell"].numberOr(kDefaultCell);
   PatternPieces pieces;
   try {
     pattern = readPattern(*bytes);
@@ -52,10 +52,10 @@ PatternPieces readPieces(const Field& field, Loading& loading, Pattern& pattern)
   }
   loading.bodyBudget.spend(source, pieces.mesh.positions.size(), pieces.mesh.triangles.size());
   const Transform placement = readPlacement(field);
-  for (Vec3d& p : pieces.mesh.positions) p = placement.apply({p.x * scale.x, p.y * scale.y, p.z * scale.z});
+  for (Vec3d& p : pieces.mesh.positions) p = placement.apply(scaledBy(p, scale));
   for (Uv& uv : pieces.uvs) uv = {uv[0] * std::abs(scale.x), uv[1] * std::abs(scale.y)};
   // A mirror would turn the garment inside out.
-  if (scale.x * scale.y * scale.z < 0) {
+  if (mirrors(scale)) {
     for (Triangle& triangle : pieces.mesh.triangles) std::swap(triangle[1], triangle[2]);
   }
   return pieces;
@@ -77,13 +77,6 @@ Mesh sewPattern(const Field& field, Body& body, Loading& loading) {
   return {std::move(garment.positions), std::move(pieces.mesh.triangles)};
 }
 
-/// A vertex moves by an eighth of the thickness at most, which is within the cloth as it is drawn.
-void mendSlivers(Mesh& mesh, const Vec3d& scale, const std::string& name, Scene& scene) {
-  if (const int count = removeSlivers(mesh, scale, scene.model.thickness / 8); count > 0)
-    scene.warnings.push_back(name + ": mended " + counted(count, "sliver", "slivers") +
-                             ", by moving vertices less than the thickness");
-}
-
 /// `rest` has the vertices of the body's own mesh, and is scaled and placed as that is.
 std::vector<TriangleShape> readRestShapes(const Field& field, const Body& body, Loading& loading) {
   const std::vector<Vec3d> given = readMesh(field, MeshUse::RestShape, body.name, loading).positions;
@@ -96,9 +89,8 @@ std::vector<TriangleShape> readRestShapes(const Field& field, const Body& body, 
   std::vector<TriangleShape> shapes;
   for (const Triangle& face : body.faces) {
     TriangleShape& shape = shapes.emplace_back();
-    std::ranges::transform(face, shape.begin(), [&](int i) {
-      return placement.apply({given[i].x * scale.x, given[i].y * scale.y, given[i].z * scale.z});
-    });
+    std::ranges::transform(face, shape.begin(),
+                           [&](int i) { return placement.apply(scaledBy(given[i], scale)); });
     if (!hasArea(shape[0], shape[1], shape[2])) {
       field["rest"].fail("the face of vertices " + std::to_string(face[0]) + ", " + std::to_string(face[1]) +
                          " and " + std::to_string(face[2]) + " has no area");
@@ -138,18 +130,19 @@ std::vector<Vec3d> grainOf(const Field& field, const UvMap& map, const Body& bod
 
 void addCloth(const Field& field, Loading& loading) {
   Scene& scene = loading.scene;
-  Body body =
-      beginBody(field, BodyKind::Cloth, {"grid", "mesh", "pattern", "cell", "rest", "material"}, scene.model);
+  Body body = beginBody(field, BodyKind::Cloth, scene.model);
   const Vec3d velocity = field["velocity"].vectorOr({});
   const Vec3d scale = readScale(field["scale"]);
   const Transform placement = readPlacement(field);
 
   const bool isSewn = static_cast<bool>(field["pattern"]);
   Mesh mesh = isSewn ? sewPattern(field, body, loading) : readShape(field, body, loading);
-  if (field["mesh"] && !field["rest"]) mendSlivers(mesh, scale, body.name, scene);
   if (!isSewn && !field["mesh"].isText()) body.uvs = readUvs(field["mesh"]["uvs"], mesh.positions.size());
+  // An eighth of the thickness is within the cloth as it is drawn.
+  const double sliverWidth = field["mesh"] && !field["rest"] ? scene.model.thickness / 8 : 0;
   const Welded welded =
-      isSewn ? weld(mesh) : placeAndWeld(mesh, scale, placement, field, body.name, scene.warnings);
+      isSewn ? weld(mesh)
+             : placeAndWeld(mesh, scale, placement, field, body.name, scene.warnings, sliverWidth);
   body.faces.reserve(welded.keptFaces.size());
   for (const int face : welded.keptFaces) body.faces.push_back(mesh.triangles[face]);
   for (const int particle : addSurface(welded, body, scene)) scene.model.velocities[particle] = velocity;

@@ -14,8 +14,8 @@ constexpr double kDefaultRadius = 0.5;  // m
 Keyframes readKeyframes(const Field& owner, const Vec3d& defaultPivot) {
   Keyframes keyframes{.pivot = owner["pivot"].vectorOr(defaultPivot)};
   for (const Field& key : owner["keyframes"].items()) {
-    key.allowOnly({"time", "translation", "rotation"});
-    const double time = key["time"].numberOr(0, kNotNegative);
+    key.refuseUnknownKeys();
+    const double time = key["time"].numberOr(0);
     if (!keyframes.keys.empty() && time <= keyframes.keys.back().time) {
       key["time"].fail("must be later than the keyframe before it, at " + brief(keyframes.keys.back().time));
     }
@@ -109,8 +109,7 @@ void addPins(const Field& list, const Body& body, Scene& scene) {
     }
   }
   for (const Field& field : list.items(limits::kPins)) {
-    field.allowOnly(
-        {"name", "vertices", "box", "until", "keyframes", "pivot", "line", "plane", "follow", "maxDistance"});
+    field.refuseUnknownKeys();
     if (field["line"] && field["plane"]) field.fail(R"(has both "line" and "plane"; keep one)");
     Pin pin{.name = field["name"].textOr(field.path())};
     const std::vector<int> asked = askedParticles(field, body, scene.model);
@@ -118,7 +117,7 @@ void addPins(const Field& list, const Body& body, Scene& scene) {
       if (!held[particle - body.firstParticle]) pin.particles.push_back(particle);
       held[particle - body.firstParticle] = true;
     }
-    pin.until = field["until"].numberOr(pin.until, kNotNegative);
+    pin.until = field["until"].numberOr(pin.until);
     if (field["line"]) pin.line = readNormal(field["line"]);
     if (field["plane"]) pin.plane = readNormal(field["plane"]);
     pin.keyframes = readKeyframes(field, centroid(asked, body, scene.model));
@@ -132,40 +131,30 @@ void addPins(const Field& list, const Body& body, Scene& scene) {
 }
 
 void addObstacle(const Field& field, Loading& loading) {
-  const auto allowAlso = [&](Names keys) {
-    keys.insert(keys.end(), {"type", "name", "position", "rotation", "friction", "keyframes", "pivot"});
-    field.allowOnly(keys);
-  };
-
   Obstacle obstacle{.name = field["name"].textOr(field.path())};
-  obstacle.shape =
-      static_cast<Shape>(field.type().choice({"plane", "sphere", "box", "cylinder", "capsule", "mesh"}));
+  obstacle.shape = static_cast<Shape>(field.typeIndex());
+  field.refuseUnknownKeys();
   switch (obstacle.shape) {
     case Shape::Plane:
-      allowAlso({"normal"});
       obstacle.normal = readNormal(field["normal"]);
       break;
     case Shape::Sphere:
-      allowAlso({"radius"});
-      obstacle.radius = field["radius"].numberOr(kDefaultRadius, kLength);
+      obstacle.radius = field["radius"].numberOr(kDefaultRadius);
       break;
     case Shape::Box:
-      allowAlso({"size"});
-      obstacle.size = field["size"].vector(kLength);
+      obstacle.size = field["size"].vector();
       break;
     case Shape::Cylinder:
     case Shape::Capsule:
-      allowAlso({"radius", "length"});
-      obstacle.radius = field["radius"].numberOr(kDefaultRadius, kLength);
-      obstacle.length = field["length"].number(obstacle.shape == Shape::Capsule ? kNotNegative : kLength);
+      obstacle.radius = field["radius"].numberOr(kDefaultRadius);
+      obstacle.length = field["length"].number();
       break;
     case Shape::Mesh:
-      allowAlso({"mesh", "scale", "animation", "deforms"});
       readMeshObstacle(field, obstacle, loading);
       break;
   }
   obstacle.placement = readPlacement(field);
-  if (field["friction"]) obstacle.friction = field["friction"].number(kNotNegative);
+  if (field["friction"]) obstacle.friction = field["friction"].number();
   obstacle.keyframes = readKeyframes(field, obstacle.placement.translation);
   loading.scene.model.obstacles.push_back(std::move(obstacle));
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "io/text.hpp"
+#include "scene/format.hpp"
 #include "scene/parts.hpp"
 
 namespace pleat {
@@ -23,9 +24,9 @@ bool setVector(const std::string& path, const std::string& name, const Field& va
 
 bool setWind(const std::string& path, const Field& value, Wind& wind) {
   if (path == "wind.gust") {
-    wind.gust = value.number({0, 1});
+    wind.gust = value.as(sceneForm({"wind", "gust"})).number();
   } else if (path == "wind.seed") {
-    wind.seed = value.integer(0, 1'000'000'000);
+    wind.seed = value.as(sceneForm({"wind", "seed"})).integer();
   } else {
     return setVector(path, "wind.velocity", value, wind.velocity);
   }
@@ -36,11 +37,11 @@ bool setWind(const std::string& path, const Field& value, Wind& wind) {
 
 bool setCondition(const std::string& path, const Field& value, Conditions& conditions) {
   if (path == "contact.friction") {
-    conditions.friction = value.number(kNotNegative);
+    conditions.friction = value.as(sceneForm({"contact", "friction"})).number();
     return true;
   }
   if (path == "wind") {
-    conditions.wind = readWind(value);
+    conditions.wind = readWind(value.as(sceneForm({"wind"})));
     return true;
   }
   if (path.starts_with("wind.")) {
@@ -48,14 +49,14 @@ bool setCondition(const std::string& path, const Field& value, Conditions& condi
   }
   for (size_t i = 0; i < conditions.obstacleFrictions.size(); ++i) {
     if (path != "obstacles." + std::to_string(i) + ".friction") continue;
-    conditions.obstacleFrictions[i] = value.number(kNotNegative);
+    conditions.obstacleFrictions[i] = value.as(sceneForm({"contact", "friction"})).number();
     return true;
   }
   return setVector(path, "gravity", value, conditions.gravity);
 }
 
 Wind readWind(const Field& field) {
-  field.allowOnly({"velocity", "gust", "seed"});
+  field.refuseUnknownKeys();
   Wind wind;
   for (const std::string& key : field.keys()) setWind("wind." + key, field[key], wind);
   return wind;
@@ -63,8 +64,8 @@ Wind readWind(const Field& field) {
 
 void readEvents(const Field& list, Model& model) {
   std::vector<Field> events = list.items(limits::kEvents);
-  for (const Field& event : events) event.allowOnly({"time", "set"});
-  std::ranges::stable_sort(events, {}, [](const Field& event) { return event["time"].number(kNotNegative); });
+  for (const Field& event : events) event.refuseUnknownKeys();
+  std::ranges::stable_sort(events, {}, [](const Field& event) { return event["time"].number(); });
   Conditions conditions = conditionsAt(model, 0);
   for (const Field& event : events) {
     const Field changes = event["set"];
@@ -76,7 +77,7 @@ void readEvents(const Field& list, Model& model) {
           " of this scene's " +
           counted(std::ssize(model.obstacles), "obstacle", "obstacles"));
     }
-    model.events.push_back({event["time"].number(kNotNegative), conditions});
+    model.events.push_back({event["time"].number(), conditions});
   }
 }
 

@@ -22,7 +22,7 @@ void bindPin(Pin& pin, const Model& model) {
 void readMaxDistances(const Field& field, const Body& body, Pin& pin) {
   const Field distances = field["maxDistance"];
   if (!distances.isList()) {
-    for (Binding& binding : pin.bindings) binding.maxDistance = distances.numberOr(0, kNotNegative);
+    for (Binding& binding : pin.bindings) binding.maxDistance = distances.numberOr(0);
     return;
   }
   const Field vertices = field["vertices"];
@@ -34,7 +34,7 @@ void readMaxDistances(const Field& field, const Body& body, Pin& pin) {
     const SkinPoint* skin = skinPointOf(particle, body);
     for (const int held : skin ? std::span<const int>(skin->nodes) : std::span<const int>(&particle, 1)) {
       double& own = ofParticle[held - body.firstParticle];
-      own = std::min(own, distances.item(k).number(kNotNegative));
+      own = std::min(own, distances.item(k).number());
     }
   }
   for (size_t k = 0; k < pin.particles.size(); ++k)

@@ -31,8 +31,8 @@ SurfacePoint readPoint(const Field& field, const Body& body, const Model& model)
     return {{particle, particle, particle}, {1, 0, 0}};
   }
   field.requireList(5, "a vertex, or a point in a triangle as [i, j, k, u, v]");
-  const double u = field.item(3).number({0, 1});
-  const double v = field.item(4).number({0, 1});
+  const double u = field.item(3).number(Range{0, 1});
+  const double v = field.item(4).number(Range{0, 1});
   if (u + v > 1 + 1e-9) field.fail("lies outside its triangle, since u + v is over 1");
   SurfacePoint point{.weights = {std::max(1 - u - v, 0.0), u, v}};
   for (int k = 0; k < 3; ++k) point.particles[k] = readParticle(field.item(k), body, model);
@@ -42,7 +42,7 @@ SurfacePoint readPoint(const Field& field, const Body& body, const Model& model)
 }  // namespace
 
 void addJoins(const Field& field, Model& model) {
-  field.allowOnly({"name", "bodies", "pairs", "stiffness"});
+  field.refuseUnknownKeys();
   field["bodies"].requireList(2, "a list of two bodies, by name or number");
   if (field["pairs"].size() == 0) field["pairs"].fail("must list at least one pair");
   for (const Field& pair : field["pairs"].items()) {
@@ -50,7 +50,7 @@ void addJoins(const Field& field, Model& model) {
     Join join{.name = field["name"].textOr(field.path())};
     for (int k = 0; k < 2; ++k)
       join.ends[k] = readPoint(pair.item(k), readBody(field["bodies"].item(k), model), model);
-    if (field["stiffness"]) join.stiffness = field["stiffness"].number(kStiffness);
+    if (field["stiffness"]) join.stiffness = field["stiffness"].number();
     model.joins.push_back(join);
   }
 }

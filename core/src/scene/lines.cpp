@@ -1,6 +1,7 @@
 // Bodies made of lines: cables and springs.
 #include <algorithm>
 
+#include "geometry/scaling.hpp"
 #include "scene/parts.hpp"
 
 namespace pleat {
@@ -11,7 +12,7 @@ constexpr double kCableRadius = 0.005;  // m
 std::vector<Vec3d> placed(std::vector<Vec3d> points, const Field& field) {
   const Vec3d scale = readScale(field["scale"]);
   const Transform placement = readPlacement(field);
-  for (Vec3d& p : points) p = placement.apply({p.x * scale.x, p.y * scale.y, p.z * scale.z});
+  for (Vec3d& p : points) p = placement.apply(scaledBy(p, scale));
   return points;
 }
 
@@ -52,7 +53,7 @@ std::vector<Vec3d> resampled(const std::vector<Vec3d>& path, int count) {
 }
 
 void addSpring(const Field& field, bool strainScaled, Body& body, Scene& scene) {
-  field.allowOnly({"ends", "stiffness", "damping", "length"});
+  field.refuseUnknownKeys();
   field["ends"].requireList(2, "a list of two particle numbers");
   const int last = static_cast<int>(body.particleOfVertex.size()) - 1;
   const int from = field["ends"].item(0).integer(0, last);
@@ -61,9 +62,9 @@ void addSpring(const Field& field, bool strainScaled, Body& body, Scene& scene) 
 
   Spring spring{{body.particleOfVertex[from], body.particleOfVertex[to]}};
   const std::vector<Vec3d>& x = scene.model.positions;
-  spring.length = field["length"].numberOr(norm(x[spring.ends[1]] - x[spring.ends[0]]), kNotNegative);
-  spring.stiffness = field["stiffness"].numberOr(100, {0, kStiffness.most});
-  spring.damping = field["damping"].numberOr(0, {0, kStiffness.most});
+  spring.length = field["length"].numberOr(norm(x[spring.ends[1]] - x[spring.ends[0]]));
+  spring.stiffness = field["stiffness"].numberOr(100);
+  spring.damping = field["damping"].numberOr(0);
   if (!addLine(from, to, body)) {
     scene.warnings.push_back(field.path() + ": dropped, since its ends start at one position and are welded");
     return;
@@ -78,18 +79,17 @@ void addSpring(const Field& field, bool strainScaled, Body& body, Scene& scene) 
 
 void addCable(const Field& field, Loading& loading) {
   Model& model = loading.scene.model;
-  Body body = beginBody(field, BodyKind::Cable, {"path", "vertices", "radius", "material"}, model);
+  Body body = beginBody(field, BodyKind::Cable, model);
   std::vector<Vec3d> path;
   for (const Field& point : field["path"].items()) path.push_back(point.vector());
   if (path.size() < 2) field["path"].fail("must list at least two points");
-  const int count =
-      field["vertices"] ? field["vertices"].integer(2, limits::kVertices) : static_cast<int>(path.size());
+  const int count = field["vertices"] ? field["vertices"].integer() : static_cast<int>(path.size());
   loading.bodyBudget.spend(field, count, 0);
   path = placed(std::move(path), field);
   if (field["vertices"]) path = resampled(path, count);
 
   const Vec3d velocity = field["velocity"].vectorOr({});
-  addParticles(path, field["radius"].numberOr(kCableRadius, kLength), body, model);
+  addParticles(path, field["radius"].numberOr(kCableRadius), body, model);
   for (int i = 1; i < std::ssize(path); ++i) addLine(i - 1, i, body);
   if (body.lines.empty()) field["path"].fail("has no length");
   for (const Edge& edge : body.looseEdges) {
@@ -104,27 +104,26 @@ void addCable(const Field& field, Loading& loading) {
 
 void addSprings(const Field& field, Loading& loading) {
   Model& model = loading.scene.model;
-  Body body = beginBody(field, BodyKind::Springs, {"particles", "springs", "radius", "law"}, model);
+  Body body = beginBody(field, BodyKind::Springs, model);
   const std::vector<Field> particles = field["particles"].items();
   if (particles.empty()) field["particles"].fail("must list at least one particle");
   loading.bodyBudget.spend(field["particles"], particles.size(), 0);
   std::vector<Vec3d> positions;
   for (const Field& particle : particles) {
-    particle.allowOnly({"position", "mass", "velocity"});
+    particle.refuseUnknownKeys();
     positions.push_back(particle["position"].vector());
   }
-  addParticles(placed(positions, field), field["radius"].numberOr(model.thickness / 2, kNotNegative), body,
-               model);
+  addParticles(placed(positions, field), field["radius"].numberOr(model.thickness / 2), body, model);
 
   // Particles that are welded pool their mass and momentum.
   for (size_t i = 0; i < particles.size(); ++i) {
     const int p = body.particleOfVertex[i];
-    const double mass = particles[i]["mass"].numberOr(1, {1e-12, 1e12});
+    const double mass = particles[i]["mass"].numberOr(1);
     const Vec3d velocity = particles[i]["velocity"].vectorOr(field["velocity"].vectorOr({}));
     model.masses[p] += mass;
     model.velocities[p] += (velocity - model.velocities[p]) * (mass / model.masses[p]);
   }
-  const bool strainScaled = field["law"] && field["law"].choice({"hooke", "strain"}) == 1;
+  const bool strainScaled = field["law"] && field["law"].choice() == 1;
   for (const Field& spring : field["springs"].items(limits::kTriangles)) {
     addSpring(spring, strainScaled, body, loading.scene);
   }

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "geometry/scaling.hpp"
 #include "io/text.hpp"
 #include "model/deformation.hpp"
 #include "scene/parts.hpp"
@@ -29,8 +30,8 @@ ClipChoice readClipChoice(const Field& clip) {
 
 Deformation readAnimation(const Field& field, Rig rig, const Vec3d& scale) {
   Deformation deformation{std::move(rig), scale};
-  deformation.start = field["start"].numberOr(deformation.start, kNotNegative);
-  deformation.blend = field["blend"].numberOr(deformation.blend, kNotNegative);
+  deformation.start = field["start"].numberOr(deformation.start);
+  deformation.blend = field["blend"].numberOr(deformation.blend);
   deformation.speed = field["speed"].numberOr(deformation.speed);
   deformation.loop = !field["loop"] || field["loop"].boolean();
   return deformation;
@@ -77,12 +78,12 @@ void readMeshObstacle(const Field& field, Obstacle& obstacle, Loading& loading) 
   const Field animation = field["animation"];
   if (!source.isText() && source["uvs"]) source["uvs"].fail("not supported on an obstacle");
   if (animation && field["deforms"]) field.fail(R"(has both "animation" and "deforms"; keep one)");
-  if (animation) animation.allowOnly({"clip", "start", "blend", "speed", "loop"});
+  if (animation) animation.refuseUnknownKeys();
   MeshFile file = readMesh(field, MeshUse::Obstacle, obstacle.name, loading,
                            animation ? readClipChoice(animation["clip"]) : ClipChoice());
   if (animation && !file.rig) failOnClip(animation, file.clipNames);
   // A mirror would turn a solid inside out.
-  if (scale.x * scale.y * scale.z < 0) {
+  if (mirrors(scale)) {
     for (Triangle& triangle : file.triangles) std::swap(triangle[1], triangle[2]);
   }
   Welded welded = placeAndWeld(file, scale, {}, field, obstacle.name, loading.scene.warnings);

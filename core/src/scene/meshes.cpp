@@ -2,7 +2,9 @@
 #include <cmath>
 #include <span>
 
+#include "geometry/scaling.hpp"
 #include "geometry/shapes.hpp"
+#include "geometry/slivers.hpp"
 #include "io/formats/hints.hpp"
 #include "io/text.hpp"
 #include "scene/parts.hpp"
@@ -30,7 +32,7 @@ std::vector<Corners> readTetrahedra(const Field& list, size_t vertexCount) {
 }
 
 UvMap readUvMap(const Field& field, size_t triangleCount) {
-  field.allowOnly({"uvs", "triangles"});
+  field.refuseUnknownKeys();
   const Field uvs = field["uvs"];
   const Field triangles = field["triangles"];
   if (uvs.size() == 0 || uvs.size() % 2 != 0) uvs.fail("must be one flat list of pairs of numbers");
@@ -43,7 +45,7 @@ UvMap readUvMap(const Field& field, size_t triangleCount) {
 }
 
 MeshFile readInlineMesh(const Field& field, MeshBudget& budget) {
-  field.allowOnly({"positions", "triangles", "tetrahedra", "uvs", "uvMap"});
+  field.refuseUnknownKeys();
   if (field["uvs"] && field["uvMap"]) field.fail(R"(has both "uvs" and "uvMap"; keep one)");
   const Field positions = field["positions"];
   const Field triangles = field["triangles"];
@@ -53,8 +55,7 @@ MeshFile readInlineMesh(const Field& field, MeshBudget& budget) {
 
   MeshFile mesh{{std::vector<Vec3d>(vertexCount), std::vector<Triangle>(triangleCount)}};
   for (size_t i = 0; i < positions.size(); ++i) {
-    mesh.positions[i / 3][static_cast<int>(i % 3)] =
-        positions.item(i).number({-limits::kFileCoordinate, limits::kFileCoordinate});
+    mesh.positions[i / 3][static_cast<int>(i % 3)] = positions.item(i).number();
   }
   for (size_t i = 0; i < triangles.size(); ++i) {
     mesh.triangles[i / 3][i % 3] = triangles.item(i).integer(0, static_cast<int>(vertexCount) - 1);
@@ -79,14 +80,13 @@ void MeshBudget::spend(const Field& field, size_t vertices, size_t triangles) {
 }
 
 Grid readGrid(const Field& field) {
-  field.allowOnly({"size", "vertices"});
+  field.refuseUnknownKeys();
   const Field size = field["size"];
   const Field vertices = field["vertices"];
   size.requireList(2, "a list of two lengths, along x and z");
   vertices.requireList(2, "a list of two counts, along x and z");
-  const Grid grid{size.item(0).number(kLength), size.item(1).number(kLength),
-                  vertices.item(0).integer(2, limits::kVertices / 2),
-                  vertices.item(1).integer(2, limits::kVertices / 2)};
+  const Grid grid{size.item(0).number(), size.item(1).number(), vertices.item(0).integer(),
+                  vertices.item(1).integer()};
   const long long count = static_cast<long long>(grid.countX) * grid.countZ;
   if (count > limits::kVertices) {
     vertices.fail("makes " + std::to_string(count) + " vertices; the limit is " +
@@ -177,17 +177,21 @@ Vec3d readScale(const Field& field) {
 }
 
 Welded placeAndWeld(const Mesh& mesh, const Vec3d& scale, const Transform& placement, const Field& owner,
-                    const std::string& name, std::vector<std::string>& warnings) {
+                    const std::string& name, std::vector<std::string>& warnings, double sliverWidth) {
   Bounds bounds;
   std::vector<Vec3d> placed = mesh.positions;
   for (Vec3d& p : placed) {
-    p = placement.apply({p.x * scale.x, p.y * scale.y, p.z * scale.z});
+    p = placement.apply(scaledBy(p, scale));
     bounds.add(p);
   }
   if (bounds.longestSide() > limits::kMagnitude) {
     owner.fail("is " + brief(bounds.longestSide()) + " m across; the limit is " + brief(limits::kMagnitude));
   }
   Welded welded = weld(mesh, placed);
+  if (const int count = sliverWidth > 0 ? removeSlivers(mesh, welded, sliverWidth) : 0; count > 0) {
+    warnings.push_back(name + ": mended " + counted(count, "sliver", "slivers") +
+                       ", by moving vertices less than the thickness");
+  }
   if (welded.mesh.triangles.empty()) owner.fail("has no face with any area");
   if (const auto merged = std::ssize(mesh.positions) - std::ssize(welded.mesh.positions); merged > 0) {
     warnings.push_back(name + ": welded " + counted(merged, "vertex", "vertices") +

@@ -48,7 +48,7 @@ void addBody(const Field& field, Loading& loading);
 /// Refuses a `thickness` that the real-time solver's floats cannot resolve.
 void checkResolution(const Field& thickness, const Model& model);
 
-// scene_meshes.cpp
+// meshes.cpp
 
 struct Grid {
   double sizeX = 0, sizeZ = 0;
@@ -72,39 +72,35 @@ void finishUvMaps(Loading& loading);
 Transform readPlacement(const Field& owner);
 Vec3d readScale(const Field& field);
 
-/// Scales and places the vertices, welds them, and warns under `name` of each kind of face dropped.
+/// Scales and places the vertices, welds them, mends slivers narrower than `sliverWidth` metres, and warns
+/// under `name` of each kind of repair.
 Welded placeAndWeld(const Mesh& mesh, const Vec3d& scale, const Transform& placement, const Field& owner,
-                    const std::string& name, std::vector<std::string>& warnings);
+                    const std::string& name, std::vector<std::string>& warnings, double sliverWidth = 0);
 
-// scene_bodies.cpp
+// bodies.cpp
 
 constexpr double kSolidDensity = 500;  // kg/m³, of soft and rigid bodies by default: about that of pine.
 
 constexpr double kSoftPoisson = 0.475;  // By default: nearly incompressible, as flesh and rubber are.
 
-// At a half a solid cannot change its volume, nor at one a sheet its area, and their stiffness is infinite.
-constexpr Range kSoftPoissonRange{0.25, 0.499};  // Springs alone give a quarter.
-constexpr Range kClothPoissonRange{0, 0.9};
-constexpr Range kToleranceRange{1e-6, 0.1};
-
 /// What `material.preset` may be.
 Names fabricNames();
 
-/// Reads what every kind of body has. `ownKeys` are the further keys that this kind allows.
-Body beginBody(const Field& field, BodyKind kind, Names ownKeys, const Model& model);
+/// Reads what every kind of body has.
+Body beginBody(const Field& field, BodyKind kind, const Model& model);
 /// Adds a particle for each vertex, as yet without mass or velocity, and the triangles. Returns the particles
 /// that are in one, and warns of the rest.
 std::vector<int> addSurface(const Welded& welded, Body& body, Scene& scene);
 /// Reads the `points` and pins of a body whose particles are in the model, and adds it.
 void finishBody(const Field& field, Body body, Scene& scene);
 
-// scene_cloth.cpp and scene_lines.cpp
+// cloth.cpp and lines.cpp
 
 void addCloth(const Field& field, Loading& loading);
 void addCable(const Field& field, Loading& loading);
 void addSprings(const Field& field, Loading& loading);
 
-// scene_soft.cpp and scene_rigid.cpp
+// soft.cpp and rigid.cpp
 
 void addSoft(const Field& field, Loading& loading);
 void addRigid(const Field& field, Loading& loading);
@@ -118,7 +114,7 @@ MeshFile readSolidMesh(const Field& field, const Body& body, Loading& loading);
 /// That mesh, placed, welded and facing outwards. It also sets the body's `faces`.
 Welded closedSurface(const Mesh& input, const Field& field, Body& body, Loading& loading);
 
-// scene_solver.cpp, scene_joins.cpp and scene_events.cpp
+// solver.cpp, joins.cpp and events.cpp
 
 void readSolver(const Field& field, Model& model);
 void addJoins(const Field& field, Model& model);
@@ -127,7 +123,7 @@ Wind readWind(const Field& field);
 bool setCondition(const std::string& path, const Field& value, Conditions& conditions);
 void readEvents(const Field& list, Model& model);
 
-// scene_drivers.cpp
+// drivers.cpp
 
 /// The particles of a list of vertices, without those that nothing uses.
 std::vector<int> listedParticles(const Field& field, const Body& body, const Model& model);

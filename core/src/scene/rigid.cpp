@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "geometry/moments.hpp"
+#include "geometry/scaling.hpp"
 #include "geometry/shapes.hpp"
 #include "geometry/shells.hpp"
 #include "io/text.hpp"
@@ -38,7 +39,7 @@ void warnOfRepairs(const ShellRepairs& repairs, bool isMirrored, const std::stri
 }
 
 Welded placedShape(Mesh mesh, const Vec3d& size, const Transform& placement, Body& body) {
-  for (Vec3d& p : mesh.positions) p = placement.apply({p.x * size.x, p.y * size.y, p.z * size.z});
+  for (Vec3d& p : mesh.positions) p = placement.apply(scaledBy(p, size));
   body.faces = mesh.triangles;
   Welded welded{std::move(mesh)};
   welded.mergedVertex.resize(welded.mesh.positions.size());
@@ -90,7 +91,7 @@ Welded closedSurface(const Mesh& input, const Field& field, Body& body, Loading&
   const Field source = field["mesh"];
   const Vec3d scale = readScale(field["scale"]);
   Welded welded = placeAndWeld(input, scale, readPlacement(field), field, body.name, loading.scene.warnings);
-  const bool isMirrored = scale.x * scale.y * scale.z < 0;
+  const bool isMirrored = mirrors(scale);
   const std::optional<ShellRepairs> repairs = repairShells(input, welded, isMirrored);
   if (!repairs) source.fail("is not closed: it has a hole. Mend it, or make the body cloth");
   Welded solid{{std::move(welded.mesh.positions)}, std::move(welded.mergedVertex)};
@@ -117,7 +118,7 @@ Welded closedSurface(const Mesh& input, const Field& field, Body& body, Loading&
 
 void addRigid(const Field& field, Loading& loading) {
   Model& model = loading.scene.model;
-  Body body = beginBody(field, BodyKind::Rigid, {"box", "sphere", "mesh", "mass", "spin"}, model);
+  Body body = beginBody(field, BodyKind::Rigid, model);
   body.selfCollision = false;
   RigidMass rigid{.velocity = field["velocity"].vectorOr({}),
                   .spin = field["spin"].vectorOr({}) * (std::numbers::pi / 180)};
@@ -128,18 +129,17 @@ void addRigid(const Field& field, Loading& loading) {
   Welded surface;
   Moments moments;
   if (shape == Shape::Sphere) {
-    const Vec3d radii = scaledSize(Vec3d{1, 1, 1} * field["sphere"].number(kLength), field);
+    const Vec3d radii = scaledSize(Vec3d{1, 1, 1} * field["sphere"].number(), field);
     surface = placedShape(sphereMesh(kSphereSplits), radii, placement, body);
     moments = ellipsoidMoments(radii, placement);
     if (radii.x == radii.y && radii.x == radii.z) rigid.sphereRadius = radii.x;
   } else {
-    surface = shape == Shape::Mesh
-                  ? closedSurface(readSolidMesh(field, body, loading), field, body, loading)
-                  : placedShape(boxMesh({1, 1, 1}), scaledSize(field["box"].vector(kLength), field),
-                                placement, body);
+    surface = shape == Shape::Mesh ? closedSurface(readSolidMesh(field, body, loading), field, body, loading)
+                                   : placedShape(boxMesh({1, 1, 1}), scaledSize(field["box"].vector(), field),
+                                                 placement, body);
     moments = solidMoments(surface.mesh);
   }
-  moments.amount = field["mass"].numberOr(kSolidDensity * moments.amount, {1e-12, 1e12});
+  moments.amount = field["mass"].numberOr(kSolidDensity * moments.amount);
 
   const std::vector<int> particles = addSurface(surface, body, loading.scene);
   const double share = moments.amount / static_cast<double>(particles.size());

@@ -13,6 +13,7 @@
 #include "model/crossings.hpp"
 #include "model/rest_shape.hpp"
 #include "scene/document.hpp"
+#include "scene/format.hpp"
 #include "scene/parts.hpp"
 #include "scene/touching_start.hpp"
 #include "scene/validate.hpp"
@@ -48,8 +49,8 @@ void readWorld(const Field& root, Model& model) {
   model.name = root["name"].textOr("");
   model.description = root["description"].textOr("");
   model.gravity = root["gravity"].vectorOr(model.gravity);
-  model.fps = root["fps"].numberOr(model.fps, {0.1, 1e6});
-  model.duration = root["duration"].numberOr(model.duration, {0, 1e100});
+  model.fps = root["fps"].numberOr(model.fps);
+  model.duration = root["duration"].numberOr(model.duration);
   const double frames = std::round(model.duration * model.fps);
   if (frames > limits::kFrames) {
     root["duration"].fail("at " + brief(model.fps) + " fps this makes " + brief(frames) +
@@ -58,15 +59,13 @@ void readWorld(const Field& root, Model& model) {
 }
 
 void readContact(const Field& field, Model& model) {
-  field.allowOnly({"thickness", "friction", "restitution"});
-  model.thickness = field["thickness"].numberOr(model.thickness, {1e-6, 100});
-  model.friction = field["friction"].numberOr(model.friction, kNotNegative);
-  model.restitution = field["restitution"].numberOr(model.restitution, {0, 1});
+  field.refuseUnknownKeys();
+  model.thickness = field["thickness"].numberOr(model.thickness);
+  model.friction = field["friction"].numberOr(model.friction);
+  model.restitution = field["restitution"].numberOr(model.restitution);
 }
 
-BodyKind readKind(const Field& body) {
-  return static_cast<BodyKind>(body.type().choice({"cloth", "cable", "springs", "soft", "rigid"}));
-}
+BodyKind readKind(const Field& body) { return static_cast<BodyKind>(body.typeIndex()); }
 
 }  // namespace
 
@@ -141,14 +140,11 @@ Scene readScene(const Field& root, const LoadOptions& options, std::vector<std::
   Loading loading{options, hints};
   Model& model = loading.scene.model;
   // Another version may have other keys, so nothing else is worth reporting.
-  if (root["version"]) static_cast<void>(root["version"].integer(1, 1));
+  if (root["version"]) static_cast<void>(root["version"].integer());
 
   Faults faults;
-  faults.attempt([&] {
-    root.allowOnly({"version", "name", "description", "duration", "fps", "gravity", "solver", "contact",
-                    "bodies", "obstacles", "joins", "wind", "events", "$schema"});
-  });
-  faults.attempt([&] { static_cast<void>(root["version"].integer(1, 1)); });
+  faults.attempt([&] { root.refuseUnknownKeys(); });
+  faults.attempt([&] { static_cast<void>(root["version"].integer()); });
   faults.attempt([&] { readWorld(root, model); });
   faults.attempt([&] { readContact(root["contact"], model); });
   faults.attempt([&] { readSolver(root["solver"], model); });
@@ -203,7 +199,7 @@ Result<Scene> loadScene(std::string_view json, const LoadOptions& options, std::
     if (!root.is_object()) throw Fault(R"(a scene must be a JSON object with "version" and "bodies")");
     for (const std::string& assignment : options.overrides) applyOverride(root, assignment);
     inlineMeshes(root, options.meshes);
-    Scene scene = readScene({&root, ""}, options, hints);
+    Scene scene = readScene({&root, "", &sceneForm()}, options, hints);
     nameParts(root);
     scene.document = std::make_shared<const nlohmann::json>(std::move(root));
     return scene;

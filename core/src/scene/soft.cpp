@@ -5,6 +5,7 @@
 #include "geometry/bounds.hpp"
 #include "geometry/cage.hpp"
 #include "geometry/moments.hpp"
+#include "geometry/scaling.hpp"
 #include "geometry/shapes.hpp"
 #include "io/text.hpp"
 #include "model/soft_material.hpp"
@@ -49,40 +50,39 @@ TetrahedralBody filled(TetMesh mesh, const Transform& placement) {
 }
 
 TetrahedralBody readBox(const Field& field, Loading& loading) {
-  const Vec3d size = scaledSize(field["box"].vector(kLength), field);
+  const Vec3d size = scaledSize(field["box"].vector(), field);
   const auto [shortest, longest] = std::minmax({size.x, size.y, size.z});
   // A slab gets smaller cells, up to a point, so that they are not flat.
   const double most = longest / kCellsAlongShape;
-  const double cell = field["cell"].numberOr(std::clamp(shortest, most / 4, most), kLength);
+  const double cell = field["cell"].numberOr(std::clamp(shortest, most / 4, most));
   Vec3d counts;  // Even, for symmetry.
   for (int k = 0; k < 3; ++k) counts[k] = size[k] < 1.5 * cell ? 1 : 2 * std::round(size[k] / cell / 2);
   spendCells(field["cell"], counts, loading);
 
   const CellCounts cells{static_cast<int>(counts.x), static_cast<int>(counts.y), static_cast<int>(counts.z)};
   const Transform placement = readPlacement(field);
-  TetrahedralBody flesh = filled(withBoundaryFirst(boxTetrahedra(size, cells)), placement);
-  flesh.solid = {size.x * size.y * size.z, placement.translation};
-  return flesh;
+  TetrahedralBody tets = filled(withBoundaryFirst(boxTetrahedra(size, cells)), placement);
+  tets.solid = {size.x * size.y * size.z, placement.translation};
+  return tets;
 }
 
 TetrahedralBody readSphere(const Field& field, Loading& loading) {
-  const Vec3d radii = scaledSize(Vec3d{1, 1, 1} * field["sphere"].number(kLength), field);
+  const Vec3d radii = scaledSize(Vec3d{1, 1, 1} * field["sphere"].number(), field);
   const double across = 2 * std::max({radii.x, radii.y, radii.z});
-  const double cells =
-      std::max(std::round(across / field["cell"].numberOr(across / kCellsAlongShape, kLength)), 3.0);
+  const double cells = std::max(std::round(across / field["cell"].numberOr(across / kCellsAlongShape)), 3.0);
   spendCells(field["cell"], Vec3d{cells, cells, cells}, loading);
 
   TetMesh ball = ballTetrahedra(static_cast<int>(cells));
-  for (Vec3d& p : ball.nodes) p = {p.x * radii.x, p.y * radii.y, p.z * radii.z};
+  for (Vec3d& p : ball.nodes) p = scaledBy(p, radii);
   const Transform placement = readPlacement(field);
-  TetrahedralBody flesh = filled(std::move(ball), placement);
-  flesh.solid = ellipsoidMoments(radii, placement);
-  return flesh;
+  TetrahedralBody tets = filled(std::move(ball), placement);
+  tets.solid = ellipsoidMoments(radii, placement);
+  return tets;
 }
 
 /// The tetrahedra that a file brings. All its nodes are the body's vertices.
 TetrahedralBody ownTetrahedra(const MeshFile& file, const Field& field, Body& body, Loading& loading) {
-  constexpr double kFlattest = 1e-9;  // Volume, as a share of the cube on the longest edge.
+  constexpr double kFlattest = 1e-9;  // Volume, as a fraction of the cube on the longest edge.
   const Welded welded = placeAndWeld(file, readScale(field["scale"]), readPlacement(field), field, body.name,
                                      loading.scene.warnings);
   TetMesh mesh{welded.mesh.positions};
@@ -104,77 +104,77 @@ TetrahedralBody ownTetrahedra(const MeshFile& file, const Field& field, Body& bo
   }
   spendCells(field["mesh"], std::ceil(static_cast<double>(mesh.tetrahedra.size()) / 12), loading);
 
-  TetrahedralBody flesh = filled(std::move(mesh), {});
-  flesh.solid = solid;
-  flesh.nodeOfVertex = welded.mergedVertex;
-  return flesh;
+  TetrahedralBody tets = filled(std::move(mesh), {});
+  tets.solid = solid;
+  tets.nodeOfVertex = welded.mergedVertex;
+  return tets;
 }
 
-TetrahedralBody readMeshFlesh(const Field& field, Body& body, Loading& loading) {
+TetrahedralBody readTetrahedralMesh(const Field& field, Body& body, Loading& loading) {
   const MeshFile file = readSolidMesh(field, body, loading);
   if (!file.tetrahedra.empty() && !field["cell"]) return ownTetrahedra(file, field, body, loading);
 
-  TetrahedralBody flesh{.skin = closedSurface(file, field, body, loading)};
-  flesh.solid = solidMoments(flesh.skin.mesh);
+  TetrahedralBody tets{.skin = closedSurface(file, field, body, loading)};
+  tets.solid = solidMoments(tets.skin.mesh);
 
   // The cage is built before the body is turned, so that turning it does not change it.
   const Transform placement = readPlacement(field);
-  Mesh own = flesh.skin.mesh;
+  Mesh own = tets.skin.mesh;
   for (Vec3d& p : own.positions) p = placement.applyInverse(p);
   const double longest = boundsOfFaces(own).longestSide();
-  const double cell = std::min(field["cell"].numberOr(longest / kCellsAlongMesh, kLength), longest);
+  const double cell = std::min(field["cell"].numberOr(longest / kCellsAlongMesh), longest);
   spendCells(field["cell"], cageCells(own, cell), loading);
-  flesh.cage = buildCage(own, cell);
-  for (Vec3d& node : flesh.cage.mesh.nodes) node = placement.apply(node);
-  for (double& fill : flesh.cage.fills) fill = std::max(fill, kMinFill);
-  return flesh;
+  tets.cage = buildCage(own, cell);
+  for (Vec3d& node : tets.cage.mesh.nodes) node = placement.apply(node);
+  for (double& fill : tets.cage.fills) fill = std::max(fill, kMinFill);
+  return tets;
 }
 
 /// Each tetrahedron gives a quarter to each corner. A gentle slope across the body then brings the total and
 /// the centre to those of the true shape.
-std::vector<double> nodeMasses(const TetrahedralBody& flesh, double density) {
+std::vector<double> nodeMasses(const TetrahedralBody& tets, double density) {
   constexpr int kRounds = 8;  // One is enough unless the slope is cut short.
-  const auto& [nodes, tetrahedra] = flesh.cage.mesh;
+  const auto& [nodes, tetrahedra] = tets.cage.mesh;
   std::vector<double> masses(nodes.size());
   for (size_t t = 0; t < tetrahedra.size(); ++t) {
     for (const int node : tetrahedra[t])
-      masses[node] += flesh.cage.fills[t] * volumeOf(tetrahedra[t], nodes) / 4;
+      masses[node] += tets.cage.fills[t] * volumeOf(tetrahedra[t], nodes) / 4;
   }
-  for (int round = 0; round < kRounds && !flesh.cage.places.empty(); ++round) {
+  for (int round = 0; round < kRounds && !tets.cage.places.empty(); ++round) {
     const Moments now = pointMoments(nodes, masses);
-    const Vec3d slope = solve(now.spread, flesh.solid.centre - now.centre);
+    const Vec3d slope = solve(now.spread, tets.solid.centre - now.centre);
     for (size_t i = 0; i < nodes.size(); ++i)
       masses[i] *= std::clamp(1 + dot(slope, nodes[i] - now.centre), 0.5, 2.0);
   }
-  const double factor = density * flesh.solid.amount / pointMoments(nodes, masses).amount;
+  const double factor = density * tets.solid.amount / pointMoments(nodes, masses).amount;
   for (double& mass : masses) mass *= factor;
   return masses;
 }
 
-void addNodes(const TetrahedralBody& flesh, Body& body, Model& model) {
+void addNodes(const TetrahedralBody& tets, Body& body, Model& model) {
   const int first = static_cast<int>(model.positions.size());
-  const auto& [nodes, tetrahedra] = flesh.cage.mesh;
+  const auto& [nodes, tetrahedra] = tets.cage.mesh;
   model.positions.insert(model.positions.end(), nodes.begin(), nodes.end());
-  std::ranges::copy(nodeMasses(flesh, body.material.density), std::back_inserter(model.masses));
+  std::ranges::copy(nodeMasses(tets, body.material.density), std::back_inserter(model.masses));
   model.radii.resize(model.positions.size());
   model.velocities.resize(model.positions.size());
   body.particleCount += static_cast<int>(nodes.size());
   for (size_t t = 0; t < tetrahedra.size(); ++t) {
     const auto [a, b, c, d] = tetrahedra[t];
-    body.tetrahedra.push_back({{first + a, first + b, first + c, first + d}, flesh.cage.fills[t]});
+    body.tetrahedra.push_back({{first + a, first + b, first + c, first + d}, tets.cage.fills[t]});
   }
-  for (const auto& [vertex, tetrahedron, weights] : flesh.cage.places) {
+  for (const auto& [vertex, tetrahedron, weights] : tets.cage.places) {
     body.skin.push_back({body.firstParticle + vertex, body.tetrahedra[tetrahedron].particles, weights});
   }
 }
 
 /// Makes the boundary of the tetrahedra the body's surface.
-void useBoundary(const TetrahedralBody& flesh, const std::vector<Triangle>& boundary,
+void useBoundary(const TetrahedralBody& tets, const std::vector<Triangle>& boundary,
                  const std::vector<int>& outer, Body& body, Model& model) {
   const int first = body.firstParticle;
-  for (const int node : flesh.nodeOfVertex) body.particleOfVertex.push_back(first + node);
-  if (flesh.nodeOfVertex.empty()) body.particleOfVertex = outer;
-  std::vector<int> vertexOfNode(flesh.cage.mesh.nodes.size());
+  for (const int node : tets.nodeOfVertex) body.particleOfVertex.push_back(first + node);
+  if (tets.nodeOfVertex.empty()) body.particleOfVertex = outer;
+  std::vector<int> vertexOfNode(tets.cage.mesh.nodes.size());
   for (int v = static_cast<int>(body.particleOfVertex.size()); v-- > 0;)
     vertexOfNode[body.particleOfVertex[v] - first] = v;
   for (const auto& [a, b, c] : boundary) {
@@ -208,7 +208,7 @@ void addStruts(double stiffness, const std::vector<int>& outer, const Vec3d& cen
 
 /// Ties each outer node by an elastic to an imaginary wall: a pinned particle where the node starts.
 void addAnchors(const Field& field, const std::vector<int>& outer, Model& model) {
-  const double stiffness = field.number(kStiffness);
+  const double stiffness = field.number();
   Pin wall{.name = field.path()};
   for (const int node : outer) {
     const int anchor = static_cast<int>(model.positions.size());
@@ -228,29 +228,28 @@ void addAnchors(const Field& field, const std::vector<int>& outer, Model& model)
 
 void addSoft(const Field& field, Loading& loading) {
   Model& model = loading.scene.model;
-  Body body = beginBody(field, BodyKind::Soft,
-                        {"box", "sphere", "mesh", "cell", "material", "struts", "anchors"}, model);
+  Body body = beginBody(field, BodyKind::Soft, model);
   const Shape shape = readSolidShape(field);
-  const TetrahedralBody flesh = shape == Shape::Box      ? readBox(field, loading)
-                                : shape == Shape::Sphere ? readSphere(field, loading)
-                                                         : readMeshFlesh(field, body, loading);
+  const TetrahedralBody tets = shape == Shape::Box      ? readBox(field, loading)
+                               : shape == Shape::Sphere ? readSphere(field, loading)
+                                                        : readTetrahedralMesh(field, body, loading);
   const Vec3d velocity = field["velocity"].vectorOr({});
-  addSurface(flesh.skin, body, loading.scene);
+  addSurface(tets.skin, body, loading.scene);
   const int firstNode = static_cast<int>(model.positions.size());
-  addNodes(flesh, body, model);
+  addNodes(tets, body, model);
   body.springs = tetrahedronSpringsOf(model, body);
 
-  const std::vector<Triangle> boundary = boundaryOf(flesh.cage.mesh.tetrahedra);
+  const std::vector<Triangle> boundary = boundaryOf(tets.cage.mesh.tetrahedra);
   std::vector<int> outer;
   for (const auto& [a, b, c] : boundary)
     outer.insert(outer.end(), {firstNode + a, firstNode + b, firstNode + c});
   std::ranges::sort(outer);
   outer.erase(std::unique(outer.begin(), outer.end()), outer.end());
-  if (body.skin.empty()) useBoundary(flesh, boundary, outer, body, model);
+  if (body.skin.empty()) useBoundary(tets, boundary, outer, body, model);
   for (int p = body.firstParticle; p < std::ssize(model.positions); ++p) {
     if (isUsed(p, body, model)) model.velocities[p] = velocity;
   }
-  if (field["struts"]) addStruts(field["struts"].number(kStiffness), outer, flesh.solid.centre, body, model);
+  if (field["struts"]) addStruts(field["struts"].number(), outer, tets.solid.centre, body, model);
   finishBody(field, std::move(body), loading.scene);
   if (field["anchors"]) addAnchors(field["anchors"], outer, model);
 }

@@ -12,21 +12,16 @@ std::string readId(const Field& field, std::string_view role) {
 
 OptionValue readOption(const Field& field, const Parameter& parameter) {
   if (std::holds_alternative<bool>(parameter.fallback)) return field.boolean();
-  if (!parameter.choices.empty()) return std::string(parameter.choices[field.choice(parameter.choices)]);
-  if (!parameter.whole) return field.number({parameter.min, parameter.max});
-  return static_cast<double>(field.integer(static_cast<int>(parameter.min), static_cast<int>(parameter.max)));
+  if (!parameter.choices.empty()) return std::string(parameter.choices[field.choice()]);
+  return parameter.whole ? field.integer() : field.number();
 }
 
 void readOptions(const Field& field, SolverChoice& choice) {
-  Names ids;
-  for (const Method& method : allMethods()) ids.push_back(method.id);
-  field.allowOnly(ids);
+  field.refuseUnknownKeys();
   for (const Method& method : allMethods()) {
     const Field given = field[method.id];
-    Names names;
-    for (const Parameter& parameter : method.parameters) names.push_back(parameter.name);
-    if (names.empty() && !given.keys().empty()) given.fail("this method has no parameters");
-    given.allowOnly(names);
+    if (method.parameters.empty() && !given.keys().empty()) given.fail("this method has no parameters");
+    given.refuseUnknownKeys();
     for (const Parameter& parameter : method.parameters) {
       if (const Field value = given[parameter.name]) {
         choice.options[std::string(method.id)].emplace(parameter.name, readOption(value, parameter));
@@ -38,8 +33,7 @@ void readOptions(const Field& field, SolverChoice& choice) {
 }  // namespace
 
 void readSolver(const Field& field, Model& model) {
-  field.allowOnly({"response", "substeps", "tolerance", "integrator", "broadPhase", "narrowPhase", "untangle",
-                   "options"});
+  field.refuseUnknownKeys();
   SolverChoice& choice = model.solver;
   if (const Field response = field["response"]) {
     choice.responses.clear();
@@ -53,8 +47,8 @@ void readSolver(const Field& field, Model& model) {
   if (field["narrowPhase"]) choice.narrowPhase = readId(field["narrowPhase"], "narrowPhase");
   if (field["untangle"]) choice.untangle = readId(field["untangle"], "untangle");
   readOptions(field["options"], choice);
-  if (field["substeps"]) model.substeps = field["substeps"].integer(1, limits::kSubsteps);
-  model.tolerance = field["tolerance"].numberOr(model.tolerance, kToleranceRange);
+  if (field["substeps"]) model.substeps = field["substeps"].integer();
+  model.tolerance = field["tolerance"].numberOr(model.tolerance);
 }
 
 }  // namespace pleat

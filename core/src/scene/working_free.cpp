@@ -8,7 +8,7 @@
 #include <set>
 
 #include "geometry/closest.hpp"
-#include "geometry/exact/box_tree.hpp"
+#include "geometry/exact/bvh.hpp"
 #include "geometry/exact/edge_triangle.hpp"
 #include "geometry/topology.hpp"
 #include "io/text.hpp"
@@ -32,7 +32,7 @@ struct Faces {
   explicit Faces(Mesh given) : mesh(std::move(given)) {
     std::vector<Vec3d> centres;
     for (const Triangle& face : mesh.triangles) centres.push_back(mesh.positions[face[0]]);
-    tree = exact::BoxTree(centres);
+    tree = exact::Bvh(centres);
     refit();
   }
 
@@ -55,7 +55,7 @@ struct Faces {
   }
 
   Mesh mesh;
-  exact::BoxTree tree;
+  exact::Bvh tree;
 };
 
 std::vector<Vec3d> inwardNormals(const Mesh& mesh) {

@@ -21,7 +21,7 @@ Surface::Surface(std::span<const Vec3d> positions, std::span<const Triangle> tri
     for (const int corner : element.corners) box.add(positions[corner]);
     centres.push_back(box.centre());
   }
-  tree_ = BoxTree(centres);
+  tree_ = Bvh(centres);
   moveTo(positions);
 }
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "geometry/exact/box_tree.hpp"
+#include "geometry/exact/bvh.hpp"
 #include "geometry/mesh.hpp"
 
 namespace pleat::exact {
@@ -17,7 +17,7 @@ struct Tally {
   std::vector<Edge> elements{};
 };
 
-/// Triangles and loose edges in a box tree.
+/// Triangles and loose edges in a bounding volume hierarchy.
 class Surface {
  public:
   /// The tree keeps the shape that suits `positions`, which are used as in `moveTo`.
@@ -55,7 +55,7 @@ class Surface {
 
   std::span<const Vec3d> positions_;
   std::vector<Element> elements_;
-  BoxTree tree_;
+  Bvh tree_;
 };
 
 }  // namespace pleat::exact

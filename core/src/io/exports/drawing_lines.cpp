@@ -9,7 +9,7 @@
 namespace pleat {
 namespace {
 
-constexpr double kThinnest = 0.0008;  // A radius, as a share of the scene's diagonal: about a pixel.
+constexpr double kThinnest = 0.0008;  // A radius, as a fraction of the scene's diagonal: about a pixel.
 
 class Lines final : public Drawing {
  public:

@@ -9,7 +9,7 @@ namespace pleat {
 namespace {
 
 // As in web/src/view: palette.ts, obstacles.ts and ground.ts. The page's tests compare them.
-constexpr std::array kDyes{0xdc9d26, 0x2a8c94, 0xd9653c, 0x83396e, 0x23699a, 0xbb342e, 0x2b7a5c, 0x36488a};
+constexpr std::array kPalette{0xdc9d26, 0x2a8c94, 0xd9653c, 0x83396e, 0x23699a, 0xbb342e, 0x2b7a5c, 0x36488a};
 constexpr int kClay = 0xd8c3a5;
 constexpr int kGround = 0xe4ddd2;
 
@@ -29,10 +29,10 @@ std::string material(const std::string& name, int color, double roughness, bool 
 }  // namespace
 
 std::string bodyMaterial(const Model& model, size_t body) {
-  size_t dye = body;
-  for (const char c : model.name) dye += static_cast<unsigned char>(c);
+  size_t shade = body;
+  for (const char c : model.name) shade += static_cast<unsigned char>(c);
   const Body& own = model.bodies[body];
-  return material(own.name, own.color.value_or(kDyes[dye % kDyes.size()]),
+  return material(own.name, own.color.value_or(kPalette[shade % kPalette.size()]),
                   own.kind == BodyKind::Cloth ? 0.9 : 0.4, true);
 }
 

@@ -99,7 +99,7 @@ class GltfReader {
 
   [[nodiscard]] int nodeNumber(const Field& reference) const {
     referredTo(nodes_, reference);
-    return static_cast<int>(reference.number({0, limits::kVertices}));
+    return static_cast<int>(reference.number(Range{0, limits::kVertices}));
   }
 
   /// Those of the default scene or, in a file without scenes, all that are no node's child.

@@ -12,7 +12,7 @@ namespace pleat {
 
 inline std::vector<Parameter> hierarchyParameters() {
   return {choiceParameter("refit", {"full", "lazy"}, "Refit every node, or only those that were outgrown."),
-          {"slack", 0.25, "How far a lazy refit inflates a leaf, as a share of its width.", "", 0, 10},
+          {"slack", 0.25, "How far a lazy refit inflates a leaf, as a fraction of its width.", "", 0, 10},
           choiceParameter("culling", {"none", "curvature", "normal-cone"}, "How flat regions are skipped.")};
 }
 

@@ -49,8 +49,8 @@ class Detector {
   std::vector<Contact> proximities(const Vectors& x, double reach = 1);
 
   /// What the narrow phase reports for the motion from x0 to x1, and vertices that go behind a plane.
-  /// With a `keep` above zero, also features that end nearer than that share of their thickness or, if they
-  /// started so near, of their start distance.
+  /// With a `keep` above zero, also features that end nearer than that fraction of their thickness or, if
+  /// they started so near, of their start distance.
   std::vector<Contact> impacts(const Vectors& x0, const Vectors& x1, double keep = 0);
 
   std::vector<Intersection> intersections(const Vectors& x, std::optional<Intersection::Kind> only = {});

@@ -16,7 +16,7 @@ class RungeKutta4 final : public ExplicitIntegrator {
 
   Motion advance(const Step& step, const Vectors& x, const Vectors& v) override {
     constexpr std::array kAhead{0.0, 0.5, 0.5, 1.0};
-    constexpr std::array kShare{1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6};
+    constexpr std::array kWeights{1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6};
     Motion motion{x, x, v};
     Vectors velocity(x.size());
     Vectors acceleration(x.size());
@@ -24,8 +24,8 @@ class RungeKutta4 final : public ExplicitIntegrator {
       const Vectors position = addScaled(x, velocity, kAhead[stage] * step.dt);
       velocity = addScaled(v, acceleration, kAhead[stage] * step.dt);
       acceleration = step.acceleration(position, velocity);
-      motion.x1 = addScaled(motion.x1, velocity, kShare[stage] * step.dt);
-      motion.v1 = addScaled(motion.v1, acceleration, kShare[stage] * step.dt);
+      motion.x1 = addScaled(motion.x1, velocity, kWeights[stage] * step.dt);
+      motion.v1 = addScaled(motion.v1, acceleration, kWeights[stage] * step.dt);
     }
     return motion;
   }

@@ -31,9 +31,9 @@ class Verlet final : public ExplicitIntegrator {
       }
     }
     // The first step has no history and follows the Taylor series, x + Δt v + ½ Δt² a.
-    const double firstShare = startUp_ ? 0.5 : 0;
-    const double share = step.previousChange.empty() ? firstShare : 1;
-    Motion motion = moveWith(x, addScaled(v, step.mobility.respond(f), share * step.dt), step.dt);
+    const double firstFraction = startUp_ ? 0.5 : 0;
+    const double fraction = step.previousChange.empty() ? firstFraction : 1;
+    Motion motion = moveWith(x, addScaled(v, step.mobility.respond(f), fraction * step.dt), step.dt);
 
     if (project_) {
       const Vectors unprojected = motion.x1;

@@ -24,7 +24,7 @@ namespace {
 constexpr double kHeightRounding = 64 * 0x1p-53;
 constexpr double kVolumeRounding = 256 * 0x1p-53;
 
-/// A line from `from` to `to` stays above `margin` for this share of the way.
+/// A line from `from` to `to` stays above `margin` for this fraction of the way.
 double shareAbove(double from, double to, double margin) {
   if (from <= margin) {
     return 0;

@@ -17,7 +17,7 @@ inline double distanceAt(Contact contact, const Vectors& x) { return contact.pla
 
 /// The `keep` of a method's first look.
 inline Parameter marginParameter() {
-  return {"margin", 1.0,  "The share of the thickness within which approaching features collide.",
+  return {"margin", 1.0,  "The fraction of the thickness within which approaching features collide.",
           "",       0.01, 1};
 }
 

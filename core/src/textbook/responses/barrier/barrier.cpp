@@ -184,7 +184,7 @@ class Descent {
   Detector& detector_;
   const Vectors& x1_;
   std::map<Contact::Key, Watched> pairs_;  // All that have been near, or in the way.
-  double behind_ = 1;                      // The share of its way that a lone particle has left.
+  double behind_ = 1;                      // The fraction of its way that a lone particle has left.
   double thinnest_ = 1;                    // m
 };
 

@@ -5,7 +5,7 @@
 namespace pleat {
 namespace {
 
-/// The spring removes at most this share of the overlap in a step, so that resting layers stay in touch.
+/// The spring removes at most this fraction of the overlap in a step, so that resting layers stay in touch.
 constexpr double kRepulsionRecovery = 0.1;
 
 /// Of the thickness. What another response has put at exactly that distance must still feel friction.

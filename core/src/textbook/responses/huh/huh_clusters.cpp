@@ -7,7 +7,7 @@
 // and suggests holding their barycentric points apart. `maxRounds` above 0 adds such rounds, for every
 // contact; they are ours, and `barycentricContacts` counts their work.
 //
-// Its friction is not Coulomb's: a particle keeps a fixed share of its sliding in each step, so it creeps
+// Its friction is not Coulomb's: a particle keeps a fixed fraction of its sliding in each step, so it creeps
 // down any slope, and faster with a longer step. And a moving obstacle takes along whatever it touches, until
 // it stops: see scenes/huh-balls.json.
 #include <map>
@@ -170,7 +170,7 @@ Method huhClustersMethod() {
       .summary = "Colliding patches rebound together, each as one ball. Its friction is not Coulomb's.",
       .role = ResponseRole{construct<Corrector, HuhClusters, Model>},
       .parameters = {{"slidingKept", 0.9,
-                      "The share of its sliding that a particle keeps in a step on a fixed obstacle; all "
+                      "The fraction of its sliding that a particle keeps in a step on a fixed obstacle; all "
                       "of it where friction is 0.",
                       "", 0, 1},
                      flagParameter(

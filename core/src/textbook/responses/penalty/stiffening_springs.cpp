@@ -96,13 +96,13 @@ class StiffeningSprings final : public Coupling {
   // The thesis's housekeeping, done at the start of the next step: a spring ends once its pair is no longer
   // near, returns to the first stiffness, and lengthens if l₀ < l. (Algorithm 3 prints that test reversed.)
   [[nodiscard]] Springs proximitySprings(Detector& detector, const Vectors& x,
-                                         const Vectors& coasting) const {
+                                         const Vectors& predicted) const {
     Springs springs;
     for (const Contact& contact : detector.proximities(x)) {
       const auto before = rests_.find(contact.key());
       const double rest = std::max(contact.gap(x), before == rests_.end() ? 0 : before->second);
       // A spring only pushes, which a linear step cannot know. So one that is about to lengthen is slack.
-      springs.emplace(contact.key(), CollisionSpring{contact, rest, 0, contact.gap(coasting) <= rest});
+      springs.emplace(contact.key(), CollisionSpring{contact, rest, 0, contact.gap(predicted) <= rest});
     }
     return springs;
   }

@@ -227,7 +227,7 @@ Method qpCollideMethod() {
            choiceParameter("swap", {"all-then-one", "one", "all"},
                            "Which wrong rows change sets. \"all\", as printed, can cycle."),
            {"regularisation", 1e-3, "Lets dependent rows be solved. A row gives by this share.", "", 0, 1},
-           {"compression", 1.0, "The share of its rest length by which an edge may shorten.", "", 0, 1},
+           {"compression", 1.0, "The fraction of its rest length by which an edge may shorten.", "", 0, 1},
            {"strainRate", 0.0, "The change of strain that an edge may have in a step; 0 is no limit.", "", 0,
             100},
            {"tolerance", 1e-8, "The relative residual at which the solver stops.", "", 1e-15, 1},

@@ -19,9 +19,9 @@ double settlingFactor(Stepping stepping) {
 /// the narrow phase adds what the present velocities would bring together within it.
 std::vector<Contact> findContacts(Detector& detector, const Vectors& x, const Vectors& v, double dt,
                                   double reach) {
-  const Vectors coasting = addScaled(x, v, dt);
-  detector.expect(x, coasting, reach);
-  std::vector<Contact> coming = nearestOnly(detector.impacts(x, coasting, 0.5));
+  const Vectors predicted = addScaled(x, v, dt);
+  detector.expect(x, predicted, reach);
+  std::vector<Contact> coming = nearestOnly(detector.impacts(x, predicted, 0.5));
   for (Contact& contact : coming) contact.thickness = std::min(contact.thickness, contact.gap(x));
   std::erase_if(coming, [](const Contact& contact) { return contact.thickness <= 0; });
   return merged(nearestOnly(detector.proximities(x, reach)), coming);
@@ -205,15 +205,16 @@ class TripleCorrection final : public Coupling {
 }  // namespace
 
 std::vector<Parameter> withTripleCorrectionParameters(std::vector<Parameter> own) {
-  own.insert(own.end(),
-             {{"tolerance", 1e-6, "The error in a gap at which iteration stops.", "m", 0, 1},
-              {"positionGap", 0.5, "The share of the thickness that positions aim for; 0 is off.", "", 0, 1},
-              {"speedGap", 0.75, "The share that speeds aim for; 0 is off.", "", 0, 1},
-              {"accelerationGap", 1.0, "The share that accelerations aim for; 0 is off.", "", 0, 1},
-              {"reach", 1.5, "Features within this many thicknesses are contacts.", "", 1, 100},
-              flagParameter("pull", false, "Keep the paper's equalities, so that contacts also pull."),
-              flagParameter("asPrinted", false, "Use the factors of eq. 19 whatever the integrator."),
-              flagParameter("implicitTerm", true, "Give an implicit integrator the contacts' derivatives.")});
+  own.insert(
+      own.end(),
+      {{"tolerance", 1e-6, "The error in a gap at which iteration stops.", "m", 0, 1},
+       {"positionGap", 0.5, "The fraction of the thickness that positions aim for; 0 is off.", "", 0, 1},
+       {"speedGap", 0.75, "The share that speeds aim for; 0 is off.", "", 0, 1},
+       {"accelerationGap", 1.0, "The share that accelerations aim for; 0 is off.", "", 0, 1},
+       {"reach", 1.5, "Features within this many thicknesses are contacts.", "", 1, 100},
+       flagParameter("pull", false, "Keep the paper's equalities, so that contacts also pull."),
+       flagParameter("asPrinted", false, "Use the factors of eq. 19 whatever the integrator."),
+       flagParameter("implicitTerm", true, "Give an implicit integrator the contacts' derivatives.")});
   return own;
 }
 

@@ -69,7 +69,7 @@ Method geometricImpulseMethod() {
       .parameters = ZoneOptimisation::parametersWith(
           {choiceParameter("order", {"gauss-seidel", "jacobi"}, "One pair after another, or all at once."),
            countParameter("maxSweeps", 50, 1, 100000, "Over the pairs, in one round."),
-           {"tolerance", 0.01, "The share of the thickness by which a gap may fall short.", "", 0, 1}}),
+           {"tolerance", 0.01, "The fraction of the thickness by which a gap may fall short.", "", 0, 1}}),
       .claims = {Claim::KeepsMomentum}};
 }
 

@@ -5,7 +5,7 @@
 namespace pleat {
 namespace {
 
-/// Features that start too near regain this share of the overlap in a step. All at once would be a kick.
+/// Features that start too near regain this fraction of the overlap in a step. All at once would be a kick.
 constexpr double kRecovery = 0.1;
 
 /// Rounds in which a pair that turns as it meets is held as it started.

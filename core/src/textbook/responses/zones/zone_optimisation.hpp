@@ -21,7 +21,7 @@ struct GapConstraint {
   [[nodiscard]] double violation(const Vectors& x) const { return least - contact.gap(x); }
 };
 
-/// The greatest violation, as a share of its contact's thickness.
+/// The greatest violation, as a fraction of its contact's thickness.
 double worstViolation(std::span<const GapConstraint> constraints, const Vectors& x);
 
 /// Moves `x` towards meeting the constraints, and returns its iterations. It is called again, with further

@@ -1,4 +1,4 @@
-#include "geometry/exact/box_tree.hpp"
+#include "geometry/exact/bvh.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -6,14 +6,14 @@
 
 namespace pleat::exact {
 
-BoxTree::BoxTree(std::span<const Vec3d> centres) {
+Bvh::Bvh(std::span<const Vec3d> centres) {
   std::vector<int> items(centres.size());
   std::iota(items.begin(), items.end(), 0);
   nodes_.reserve(2 * items.size());
   if (!items.empty()) build(items, centres);
 }
 
-void BoxTree::build(std::span<int> items, std::span<const Vec3d> centres) {
+void Bvh::build(std::span<int> items, std::span<const Vec3d> centres) {
   const size_t self = nodes_.size();
   nodes_.emplace_back();
   if (items.size() == 1) {

@@ -8,10 +8,10 @@
 namespace pleat::exact {
 
 /// A binary tree of boxes with one item in each leaf. Its shape is fixed; `refit` follows the items.
-class BoxTree {
+class Bvh {
  public:
-  BoxTree() = default;
-  explicit BoxTree(std::span<const Vec3d> centres);
+  Bvh() = default;
+  explicit Bvh(std::span<const Vec3d> centres);
 
   template <class BoundsOf>
   void refit(const BoundsOf& boundsOf) {
@@ -39,7 +39,7 @@ class BoxTree {
 
   /// Calls `visit(ours, theirs)` for items whose boxes overlap. With itself as `other`, each pair comes once.
   template <class Visit>
-  void forPairs(const BoxTree& other, const Visit& visit) const {
+  void forPairs(const Bvh& other, const Visit& visit) const {
     if (&other != this) {
       if (bounds().overlaps(other.bounds())) descend(0, other, 0, visit);
       return;
@@ -61,12 +61,12 @@ class BoxTree {
   void build(std::span<int> items, std::span<const Vec3d> centres);
 
   template <class Visit>
-  void descendIfOverlapping(int n, const BoxTree& other, int m, const Visit& visit) const {
+  void descendIfOverlapping(int n, const Bvh& other, int m, const Visit& visit) const {
     if (nodes_[n].box.overlaps(other.nodes_[m].box)) descend(n, other, m, visit);
   }
 
   template <class Visit>
-  void descend(int n, const BoxTree& other, int m, const Visit& visit) const {
+  void descend(int n, const Bvh& other, int m, const Visit& visit) const {
     const Node& ours = nodes_[n];
     const Node& theirs = other.nodes_[m];
     if (ours.isLeaf() && theirs.isLeaf()) return visit(ours.item, theirs.item);
