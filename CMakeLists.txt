@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(pleat VERSION 0.1.0 LANGUAGES CXX)
+project(pleat VERSION 0.2.0 LANGUAGES CXX)
 
 option(PLEAT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PLEAT_CLI "Build and install the command line, which the tests need" ${PROJECT_IS_TOP_LEVEL})
