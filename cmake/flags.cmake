@@ -6,6 +6,8 @@ else()
 endif()
 # GCC 12 warns wrongly when a literal is added to a string.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# A folder compiled as one file can have more sections than a plain Windows object holds.
+add_compile_options($<$<AND:$<BOOL:${MINGW}>,$<COMPILE_LANGUAGE:CXX>>:-Wa,-mbig-obj>)
 # Vectorised Eigen adds in an order that depends on the processor.
 add_compile_definitions(EIGEN_DONT_VECTORIZE $<$<BOOL:${PLEAT_PLAIN_LANES}>:PLEAT_PLAIN_LANES>)
 
@@ -18,12 +20,14 @@ elseif(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options(-msse4.1)
 endif()
 
-# Under Emscripten, makes `target` a Node program that sees the real file system.
+# Under Emscripten, makes `target` a Node program that sees the real file system. On Windows, makes it use UTF-8.
 function(pleat_program target)
   if(EMSCRIPTEN)
     set(exit_status ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exit-status.js)
     target_link_options(${target} PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME -pthread
                         -sPROXY_TO_PTHREAD -Wno-pthreads-mem-growth --pre-js=${exit_status})
     set_target_properties(${target} PROPERTIES SUFFIX .cjs LINK_DEPENDS ${exit_status})
+  elseif(WIN32)
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/utf8.$<IF:$<BOOL:${MSVC}>,manifest,rc>)
   endif()
 endfunction()

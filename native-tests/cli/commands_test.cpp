@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 
 #include <catch2/catch.hpp>
+#include <iostream>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -150,7 +151,10 @@ TEST_CASE("bad usage, bad input and unwritable output all exit with 2 and the ca
 }
 
 TEST_CASE("a full disk is an error") {
-  if (!fs::exists("/dev/full")) return;
+  if (!fs::is_character_file("/dev/full")) {
+    std::cout << "Skipped: there is no /dev/full\n";
+    return;
+  }
   CHECK_THAT(pleat({"run", everything(), "--stats", "/dev/full"}).err, Contains("/dev/full: cannot write"));
   CHECK_THAT(pleat({"run", everything(), "--pc2", "/dev/full"}).err, Contains("/dev/full: cannot write"));
 }

@@ -1,4 +1,5 @@
 // What `run` does to files that are there already.
+#include <iostream>
 #include <map>
 
 #include "harness.hpp"
@@ -64,14 +65,25 @@ TEST_CASE_METHOD(EarlierRun, "a refused run changes no file, and leaves none beh
   checkRefused({{"--stats", path("new")}, {"--out", path("new")}}, "new: cannot write");
   checkRefused({{"--stats", path("absent/")}}, "cannot write");
   checkRefused({{"--out", path("a.pc2")}}, "cannot create the folder");
-  if (fs::exists("/dev/full")) checkRefused({{"--stats", "/dev/full"}}, "/dev/full: cannot write");
+  if (fs::is_character_file("/dev/full")) checkRefused({{"--stats", "/dev/full"}}, "/dev/full: cannot write");
 }
 
 TEST_CASE_METHOD(EarlierRun, "no output overwrites an input or another output, however its path is spelt") {
   checkRefused({{"--set", "bodies.0.mesh=frames/frame_0005.obj"}}, "frame_0005.obj: --out would overwrite");
   checkRefused({{"--stats", path("x")}, {"--pc2", fs::absolute(path("x")).string()}}, "another output");
   checkRefused({{"--stats", path("new/frame_0003.obj")}, {"--out", path("new")}}, "--out would overwrite");
+}
 
+/// Windows lets few users make links, and MinGW none.
+bool skipWithoutLinks(const std::string& scratchPath) {
+  std::error_code error;
+  fs::create_symlink("anything", scratchPath, error);
+  if (error) std::cout << "Skipped: no symbolic link can be made here\n";
+  return !fs::remove(scratchPath);
+}
+
+TEST_CASE_METHOD(EarlierRun, "no output overwrites an input or another output through a link") {
+  if (skipWithoutLinks(path("link"))) return;
   fs::create_directory_symlink("frames", path("alias"));
   fs::create_symlink("x", path("dangling"));
   fs::create_symlink("frames/frame_0002.obj", path("start.obj"));
@@ -84,14 +96,16 @@ TEST_CASE_METHOD(EarlierRun, "a read-only result is not replaced, and any other 
   for (const char* name : {"a.glb", "a.pc2", "a.csv", "frames/frame_0000.obj", "frames/frame_0004.obj"}) {
     fs::permissions(path(name), fs::perms::owner_read);
     checkRefused({}, std::string(name) + ": cannot write: it is read-only");
-    const fs::perms mode = fs::perms::owner_read | fs::perms::owner_write;
-    fs::permissions(path(name), mode);
+    fs::permissions(path(name), fs::perms::owner_read | fs::perms::owner_write);
+    const fs::perms mode =
+        fs::status(path(name)).permissions();  // Windows keeps only whether it can be written.
     CHECK(run({}).exitCode == kDone);
     CHECK(fs::status(path(name)).permissions() == mode);
   }
 }
 
 TEST_CASE_METHOD(EarlierRun, "a result is written through a link, which stays one") {
+  if (skipWithoutLinks(path("link"))) return;
   fs::create_symlink("b.glb", path("link.glb"));
   REQUIRE(run({{"--gltf", path("link.glb")}}).exitCode == kDone);
   CHECK(fs::is_symlink(path("link.glb")));
