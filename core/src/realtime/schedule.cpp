@@ -61,9 +61,11 @@ bool Schedule::affords(int ticks, Work spent) const {
 
 CollisionStep Schedule::nextCollisionStep(Work spent, double pace) {
   const int left = frameTicks() - done_;
-  gentle_ = ticksIn(kGentleTravel / (pace + 1e-9));
+  // The longest collision step in which stopping a few particles tears nothing.
+  const int gentle = ticksIn(kGentleTravel / (pace + 1e-9));
   int ticks = ticksIn(wanted_);
-  while (2 * ticks <= gentle_ && !affords(ticks, spent)) ticks *= 2;
+  while (2 * ticks <= gentle && !affords(ticks, spent)) ticks *= 2;
+  isGentle_ = ticks <= gentle;
 
   // Contacts are solved every second substep, so a collision step takes pairs of substeps. It leaves no short
   // collision step behind.
@@ -90,7 +92,7 @@ bool Schedule::shorten(Work spent, bool crowded) {
   calmStepsNeeded_ =
       std::exchange(lengthened_, false) ? kCalmStepsAfterFailure : std::max(calmStepsNeeded_, 2);
   if (crowded) trialWork_ *= 2;
-  return shorter < current_ && (crowded || current_ > gentle_ || affords(shorter, spent));
+  return shorter < current_ && (crowded || !isGentle_ || affords(shorter, spent));
 }
 
 void Schedule::accept(Work stepping, Work overhead, Load load) {

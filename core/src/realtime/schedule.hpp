@@ -69,7 +69,8 @@ class Schedule {
   bool lengthened_ = false;  // After the last collision step.
   int calmStepsNeeded_ = 0;  // Before it is lengthened.
   int current_ = 0;          // Ticks.
-  int gentle_ = 0;  // Ticks; the longest collision step in which stopping a few particles tears nothing.
+  /// As it was planned. One that is then stretched to the end of the frame would be planned alike for ever.
+  bool isGentle_ = false;
   int currentSteps_ = 0;
   Work stepWork_ = 0, overheadWork_ = 0;  // As in the last collision step.
   Work trialWork_ = 0;
