@@ -140,6 +140,18 @@ TEST_CASE("a jump in the animation is spread over time, so cloth is not flung or
   CHECK(puppet.x()[12].y == Approx(0.502).margin(0.002));
 }
 
+TEST_CASE("a figure that jumps onto its head turns there, and does not shrink through itself") {
+  Puppet puppet(sheet(0.1, 0.1, 2, 2, -5), boxMesh({0.4, 1, 0.2}));
+  const Transform flip = Transform::fromDegrees({170, 0, 0});
+  const auto diagonal = [&] { return norm(puppet.shape().eased[0] - puppet.shape().eased[7]); };
+  const auto flipped = [&](Vec3d p, double) { return flip.apply(p); };
+  const double whole = diagonal();
+  puppet.runUntil(0.2, flipped, [&] { CHECK(diagonal() == Approx(whole).epsilon(0.06)); });
+  REQUIRE(!puppet.shape().lag.empty());
+  puppet.runUntil(0.7, flipped);
+  CHECK(puppet.shape().lag.empty());
+}
+
 TEST_CASE("a pin follows the skin with its offset, in both solvers") {
   const std::string response = GENERATE("realtime", "bridson");
   Puppet puppet(sheet(0.1, 0.1, 3, 3, -0.1, followingPin({0})), plate(1, 3, 0),
@@ -158,6 +170,34 @@ TEST_CASE("a vertex is free within its maxDistance, and held at it") {
   CHECK(puppet.x()[0].y == Approx(-0.3).margin(5e-4));
   puppet.runUntil(1, [](Vec3d p, double t) { return p + Vec3d{0, t - 0.5, 0}; });
   CHECK(puppet.x()[0].y == Approx(0.2).margin(2e-3));
+}
+
+TEST_CASE("a cape that has been pulled over its figure comes back once it is let go, and not before") {
+  // It hangs down the back of a slab, from 3 cm under the top.
+  const Json cape =
+      sheet(0.2, 0.6, 5, 13, 0,
+            with({{"position", {0, 0.17, -0.11}}, {"rotation", {90, 0, 0}}, {"material", {{"drag", 2}}}},
+                 followingPin({0, 1, 2, 3, 4})));
+  Puppet puppet(cape, boxMesh({0.6, 1, 0.2}));
+  const auto still = [](Vec3d p, double) { return p; };
+  const auto hem = [&] { return puppet.x()[62]; };
+  double time = 0;
+  for (const Vector3& target :
+       {Vector3{0, 0.5, -0.7}, {0, 1.1, 0}, {0, 0.6, 0.5}, {0, 0.1, 0.12}, {0, 0.1, 0.12}}) {
+    REQUIRE(!puppet.runner().grab(0, 62, target));
+    puppet.runUntil(time += 0.4, still);
+  }
+  REQUIRE(!puppet.runner().apply(ReleaseGrab{}));
+  puppet.runUntil(time + 0.3, still);
+  REQUIRE((hem().z > 0.1 && hem().y < 0.3));
+  puppet.runUntil(time + 0.6, still);
+  const std::string saved = puppet.runner().save();
+  puppet.runUntil(time + 2, still);
+  CHECK(norm(hem() - Vec3d{0, -0.13, -0.11}) < 0.05);
+  const Vec3d first = hem();
+  REQUIRE(!puppet.runner().restore(saved));
+  puppet.runUntil(time + 2, still);
+  CHECK(hem() == first);
 }
 
 TEST_CASE("a pin follows a rigid obstacle too") {

@@ -4,6 +4,7 @@
 #include "base/trig.hpp"
 #include "geometry/exact/surface.hpp"
 #include "model/deformation.hpp"
+#include "runtime/runner.hpp"
 #include "support/files.hpp"
 #include "support/scene_text.hpp"
 
@@ -25,7 +26,7 @@ Json garmentOf(int across, int down, const std::function<Vec3d(double, double)>&
   return {{"type", "cloth"}, {"mesh", mesh}, {"pins", {{{"vertices", top}, {"follow", "figure"}}}}};
 }
 
-Model dressedMannequin(const std::filesystem::path& file, const Json& animation) {
+std::vector<Json> skirtAndCape() {
   const Json skirt = garmentOf(57, 20, [](double u, double v) {
     const auto [sine, cosine] = sinCosDegrees(360 * u);
     return Vec3d{(0.15 + 0.2 * v) * sine, 1.07 - 0.48 * v, 0.005 + (0.128 + 0.2 * v) * cosine};
@@ -34,9 +35,12 @@ Model dressedMannequin(const std::filesystem::path& file, const Json& animation)
     return Vec3d{(u - 0.5) * (0.34 + 0.36 * v), 1.51 - 0.85 * v,
                  -0.175 - 0.12 * v + 0.08 * (u - 0.5) * (u - 0.5) * (1 - v)};
   });
-  const Json figure = {
-      {"type", "mesh"}, {"name", "figure"}, {"mesh", file.string()}, {"animation", animation}};
-  return modelOf({skirt, cape}, {figure, floorPlane()});
+  return {skirt, cape};
+}
+
+/// `motion` has its `animation`, or says that it `deforms`.
+Json figureOf(const std::filesystem::path& file, const Json& motion) {
+  return with({{"type", "mesh"}, {"name", "figure"}, {"mesh", file.string()}}, motion);
 }
 
 TEST_CASE("a skirt and a cape stay whole, and outside a figure that moves") {
@@ -44,7 +48,8 @@ TEST_CASE("a skirt and a cape stay whole, and outside a figure that moves") {
   CAPTURE(clip);
   const std::optional<std::filesystem::path> file = sharedPath("data/characters/Mannequin.glb");
   if (!file || (!isFull() && clip != "Dance_Loop")) return;
-  Trial trial(dressedMannequin(*file, {{"clip", clip}, {"start", 0.1}}));
+  Trial trial(modelOf(skirtAndCape(),
+                      {figureOf(*file, {{"animation", {{"clip", clip}, {"start", 0.1}}}}), floorPlane()}));
   const Obstacle& figure = trial.model().obstacles[0];
   exact::Surface drawn(figure.mesh.positions, figure.mesh.triangles);
   trial.runUntil(isFull() ? 2.5 : 0.8, [&] {
@@ -58,6 +63,45 @@ TEST_CASE("a skirt and a cape stay whole, and outside a figure that moves") {
   CHECK(trial.mostContacts > 100);
   CHECK(trial.clean());
   CHECK(100 * trial.unresolvedFrames <= trial.state().frame);
+}
+
+TEST_CASE("after any clip, cut off with no blend, garments are worn as before within two seconds") {
+  const auto [clip, seconds] = GENERATE(
+      table<std::string, double>({{"Roll", 1}, {"Roll", 2}, {"Jog_Fwd_Loop", 1}, {"Sprint_Loop", 60}}));
+  CAPTURE(clip);
+  const std::optional<std::filesystem::path> file = sharedPath("data/characters/Mannequin.glb");
+  if (!file || !isFull()) return;
+  const Json scene = {{"version", 1},
+                      {"bodies", skirtAndCape()},
+                      {"obstacles", {figureOf(*file, {{"deforms", true}}), floorPlane()}}};
+  Result<Runner> runner = Runner::load(
+      scene.dump(),
+      {.readFile = [](const std::string& path) -> Result<std::string> { return readBytes(path); }});
+  REQUIRE(runner);
+  const auto play = [&](const std::string& name, double length) {
+    const Model posed =
+        modelOf({sheet(1, 1, 2, 2, 9)}, {figureOf(*file, {{"animation", {{"clip", name}, {"blend", 0}}}})});
+    for (int frame = 1; frame <= 60 * length; ++frame) {
+      const std::vector<Vec3d> shape = worldShapeAt(posed.obstacles[0], frame / 60.0);
+      SetVertices command{"figure"};
+      for (const int i : posed.obstacles[0].vertexOfInput)
+        command.positions.insert(command.positions.end(), {shape[i].x, shape[i].y, shape[i].z});
+      REQUIRE(!runner->apply(command));
+      runner->step();
+    }
+    CHECK(runner->countCrossings() == 0);
+    return runner->state().positions;
+  };
+  const std::vector<Vec3d> before = play("A_TPose", 1);
+  play(clip, seconds);
+  const std::vector<Vec3d> after = play("A_TPose", 2);
+  for (const Body& body : runner->model().bodies) {
+    double sum = 0;
+    for (int i = body.firstParticle; i < body.firstParticle + body.particleCount; ++i)
+      sum += norm(after[i] - before[i]);
+    // Its folds are others, and it still swings. On the chest, the cape is half a metre off.
+    CHECK(sum / body.particleCount < 0.15);
+  }
 }
 
 }  // namespace

@@ -271,6 +271,12 @@ void Island::step(const SceneState& state, const std::optional<Grab>& grab, Fram
   stepper_.setConditions(event != nullptr ? event->conditions : firstConditions_);
   const std::optional<int> held = grab ? subscene_.ownParticle(grab->particle) : std::nullopt;
   stepper_.setGrab(grab && held ? std::optional(Grab{*held, grab->target}) : std::nullopt, now_.motion.x);
+  for (const auto& [k, copy] : obstacles_.copies()) {
+    for (Redressing& redressing : pins_.redressings()) {
+      if (redressing.obstacle() == k)
+        redressing.plan(copy.shapeAhead(), held.has_value(), particles_, now_.motion.x, report.work);
+    }
+  }
 
   Frame frame{report, stopwatch};
   schedule_.beginFrame(state.frame, stepper_.stepCost());

@@ -2,8 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
+#include "base/trig.hpp"
+#include "geometry/bounds.hpp"
+#include "geometry/closest.hpp"
+#include "geometry/quaternion.hpp"
 #include "model/deformation.hpp"
 
 #include "realtime/support/constants.hpp"
@@ -17,6 +22,49 @@ double longest(std::span<const Vec3d> vectors) {
   return std::sqrt(square);
 }
 
+Vec3d meanOf(std::span<const Vec3d> points) {
+  Vec3d sum;
+  for (const Vec3d& p : points) sum += p;
+  return sum / static_cast<double>(points.size());
+}
+
+/// The rotation that best takes one shape to another, about their centres (Müller and others 2016).
+Transform bestTurn(std::span<const Vec3d> from, std::span<const Vec3d> to) {
+  constexpr int kIterations = 60;
+  const Vec3d fromCentre = meanOf(from);
+  const Vec3d toCentre = meanOf(to);
+  std::array<Vec3d, 3> moments{};
+  for (size_t i = 0; i < from.size(); ++i) {
+    for (int k = 0; k < 3; ++k) moments[k] += (to[i] - toCentre) * (from[i] - fromCentre)[k];
+  }
+  const double scale = 2 * (norm(moments[0]) + norm(moments[1]) + norm(moments[2])) + kTiny;
+  Transform turn;
+  for (int iteration = 0; iteration < kIterations; ++iteration) {
+    Vec3d half;
+    for (int k = 0; k < 3; ++k) half += cross(turn.axes[k], moments[k]) / scale;
+    turn = fromQuaternion({half.x, half.y, half.z, 1}).value_or(Transform()) * turn;
+  }
+  return turn;
+}
+
+/// How each vertex sets out from one shape for another, as if at a pace that takes it all the way. The shape
+/// turns as a whole, since on straight paths a figure that stands up from its head would shrink through
+/// itself.
+std::vector<Vec3d> waysBetween(std::span<const Vec3d> from, std::span<const Vec3d> to) {
+  const Transform turn = bestTurn(from, to);
+  const auto [x, y, z, w] = quaternionOf(turn);
+  const Vec3d axis = Vec3d{x, y, z} * (w < 0 ? -1 : 1);
+  const Vec3d spin = unitOrZero(axis) * (atan2Degrees(norm(axis), std::abs(w)) * std::numbers::pi / 90);
+  const Vec3d fromCentre = meanOf(from);
+  const Vec3d toCentre = meanOf(to);
+  std::vector<Vec3d> ways;
+  for (size_t i = 0; i < from.size(); ++i) {
+    const Vec3d arm = from[i] - fromCentre;
+    ways.push_back(toCentre - fromCentre + cross(spin, arm) + turn.turnBack(to[i] - toCentre) - arm);
+  }
+  return ways;
+}
+
 /// A jump is left out of the motion, and made up for in the frames that follow, by all vertices together.
 DeformedShape eased(const DeformedShape& now, std::vector<Vec3d> animated, double fps) {
   std::vector<Vec3d> moves(animated.size());
@@ -28,10 +76,16 @@ DeformedShape eased(const DeformedShape& now, std::vector<Vec3d> animated, doubl
     next.lag.resize(moves.size());
     for (size_t i = 0; i < moves.size(); ++i) next.lag[i] -= moves[i] * (1 - now.topSpeed / speed);
   }
-  const double furthest = longest(next.lag);
-  if (furthest <= kPoseCatchUp / fps) next.lag.clear();
-  for (size_t i = 0; i < next.lag.size(); ++i) {
-    next.lag[i] = next.lag[i] * (1 - kPoseCatchUp / fps / furthest);
+  if (longest(next.lag) <= kPoseCatchUp / fps) {
+    next.lag.clear();
+    return next;
+  }
+  std::vector<Vec3d> behind = next.eased;
+  for (size_t i = 0; i < behind.size(); ++i) behind[i] += next.lag[i];
+  const std::vector<Vec3d> ways = waysBetween(behind, next.eased);
+  const double share = std::min(kPoseCatchUp / fps / longest(ways), 1.0);
+  for (size_t i = 0; i < ways.size(); ++i) {
+    next.lag[i] += ways[i] * share;
     next.eased[i] += next.lag[i];
   }
   return next;
@@ -120,10 +174,13 @@ void CollidingCopy::finish(Points& x, Work& work) const {
 }
 
 bool CollidingCopy::isGivingWay(const Points& x) const {
+  Bounds bounds;
+  float furthest = 0;
   for (int vertex = 0; vertex < part_.count; ++vertex) {
-    if (length(x[part_.first + vertex] - to_[vertex]) > particles_.thickness) return true;
+    bounds.add(ahead_.eased[vertex]);
+    furthest = std::max(furthest, length(x[part_.first + vertex] - to_[vertex]));
   }
-  return false;
+  return furthest > std::max<double>(bounds.longestSide() / 40, particles_.thickness);
 }
 
 }  // namespace pleat::realtime

@@ -37,6 +37,10 @@ Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses
     }
   }
   indexHeld();
+  for (int body = 0; body < countOf(model.bodies); ++body) {
+    if (std::optional<Redressing> redressing = Redressing::of(model, body))
+      redressings_.push_back(std::move(*redressing));
+  }
 }
 
 void Pins::indexHeld() {
@@ -182,6 +186,7 @@ void Pins::place(double time, float seconds, Motion& motion) {
 }
 
 void Pins::pullLoose(float seconds, Motion& motion) const {
+  for (const Redressing& redressing : redressings_) redressing.pull(seconds, particles_, motion);
   for (const Group& group : groups_) {
     for (const Held& held : group.held) {
       if (!held.loose) continue;

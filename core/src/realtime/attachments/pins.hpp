@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "realtime/attachments/drive.hpp"
+#include "realtime/attachments/redressing.hpp"
 #include "realtime/support/particles.hpp"
 
 namespace pleat::realtime {
@@ -21,6 +22,9 @@ class Pins {
 
   /// Before a frame, for a pin that follows an obstacle: its particles' places at the frame's `times`.
   void follow(int pin, std::array<std::vector<Vec3d>, 2> places, std::array<double, 2> times);
+
+  /// One for each garment that is pinned to a figure. Plan them before each frame.
+  std::span<Redressing> redressings() { return redressings_; }
 
   /// Before a collision step: lets go of the pins whose time is up, locks the loose particles that are back
   /// in place, and plans each pin's move.
@@ -58,6 +62,7 @@ class Pins {
   void archive(auto& archive) {
     for (Group& group : groups_) archive(group.drive, group.held);
     archive(changed_);
+    for (Redressing& redressing : redressings_) archive(redressing);
     indexHeld();
   }
 
@@ -99,6 +104,7 @@ class Pins {
 
   Particles& particles_;
   std::vector<Group> groups_;
+  std::vector<Redressing> redressings_;
   std::vector<Held*> heldAt_;  // Per particle.
   bool changed_ = true;
   double plannedEnd_ = 0;  // s, of the collision step.
