@@ -201,8 +201,9 @@ EMSCRIPTEN_KEEPALIVE const char* pleat_open_mesh(Player* player, const char* nam
   return answer(*player, [&]() -> Result<json> {
     const json chosen = parse(choices, size);
     player->sceneName.assign(name, nameSize);
-    const Drop drop{chosen.value("use", ""), chosen.value("fit", true), chosen.value("upright", false),
-                    chosen.value("pins", std::vector<int>())};
+    const Drop drop{chosen.value("use", ""),        chosen.value("fit", true),
+                    chosen.value("upright", false), chosen.value("pins", std::vector<int>()),
+                    chosen.value("clip", 0),        chosen.value("garment", "")};
     Result<MeshFile> mesh = meshNamed(*player, player->sceneName);
     if (!mesh) return mesh.error();
     Result<DropScene> scene = dropScene(*mesh, player->sceneName, drop);

@@ -5,7 +5,7 @@ export const SCENES = join(import.meta.dirname, "../../scenes");
 
 /** In order, as patterns for ids. The page opens on the first scene, and shows these groups unasked. */
 const SHOWCASE: Record<string, string> = {
-  "Worn and hung": "skirt dancer flag curtain laundry",
+  "Worn and hung": "dancer layers cape skirt flag curtain laundry",
   "Draped and twisted": "fabrics drape tablecloth pile ribbon twist wring",
   "Ropes and toys": "spaghetti knot net funnel everything",
   Surgery: "trainer",
@@ -13,7 +13,7 @@ const SHOWCASE: Record<string, string> = {
 
 /** The rest, which open when pressed. */
 const EXPERIMENTS: Record<string, string> = {
-  "Small, for the lab": "napkin folding small-pile sliding-cable",
+  "Small, for the lab": "napkin folding small-pile petticoat sliding-cable",
   Zachmann: "spring spring-grid soft-solids thin-slab swallowed",
   "Volino and Magnenat-Thalmann": "monster-pile.* volino-.*",
   "Huh, Metaxas and Badler": "huh-.* sticking-zones",

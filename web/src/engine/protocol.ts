@@ -26,10 +26,13 @@ export type Source = { file: NamedBytes; solver?: Partial<Solver>; assignments?:
 
 /** What the user has chosen for a lone mesh. See `wasm/drop_scene.hpp`. */
 export interface Drop {
-  use?: "cloth" | "soft" | "rigid" | "obstacle";
+  use?: "cloth" | "soft" | "rigid" | "obstacle" | "figure";
   fit?: boolean;
   upright?: boolean;
   pins?: number[];
+  /** Of a figure. */
+  clip?: number;
+  garment?: "skirt" | "cape" | "both";
 }
 
 export type ExportFormat = "obj" | "pc2" | "glb";

@@ -1,6 +1,8 @@
 // Gathers the bytes of a scene. The C++ loader reads them, and words every fault in them.
 import { sceneFiles } from "virtual:scene-files";
 import { visit } from "jsonc-parser";
+import { rigOf } from "./gltf/document.ts";
+import { patternScene, SITE_FIGURE } from "./pattern-scene.ts";
 import { downloadError, MAX_FILE_MEGABYTES, type NamedBytes, type Source } from "./protocol.ts";
 
 /** A file of the site's `scenes/`. A path from a link can name nothing else. */
@@ -43,12 +45,17 @@ export async function withMeshes(
   return { kind: "scene", file, meshes: meshes.flat() };
 }
 
-/** What the user chose: a scene with any meshes that it names, or else the first mesh. */
-export async function readFiles(files: File[]): Promise<Source> {
+/** What the user chose: a scene with any meshes that it names, a sewing pattern with any body for it, or else the first mesh. */
+export async function readFiles(files: File[], signal = new AbortController().signal): Promise<Source> {
   const meshFiles = files.filter(({ name }) => /\.(obj|stl|ply|gltf|glb|msh)$/i.test(name));
   const jsonFiles = files.filter(({ name }) => /\.json$/i.test(name));
-  const main = (await firstScene(jsonFiles)) ?? meshFiles.at(0) ?? jsonFiles.at(0);
-  if (!main) throw new Error(`${files[0].name}: not a mesh (.obj, .stl, .ply, .gltf, .glb, .msh) or a scene (.json)`);
+  const scene = await firstWithKey(jsonFiles, "bodies");
+  const pattern = scene ? undefined : await firstWithKey(jsonFiles, "pattern");
+  const main = scene ?? pattern ?? meshFiles.at(0) ?? jsonFiles.at(0);
+  if (!main)
+    throw new Error(
+      `${files[0].name}: not a mesh (.obj, .stl, .ply, .gltf, .glb, .msh), a scene or a sewing pattern (.json)`,
+    );
   const unused = new Set([...meshFiles, ...jsonFiles].filter((file) => file !== main));
   const find = async (path: string): Promise<NamedBytes | undefined> => {
     // macOS may spell an accent as two characters.
@@ -57,6 +64,14 @@ export async function readFiles(files: File[]): Promise<Source> {
     unused.delete(named);
     return read(named, path);
   };
+
+  if (pattern) {
+    const body = meshFiles.length > 0 ? await find(meshFiles[0].name) : undefined;
+    const figure = await withBuffers(body ?? (await siteFile(SITE_FIGURE, signal)), find);
+    const own = await read(pattern, pattern.name);
+    const file = patternScene(own, body?.name);
+    return { kind: "scene", file, meshes: [own, ...figure], notice: noticeOf(main, [...unused]) };
+  }
 
   const [file, ...meshes] = await withBuffers(await read(main, main.name), find);
   const kind = meshFiles.includes(main) ? "mesh" : "scene";
@@ -70,23 +85,30 @@ export async function readFiles(files: File[]): Promise<Source> {
   const looks = files.filter(
     ({ name, size }) => (isPicture(name) || /\.mtl$/i.test(name)) && size <= MAX_FILE_MEGABYTES * 2 ** 20,
   );
-  return { kind, file, meshes, notice, looks: await Promise.all(looks.map((each) => read(each, each.name))) };
+  const { clips, isSkinned } = rigOf(file.bytes);
+  // The first clip is often a still pose.
+  const clip = Math.max(
+    clips.findIndex((name) => /walk|jog|run|danc/i.test(name)),
+    0,
+  );
+  const drop = isSkinned && clips.length > 0 ? { use: "figure" as const, clip } : undefined;
+  return { kind, file, meshes, notice, drop, looks: await Promise.all(looks.map((each) => read(each, each.name))) };
 }
 
 export function isPicture(name: string): boolean {
   return /\.(png|jpe?g|webp|avif|gif|bmp|svg|heic)$/i.test(name);
 }
 
-/** Programs leave JSON files of their own beside a mesh. A scene has bodies, even if it has faults too. */
-async function firstScene(jsonFiles: File[]): Promise<File | undefined> {
+/** Programs leave JSON files of their own beside a mesh. A scene or a pattern has its key, even if it has faults too. */
+async function firstWithKey(jsonFiles: File[], wanted: string): Promise<File | undefined> {
   for (const file of jsonFiles.filter(({ size }) => size <= MAX_FILE_MEGABYTES * 2 ** 20)) {
-    let hasBodies = false;
+    let hasKey = false;
     visit(await file.text(), {
       onObjectProperty(key, _start, _length, _line, _column, pathTo) {
-        hasBodies ||= key === "bodies" && pathTo().length === 0;
+        hasKey ||= key === wanted && pathTo().length === 0;
       },
     });
-    if (hasBodies) return file;
+    if (hasKey) return file;
   }
   return undefined;
 }

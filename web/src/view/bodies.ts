@@ -20,8 +20,8 @@ export class Bodies {
   readonly bounds = new Box3();
   /** The vertices that are in use. */
   readonly vertices: number[];
-  /** The same by body, with how far it is drawn beyond them. */
-  readonly outlines: { vertices: number[]; margin: number }[];
+  /** The same by body, with the corners of a sheet, and how far it is drawn beyond them. */
+  readonly outlines: { vertices: number[]; corners: number[]; margin: number }[];
   readonly cloth: Cloth | null;
   /** Those that have not yet let go. */
   heldPins: Layout["pins"] = [];
@@ -65,8 +65,9 @@ export class Bodies {
       ...ofKind("soft").map((body) => new SoftSolid(body, rest)),
       ...ofKind("rigid", "ball").map((body) => new RigidSolid(body, rest)),
     ];
-    this.outlines = bodies.map(({ kind, vertices, radius }) => ({
+    this.outlines = bodies.map(({ kind, vertices, triangles, radius }) => ({
       vertices,
+      corners: cornersOf(triangles),
       margin: this.vertices.length === 1 ? Math.max(radius, size / 4) : kind === "ball" ? 0 : radius,
     }));
 
@@ -121,6 +122,14 @@ export class Bodies {
   #enclose({ bounds }: Picture, margin: number): Box3 {
     return this.bounds.setFromArray(bounds).expandByScalar(margin);
   }
+}
+
+/** The first few vertices that are in only one or two triangles. */
+function cornersOf(triangles: number[]): number[] {
+  const uses = new Map<number, number>();
+  for (const vertex of triangles) uses.set(vertex, (uses.get(vertex) ?? 0) + 1);
+  const fewestFirst = [...uses].filter(([, count]) => count <= 2).sort(([, a], [, b]) => a - b);
+  return fewestFirst.slice(0, 8).map(([vertex]) => vertex);
 }
 
 /** A cable is one tube with round ends. A springs body is a ball on each particle, and a thinner tube for each spring. */

@@ -18,6 +18,7 @@ import type { Frame } from "../engine/frame.ts";
 import type { Shape } from "../engine/protocol.ts";
 import { FigureGeometry } from "./figure.ts";
 import { Ground } from "./ground.ts";
+import { Skin } from "./skin.ts";
 
 const Z = new Vector3(0, 0, 1);
 const CLAY = { color: "#d8c3a5", roughness: 0.55 };
@@ -52,8 +53,11 @@ export class Obstacles {
 
   update({ poses, shapes }: Frame): void {
     let used = 0;
-    for (const { geometry } of this.solids) {
-      if (geometry instanceof FigureGeometry) used += geometry.reshape(shapes.subarray(used));
+    for (const { geometry, parent } of this.solids) {
+      if (!(geometry instanceof FigureGeometry)) continue;
+      const skin = parent?.children[1];
+      if (skin instanceof Skin) skin.follow(shapes.subarray(used));
+      used += geometry.reshape(shapes.subarray(used));
     }
     for (const [index, posed] of this.group.children.entries()) posed.matrix.fromArray(poses, 16 * index);
     this.group.updateMatrixWorld(true);
@@ -65,7 +69,7 @@ export class Obstacles {
   }
 
   /** Draws `skin` in place of a solid, which is still what the pointer meets. */
-  wear(obstacle: number, skin: Mesh): void {
+  wear(obstacle: number, skin: Skin): void {
     const posed = this.group.children[obstacle];
     posed.children[0].visible = false;
     posed.add(skin);

@@ -92,11 +92,11 @@ export class Stage {
   /** Points on each body, but for the balls and boxes that a visitor throws in from outside the picture. */
   #outlines(): Vector3[][] {
     const { vertices, outlines } = this.bodies;
-    return outlines.flatMap(({ vertices: own, margin }, index) => {
+    return outlines.flatMap(({ vertices: own, corners, margin }, index) => {
       const { name, kind } = this.layout.bodies[index];
       if (kind !== "cloth" && !this.#own.has(name)) return [];
-      const points: Vector3[] = [];
-      // Each body has its share of the points, and a small one enough for its corners.
+      const points = corners.map((vertex) => this.bodies.position(vertex));
+      // Each body has its share of the points, and a small solid enough for its corners.
       const most = Math.max(8, Math.round((1000 * own.length) / vertices.length));
       sample(own.length, most, (i) => {
         const point = this.bodies.position(own[i]);

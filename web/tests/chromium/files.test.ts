@@ -7,7 +7,18 @@ import { decodeState } from "../../src/pages/lab/link.ts";
 import { isolatedHost, launchChromium } from "../../tools/browser.ts";
 import { pleat, ROOT, SAMPLES } from "../support/cli.ts";
 import { dracoSheet, glb, meshoptSheet } from "../support/compressed.ts";
-import { frameNumber, playsOn, press, rewind, saved, seriousFaults, status, visit } from "../support/visit.ts";
+import { readVideo } from "../support/video.ts";
+import {
+  clothShare,
+  frameNumber,
+  playsOn,
+  press,
+  rewind,
+  saved,
+  seriousFaults,
+  status,
+  visit,
+} from "../support/visit.ts";
 
 const [browser, host] = await Promise.all([launchChromium(), isolatedHost()]);
 afterAll(() => Promise.all([browser.close(), host.close()]));
@@ -58,6 +69,18 @@ test("an obstacle takes no pins, and can become a body again", async () => {
   for (const down of [0.2, 0.3, 0.4]) await page.mouse.click(x + width / 2, y + down * height);
   await useAs("rigid");
   expect(JSON.parse(readFileSync(await saved(page, "Save scene"), "utf8")).bodies[0].pins).toBeUndefined();
+});
+
+test("a banner with no inside is seen on its pole, as a rigid body and as a soft one", async () => {
+  const pole = "v 0 0 0\nv .1 0 0\nv 0 0 .1\nv 0 1 0\nf 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n";
+  const banner = "v .1 .3 0\nv 1 .3 0\nv 1 1 0\nv .1 1 0\nf 5 7 6\nf 5 8 7\n"; // It faces away from the camera.
+  const page = await visit(browser, `${host.url}#/scene/mat`, { reducedMotion: "reduce", drawn: true });
+  await page.getByLabel("Open a mesh").setInputFiles(chosenFile("flag.obj", Buffer.from(pole + banner)));
+  for (const use of ["rigid", "soft"]) {
+    await page.getByLabel("Use it as").selectOption(use);
+    await expect.poll(() => page.getByLabel("Use it as").inputValue()).toBe(use);
+    expect(await clothShare(page)).toBeGreaterThan(0.01); // The pole alone has a tenth of the banner's area.
+  }
 });
 
 test.each([
@@ -122,14 +145,11 @@ test("the page saves a picture, a video and the frames", async () => {
   await rewind(page);
   await press(page, "Play");
   await playsOn(page, 90);
-  const video = (await bytes("End video")).toString("base64");
-  expect(atob(video)).toContain("V_VP9"); // Whose frames carry their colour space.
-  const width = await page.evaluate(async (base64) => {
-    const element = Object.assign(document.createElement("video"), { src: `data:video/webm;base64,${base64}` });
-    await new Promise((resolve, reject) => Object.assign(element, { onloadeddata: resolve, onerror: reject }));
-    return element.videoWidth;
-  }, video);
+  const { width, corner } = await readVideo(page, await bytes("End video"));
   expect(width).toBe(png.readUInt32BE(16));
+  // The backdrop, within the codec's rounding. Read in the wrong range, it would be over 14 levels lighter.
+  for (const [channel, level] of [0xf1, 0xec, 0xe1].entries())
+    expect(Math.abs(corner[channel] - level)).toBeLessThan(5);
 });
 
 test("meshopt and Draco files open, and each decoder is downloaded only when it is needed", async () => {

@@ -74,7 +74,7 @@ test("the front page opens on moving cloth, fits 360 px, and its gallery and his
   const page = await visit(browser, plain.url);
   await playsOn(page);
   await press(page, "Pause");
-  expect((await status(page)).view).toBe("skirt");
+  expect((await status(page)).view).toBe("dancer");
   for (const control of await page.locator(":is(header, footer) button:visible, .open, .status span:visible").all()) {
     const { x, y, width, height } = await control.boundingBox();
     expect([x >= 0, x + width <= 360, y + height <= 560]).toEqual([true, true, true]);
@@ -85,7 +85,7 @@ test("the front page opens on moving cloth, fits 360 px, and its gallery and his
   expect([page.url(), await page.title()]).toEqual([`${plain.url}#/scene/twist`, "Twist · Pleat"]);
   await playsOn(page);
   await page.goBack();
-  await expect.poll(async () => (await status(page)).view).toBe("skirt");
+  await expect.poll(async () => (await status(page)).view).toBe("dancer");
   await expect.poll(() => page.workers().length).toBe(1);
 });
 

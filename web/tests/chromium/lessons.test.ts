@@ -198,7 +198,7 @@ test("the one file runs a lesson, the lab and a scene with meshes from disk, wit
   await press(page, "Source");
   await expect.poll(() => page.locator(".cm-content").innerText()).toContain("#include");
   await page.getByRole("link", { name: "Pleat" }).click();
-  await expect.poll(async () => (await status(page)).view).toBe("skirt");
+  await expect.poll(async () => (await status(page)).view).toBe("dancer");
   await playsOn(page, 2);
   expect(requests.filter((own) => !/^(blob|data):/.test(own) && !own.startsWith(url))).toEqual([]);
 });

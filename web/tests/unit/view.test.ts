@@ -38,6 +38,13 @@ test.each(["single-constraints", "cable-on-plane", "knot"])("the near end of %s 
   for (const aspect of [0.7, 1.3, 1.7]) expect(furthestOut(stage, aspect)).toBeLessThan(0.97);
 });
 
+test("a corner that sticks out of a fine sheet stays in the picture", async () => {
+  const { engine, frame } = await stageOf({ bodies: [sheet({ grid: { size: [0.3, 0.3], vertices: [30, 200] } })] });
+  const picture = frame();
+  picture.positions[3 * 29] += 0.3;
+  expect(furthestOut(new Stage(engine.layout, picture), 1.7)).toBeLessThan(0.97);
+});
+
 test("a ball that rolls away leaves the picture, and does not shrink it", async () => {
   const ball = { type: "rigid", sphere: 0.1, position: [1, 0, 0], velocity: [5, 0, 0] };
   const { engine, frame, stage } = await stageOf({ gravity: [0, 0, 0], bodies: [sheet(), ball] });

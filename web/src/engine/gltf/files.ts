@@ -3,6 +3,7 @@ import type { NamedBytes } from "../protocol.ts";
 import { watchWorker } from "../watch.ts";
 import type { Decompress } from "./decoder-worker.ts";
 import DecoderWorker from "./decoder-worker.ts?worker";
+import { listAt, openGltf } from "./document.ts";
 
 const COMPRESSIONS = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
 
@@ -38,24 +39,6 @@ export async function gltfFiles(
   } finally {
     close();
   }
-}
-
-/** The JSON, and a GLB file's binary chunk. Null for a damaged file, whose fault the core will place. */
-function openGltf(bytes: Uint8Array): { root: unknown; chunk?: Uint8Array } | null {
-  const text = (part: Uint8Array): string => new TextDecoder().decode(part);
-  try {
-    if (text(bytes.subarray(0, 4)) !== "glTF") return { root: JSON.parse(text(bytes)) };
-    const end = 20 + new DataView(bytes.buffer, bytes.byteOffset, bytes.length).getUint32(12, true);
-    // Some programs pad the text with zeros.
-    return { root: JSON.parse(text(bytes.subarray(20, end)).replaceAll("\0", " ")), chunk: bytes.slice(end + 8) };
-  } catch {
-    return null;
-  }
-}
-
-function listAt(root: unknown, key: string): unknown[] {
-  const list = (root as Record<string, unknown> | null)?.[key];
-  return Array.isArray(list) ? list : [];
 }
 
 /** As the core does it: a percent sign that starts no escape stays, where `decodeURIComponent` would throw. */

@@ -11,6 +11,7 @@ import { DropZone, OpenButton } from "./files.tsx";
 import { Gallery, shownScene } from "./gallery.tsx";
 import { Adjust } from "./play/adjust.tsx";
 import { LabLink, useBuiltAddress } from "./play/sharing.tsx";
+import { Wardrobe } from "./play/wardrobe.tsx";
 import { type Current, Player } from "./player.ts";
 import { openRoute } from "./routes.ts";
 import { Alerts, StatusLine, Warnings } from "./status.tsx";
@@ -93,6 +94,7 @@ function Caption({ player }: Props): JSX.Element {
       <h2>{current && (current.run.layout.name || current.id)}</h2>
       <p>{loading ? `Opening ${loading}…` : current?.run.layout.description}</p>
       {hint && <p class="hint">{hint}</p>}
+      {current && <Wardrobe player={player} current={current} />}
       <MeshToolsSlot player={player} />
     </div>
   );

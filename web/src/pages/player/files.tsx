@@ -12,7 +12,10 @@ export function OpenButton({ player }: { player: Player }): JSX.Element {
     input.value = ""; // So that the same file, mended, can be chosen again.
   };
   return (
-    <label class="open" title="OBJ, STL, PLY, glTF or Gmsh, or a scene with its meshes. You can also drop them here.">
+    <label
+      class="open"
+      title="OBJ, STL, PLY, glTF or Gmsh, a sewing pattern, or a scene with its meshes. You can also drop them here."
+    >
       <Icon name="open" />
       Open a mesh
       <input type="file" multiple onChange={onChange} />
@@ -46,7 +49,8 @@ export function DropZone({ player }: { player: Player }): JSX.Element {
 
   return (
     <div class="drop-zone" hidden={depth.value <= 0}>
-      Drop a mesh to see it fall, or a picture to put it on the cloth. It stays on your machine.
+      Drop a mesh to see it fall, a figure to dress it, a pattern to sew it, or a picture to put it on the cloth. It
+      stays on your machine.
     </div>
   );
 }

@@ -24,7 +24,7 @@ export interface Current {
   source: Source;
   workshop: Workshop;
   tools: Tools;
-  /** The address has been rewritten since it was opened. */
+  /** The address has been rewritten since it was opened, or is due to be. */
   rewrote?: boolean;
 }
 
@@ -94,12 +94,12 @@ export class Player {
 
   /**
    * Gives the source if it opened. If not, or until it does, the current run plays on. `inPlace` keeps the view, and waits
-   * at the start. `idOf` names what has no id until it has been gathered.
+   * at the start. `idOf` names what has no id until it has been gathered. With `rewritesAddress`, the address is to follow it.
    */
   async open(
     id: string,
     gather: (signal: AbortSignal) => Promise<Source>,
-    { inPlace = false, idOf = (_: Source): string => id } = {},
+    { inPlace = false, rewritesAddress = false, idOf = (_: Source): string => id } = {},
   ): Promise<Source | null> {
     this.#endLoading.abort();
     const end = new AbortController();
@@ -112,7 +112,7 @@ export class Player {
       this.#endCurrent.abort();
       this.#endCurrent = end;
       this.#endLoading = new AbortController();
-      this.#adopt(idOf(source), run, source, inPlace, end.signal);
+      this.#adopt({ id: idOf(source), run, source, rewrote: rewritesAddress }, inPlace, end.signal);
       return source;
     } catch (error) {
       if (end.signal.aborted) return null; // Something else has been asked for since.
@@ -170,7 +170,8 @@ export class Player {
     return this.current.peek()?.run;
   }
 
-  #adopt(id: string, run: Run, source: Source, paused: boolean, end: AbortSignal): void {
+  #adopt(opened: Omit<Current, "workshop" | "tools">, paused: boolean, end: AbortSignal): void {
+    const { run, source } = opened;
     const workshop = new Workshop(run, source, (message) => {
       this.error.value = message;
     });
@@ -190,7 +191,7 @@ export class Player {
     };
     this.#clock.stop();
     batch(() => {
-      this.current.value = { id, run, source, workshop, tools };
+      this.current.value = { ...opened, workshop, tools };
       if (this.tray.value === "add") this.tray.value = null;
       this.loading.value = null;
       this.error.value = null;

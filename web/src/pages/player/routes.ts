@@ -1,4 +1,5 @@
 import { gallery } from "virtual:gallery";
+import { withoutPatternScene } from "../../engine/pattern-scene.ts";
 import { downloadError, messageOf, type Source } from "../../engine/protocol.ts";
 import { isPicture, readFiles, siteScene } from "../../engine/source.ts";
 import { currentRoute, hashOf } from "../../lib/route.ts";
@@ -46,8 +47,11 @@ export async function openFiles(player: Player, files: File[]): Promise<void> {
   if (files.length === 0) return;
   if (files.length === 1 && isMarkdown(files[0])) return openLesson(player, files[0]);
   if (files.every(({ name }) => isPicture(name))) return usePicture(player, files[0]);
-  const source = await player.open(files[0].name, () => readFiles(files), { idOf: fileName });
-  if (!source) return;
+  const source = await player.open(files[0].name, (signal) => readFiles(files, signal), { idOf: fileName });
+  if (!source) {
+    player.error.value &&= withoutPatternScene(player.error.value);
+    return;
+  }
   player.error.value = source.notice ?? null;
   // The address must stop naming the scene that has been replaced.
   history.pushState(null, "", fileRoute(shelve(source)));

@@ -1,12 +1,20 @@
 // What can be done with a lone mesh. It is downloaded when the first one is opened.
 import type { JSX } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { Choice } from "../../../components/choice.tsx";
+import { rigOf } from "../../../engine/gltf/document.ts";
 import type { Drop, Layout, Source } from "../../../engine/protocol.ts";
+import { clipChoices } from "../play/wardrobe.tsx";
 import type { Player } from "../player.ts";
 import { saveScene } from "./save.ts";
 import "./files.css";
 
 const USES = { cloth: "Cloth", soft: "Soft body", rigid: "Rigid body", obstacle: "Obstacle" };
+
+const GARMENTS = { skirt: "Skirt", cape: "Cape", both: "Skirt and cape" };
+
+/** On an obstacle or a figure, a click would land on cloth whose vertices are not the mesh's. */
+const takesPins = (use: Drop["use"]): boolean => use !== "obstacle" && use !== "figure";
 
 interface Props {
   player: Player;
@@ -16,16 +24,16 @@ interface Props {
 
 export function MeshTools({ player, source, layout }: Props): JSX.Element {
   const [wantsPins, setPinning] = useState(false);
-  const { fit = true, upright = false, pins = [] } = source.drop ?? {};
+  const { fit = true, upright = false, pins = [], clip = 0, garment = "skirt" } = source.drop ?? {};
+  const { clips } = useMemo(() => rigOf(source.file.bytes), [source.file]);
   const { use, seemsZUp } = layout.dropped ?? {};
-  // Under an obstacle, a click would land on the sheet, whose vertices are not the mesh's.
-  const pinning = wantsPins && use !== "obstacle";
+  const pinning = wantsPins && takesPins(use);
 
   // Choices add up while the next run is loading. One that is refused leaves the last run playing.
   const choose = (change: (before: Drop) => Drop): void => {
     const asked = player.asked?.kind === "mesh" && player.asked.file === source.file ? player.asked : source;
     const drop = { ...asked.drop, ...change(asked.drop ?? {}) };
-    void player.reopen({ ...source, drop }, pinning && drop.use !== "obstacle" && drop.fit === source.drop?.fit);
+    void player.reopen({ ...source, drop }, pinning && takesPins(drop.use) && drop.fit === source.drop?.fit);
   };
   const togglePin = (vertex: number): void =>
     choose(({ pins = [] }) => ({
@@ -47,29 +55,36 @@ export function MeshTools({ player, source, layout }: Props): JSX.Element {
   };
 
   return (
-    <fieldset class="mesh-tools" aria-label="Your mesh">
-      <select
-        aria-label="Use it as"
-        value={use}
-        onChange={({ currentTarget }) => {
-          const wanted = currentTarget.value as Drop["use"];
-          currentTarget.value = use ?? ""; // Until it has opened.
-          choose(() => ({ use: wanted }));
-        }}
-      >
-        {Object.entries(USES).map(([value, label]) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
-      </select>
+    <fieldset class="choices mesh-tools" aria-label="Your mesh" aria-busy={player.loading.value !== null}>
+      <Choice
+        label="Use it as"
+        value={use ?? ""}
+        options={clips.length > 0 ? { ...USES, figure: "Figure" } : USES}
+        choose={(wanted) => choose(() => ({ use: wanted as Drop["use"] }))}
+      />
+      {use === "figure" && (
+        <>
+          <Choice
+            label="Clip"
+            value={String(clip)}
+            options={clipChoices(clips)}
+            choose={(index) => choose(() => ({ clip: Number(index) }))}
+          />
+          <Choice
+            label="Garment"
+            value={garment}
+            options={GARMENTS}
+            choose={(wanted) => choose(() => ({ garment: wanted as Drop["garment"] }))}
+          />
+        </>
+      )}
       <button type="button" aria-pressed={fit} onClick={() => choose(() => ({ fit: !fit }))}>
         Fit to size
       </button>
       <button type="button" aria-pressed={upright} onClick={() => choose(() => ({ upright: !upright }))}>
         Turn upright
       </button>
-      <button type="button" aria-pressed={pinning} disabled={use === "obstacle"} onClick={togglePinning}>
+      <button type="button" aria-pressed={pinning} disabled={!takesPins(use)} onClick={togglePinning}>
         Place pins
       </button>
       <button type="button" onClick={() => player.attempt(saveScene(player.current.value?.workshop.source ?? source))}>

@@ -30,7 +30,10 @@ export function saveScene(source: Source): Promise<void> {
     if (needsFiles(scene)) {
       // A path that would leave the archive's folder is cut to its last part, by which the page finds it.
       const inside = (path: string): string => (/^\W|:|\.\./.test(path) ? baseName(path) : path);
-      const files = (source.meshes ?? []).map((file) => [inside(file.name), file.bytes]);
+      const files = [...(source.kind === "mesh" ? [source.file] : []), ...(source.meshes ?? [])].map((file) => [
+        inside(file.name),
+        file.bytes,
+      ]);
       const archive = zipSync({ ...Object.fromEntries(files), [name]: strToU8(scene) });
       return download(`${stemOf(source)}.zip`, "application/zip", new Blob([new Uint8Array(archive)]));
     }

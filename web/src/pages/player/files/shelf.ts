@@ -12,9 +12,8 @@ export function labelOf(source: Source | undefined): string | undefined {
   return [...shelf.value].find(([, { file }]) => file === source?.file)?.[0];
 }
 
-/** Adds a source, or replaces that of the same file. Returns its label. */
-export function shelve(source: Source): string {
-  const label = labelOf(source) ?? freeLabel(source.file.name);
+/** Adds a source, or replaces that of the same file or label. Returns its label. */
+export function shelve(source: Source, label = labelOf(source) ?? freeLabel(source.file.name)): string {
   const kept = new Map(shelf.value).set(label, source);
   for (const oldest of kept.keys()) {
     if (oldest !== label && bytesIn([...kept.values()]) > MAX_BYTES) kept.delete(oldest);

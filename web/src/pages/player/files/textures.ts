@@ -43,7 +43,7 @@ export async function readTextures(
   const { root, faults } = await readScene(source);
   const warnings = faults.map((fault) => `${source.file.name}: its texture ${fault}`);
   const { layout, start } = workshop.run;
-  const shape = layout.dropped?.use === "obstacle" ? layout.obstacles[OBSTACLE] : null;
+  const shape = ["obstacle", "figure"].includes(layout.dropped?.use ?? "") ? layout.obstacles[OBSTACLE] : null;
   const obstacle = shape?.type === "mesh" ? shape : null;
   const rest = obstacle ? new Float32Array(obstacle.positions) : start.positions.slice();
 

@@ -1,8 +1,9 @@
 // The tray of settings.
 import type { JSX } from "preact";
+import { Choice } from "../../../components/choice.tsx";
 import { Icon } from "../../../components/icon.tsx";
 import type { Player } from "../player.ts";
-import { FABRICS } from "./settings.ts";
+import { FABRIC_CHOICES } from "./settings.ts";
 import type { Workshop } from "./workshop.ts";
 
 const SLIDERS = [
@@ -21,20 +22,16 @@ export function Adjust({ player, workshop }: { player: Player; workshop: Worksho
   };
   return (
     <fieldset class="adjust" aria-label="Settings">
+      {/* biome-ignore lint/a11y/noLabelWithoutControl: a Choice is a select. */}
       <label>
         Fabric
-        <select
-          aria-label="Fabric"
+        <Choice
+          label="Fabric"
           value={settings.fabric}
+          options={FABRIC_CHOICES}
           disabled={!hasCloth}
-          onChange={({ currentTarget }) => workshop.choose({ fabric: currentTarget.value })}
-        >
-          {Object.entries({ "": "Original", ...FABRICS }).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </select>
+          choose={(fabric) => workshop.choose({ fabric })}
+        />
       </label>
       {SLIDERS.map(({ key, label, most, step, decimals, unit }) => (
         <label key={key}>

@@ -12,5 +12,11 @@ export interface SceneDocument {
   contact?: { friction?: number; thickness?: number };
   wind?: { velocity?: Point; gust?: number };
   bodies: (Placed & { material?: Record<string, unknown>; selfCollision?: boolean; pins?: { name?: string }[] })[];
-  obstacles?: (Placed & { friction?: number; keyframes?: unknown[]; pivot?: Point })[];
+  obstacles?: (Placed & {
+    friction?: number;
+    keyframes?: unknown[];
+    pivot?: Point;
+    mesh?: unknown;
+    animation?: { clip?: string | number };
+  })[];
 }

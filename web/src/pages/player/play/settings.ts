@@ -14,6 +14,8 @@ export const FABRICS = {
   paper: "Paper",
 };
 
+export const FABRIC_CHOICES = { "": "Original", ...FABRICS };
+
 export interface Settings {
   /** A preset, or empty for the scene's own. */
   fabric: string;
