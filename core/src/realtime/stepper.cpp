@@ -164,10 +164,7 @@ void Stepper::limitPins(Snapshot& now, Work& work) {
 
 std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now, Work& work,
                                     Stopwatch& stopwatch) {
-  Substeps substeps = control_.plan(interval.duration(), interval.steps);
-  // A pinch holds from both sides. Between sweeps that skipped substeps, the cloth in it would ring ever
-  // louder.
-  if (pinches_.any()) substeps.perContacts = 1;
+  const Substeps substeps = control_.plan(interval.duration(), interval.steps, pinches_.any());
   const int count = substeps.count;
   const float seconds = substeps.step.seconds;
   const auto timeAfter = [&](int steps) {

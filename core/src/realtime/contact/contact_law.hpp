@@ -22,9 +22,9 @@ struct ContactLaw {
   [[nodiscard]] Float4 depth(Float4 before, Float4 now, Float4 gap) const {
     const Float4 overlap = max(min(gap, before + recovery) - now, 0.0F);
     if (restitution == 0) return overlap;
+    // Newton's law of impact adds no energy, as long as `before − now` is the true approach in one substep.
+    // Only a contact that was open rebounds. A closed one approaches by its load, and would gain from it.
     const Float4 approach = before - now;
-    // Only a contact that was open rebounds. A closed one approaches by its load, and would gain energy from
-    // it.
     const Mask4 wasOpen = before > gap + 0.1F * recovery;
     return select(wasOpen & (overlap > 0.0F) & (approach > leastImpact),
                   max(overlap, approach * (1 + restitution)), overlap);
