@@ -35,6 +35,12 @@ struct Tensor2 {
     return {a.mean - b.mean, a.skew - b.skew, a.shear - b.shear};
   }
   friend Tensor2 operator*(const Tensor2& a, const T& s) { return {a.mean * s, a.skew * s, a.shear * s}; }
+
+  /// Of Mohr's circle: the eigenvalues are mean ± radius. It is never zero.
+  [[nodiscard]] T radius() const {
+    using std::sqrt;
+    return sqrt(skew * skew + shear * shear + T(1e-20F));
+  }
 };
 
 /// C, from the two columns of F.
@@ -73,26 +79,35 @@ struct MembraneResponse {
   T energy;
 };
 
-/// `buckling` is the buckling stress over M.
+/// The strains along the two eigenvectors of a metric.
 template <class T>
-MembraneResponse<T> isotropicResponse(const Tensor2<T>& metric, const T& poisson, const T& buckling) {
-  using std::sqrt;
-  const T radius = sqrt(metric.skew * metric.skew + metric.shear * metric.shear + T(1e-20F));
-  const LineStrain<T> major(metric.mean + radius);
-  const LineStrain<T> minor(metric.mean - radius);
-  // Each direction buckles until its stress e + ν e' is −buckling. The minor one does so first.
-  const T floor = -buckling;
-  const T first = major.elastic(floor - poisson * minor.elastic(floor / (T(1) + poisson)));
-  const T second = minor.elastic(floor - poisson * first);
-  const T along = first + poisson * second;
-  const T across = second + poisson * first;
+struct PrincipalStrains {
+  LineStrain<T> major, minor;
+  T cosine, sine;  // Of twice the angle from u to the major direction.
 
-  const T mean = (along * major.slope + across * minor.slope) * T(0.5F);
-  const T deviator = (along * major.slope - mean) / radius;
-  const T buckled = (first - major.strain) + (second - minor.strain);
-  return {{mean, metric.skew * deviator, metric.shear * deviator},
-          (along * first + across * second) * T(0.5F) + buckling * buckled};
-}
+  /// `radius` is the metric's.
+  PrincipalStrains(const Tensor2<T>& metric, const T& radius)
+      : major(metric.mean + radius),
+        minor(metric.mean - radius),
+        cosine(metric.skew / radius),
+        sine(metric.shear / radius) {}
+
+  /// `buckling` is the buckling stress over M.
+  [[nodiscard]] MembraneResponse<T> isotropicResponse(const T& poisson, const T& buckling) const {
+    // Each direction buckles until its stress e + ν e' is −buckling. The minor one does so first.
+    const T floor = -buckling;
+    const T first = major.elastic(floor - poisson * minor.elastic(floor / (T(1) + poisson)));
+    const T second = minor.elastic(floor - poisson * first);
+    const T along = first + poisson * second;
+    const T across = second + poisson * first;
+
+    const T mean = (along * major.slope + across * minor.slope) * T(0.5F);
+    const T deviator = along * major.slope - mean;
+    const T buckled = (first - major.strain) + (second - minor.strain);
+    return {{mean, cosine * deviator, sine * deviator},
+            (along * first + across * second) * T(0.5F) + buckling * buckled};
+  }
+};
 
 /// What woven cloth has beyond the isotropic part: threads along the warp and the weft, and a resistance to
 /// their scissoring. The stiffnesses are over M.
@@ -143,7 +158,7 @@ struct MembraneTriangle {
 
   template <class T>
   [[nodiscard]] MembraneResponse<T> response(const Tensor2<T>& metric) const {
-    const MembraneResponse<T> isotropic = isotropicResponse(metric, T(poisson), T(buckling));
+    const MembraneResponse<T> isotropic = PrincipalStrains<T>(metric, metric.radius()).isotropicResponse(T(poisson), T(buckling));
     if (!weave) return isotropic;
     const auto& [warp, weft, coupling, shear, cosine, sine] = *weave;
     const MembraneResponse<T> woven =

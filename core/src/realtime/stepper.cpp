@@ -212,7 +212,7 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
       stopwatch.lap(Stage::Contacts);
     }
     if (done % perCheck == 0 || done == count) {
-      Membrane::recover(seconds * static_cast<float>((done - 1) % perCheck + 1), now.memory.membrane);
+      elasticity_.recover(seconds * static_cast<float>((done - 1) % perCheck + 1), now.memory);
       needed_ = max(needed_, elasticity_.neededRates(motion, now.memory, work));
       if (control_.reject(needed_)) return std::nullopt;
     }

@@ -11,8 +11,9 @@ namespace pleat::realtime {
 
 void Elasticity::Memory::dropResidue() {
   const auto drop = [](auto&... values) { (realtime::dropResidue(values), ...); };
-  for (auto& [stress, excused] : membrane) {
-    for (Tensor2<Float4>* tensor : {&stress.last, &stress.lagged, &excused})
+  for (auto& [stress, rest] : membrane) {
+    drop(rest.q);
+    for (Tensor2<Float4>* tensor : {&stress.last, &stress.lagged})
       drop(tensor->mean, tensor->skew, tensor->shear);
   }
   for (auto& [shift, moment] : bending) drop(shift, moment.last, moment.lagged);
@@ -60,8 +61,8 @@ double Elasticity::minBendingRate() const {
 void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion& motion, Memory& memory,
                       Work& work) {
   const bool stepChanged = std::exchange(step_, substeps.step) != substeps.step;
-  if (stepChanged) membrane_.tune(step_);
   if (stepChanged || massesChanged) {
+    membrane_.tune(step_);
     volumes_.tune(step_);
     distances_.tune(step_);
     limits_.tune();

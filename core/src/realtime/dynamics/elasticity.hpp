@@ -38,6 +38,8 @@ class Elasticity {
   /// Adds the impulses of bending, for the `seconds` until it is next called. Call before `addStretching`.
   void addBending(float seconds, Motion& motion, Memory& memory, Work& work);
   void addStretching(Motion& motion, Memory& memory, Work& work) const;
+  /// See Membrane::stiffen.
+  void recover(float seconds, Memory& memory) const { membrane_.recover(seconds, memory.membrane); }
   /// Call once the particles have moved, and before each substep's pushes; see Handle::follow.
   void follow(const Motion& motion) { cables_.follow(motion); }
   void solveConstraints(float seconds, Motion& motion, Memory& memory, Work& work);

@@ -14,7 +14,7 @@ double roundRateUp(double rate) {
 }
 
 std::vector<int> ErrorEstimate::addBody(std::span<const double> trueRates, double weight, double allowed,
-                                        Scale scale) {
+                                        Scale scale, double residual) {
   std::vector<double> rungs;
   for (const double rate : trueRates) rungs.push_back(roundRateUp(rate));
   std::vector<double> distinct = rungs;
@@ -25,8 +25,8 @@ std::vector<int> ErrorEstimate::addBody(std::span<const double> trueRates, doubl
   rates_.insert(rates_.end(), distinct.begin(), distinct.end());
   work_.resize(rates_.size());
   if (!distinct.empty()) {
-    bodies_.push_back({first, static_cast<int>(rates_.size()), weight, allowed, scale});
-    trueRate_ = std::max(trueRate_, distinct.back());
+    bodies_.push_back({first, static_cast<int>(rates_.size()), weight, allowed, residual, scale});
+    trueRate_ = std::max(trueRate_, distinct.back() * (residual > 0 ? 2 : 1));
   }
   std::vector<int> bins;
   for (const double rung : rungs)
@@ -44,18 +44,23 @@ double ErrorEstimate::takeRate() {
 // Lowers the rate from the top, taking in the bins that it leaves too soft, until the allowance is spent.
 double ErrorEstimate::rateOf(const Body& body) {
   double total = 0;
-  for (int bin = body.firstBin; bin < body.endBin; ++bin) total += work_[bin];
+  double stiff = 0;  // Σ V t² R²
+  for (int bin = body.firstBin; bin < body.endBin; ++bin) {
+    total += work_[bin];
+    stiff += work_[bin] * rates_[bin] * rates_[bin];
+  }
   if (total == 0) return 0;
   if (body.scale == Scale::Strain) largestStrain_ = std::max(largestStrain_, std::sqrt(total / body.weight));
   const double allowance =
       body.allowed * (body.scale == Scale::Strain ? std::sqrt(total * body.weight) : total);
-  double tooSoft = 0;  // Σ V t² R²
+  const double forResidual = std::sqrt(stiff * std::min(body.residual / allowance, 4 / total));
+  double tooSoft = 0;  // Σ V t² R², of the bins taken in.
   double due = 0;      // Σ V t²
   for (int bin = body.endBin - 1;; --bin) {
     tooSoft += work_[bin] * rates_[bin] * rates_[bin];
     due += work_[bin];
     const double rate = std::sqrt(tooSoft / (allowance + due));
-    if (bin == body.firstBin || rate > rates_[bin - 1]) return std::min(rate, rates_[bin]);
+    if (bin == body.firstBin || rate > rates_[bin - 1]) return std::max(std::min(rate, rates_[bin]), forResidual);
   }
 }
 

@@ -9,6 +9,9 @@
 //
 // which is the root mean square where all are alike. It is Castigliano's work over load, so a sliver counts
 // for the little that it lets the body move. Times the body's size, it bounds the error in position.
+//
+// Cloth errs a little beyond R too, by up to `residual` × t (R/r)² in some directions. That is held to the
+// same allowance, until r is 2 R.
 #pragma once
 
 #include <span>
@@ -30,7 +33,7 @@ class ErrorEstimate {
 
   /// Starts a body, whose sum may come to `allowed`. `trueRates` are its elements' R, and `weight` is Σ V.
   /// Returns a bin for each element.
-  std::vector<int> addBody(std::span<const double> trueRates, double weight, double allowed, Scale scale);
+  std::vector<int> addBody(std::span<const double> trueRates, double weight, double allowed, Scale scale, double residual = 0);
 
   /// `work` is V t², for an element of this bin.
   void add(int bin, float work) { work_[bin] += work; }
@@ -49,7 +52,7 @@ class ErrorEstimate {
  private:
   struct Body {
     int firstBin, endBin;
-    double weight, allowed;
+    double weight, allowed, residual;
     Scale scale;
   };
 

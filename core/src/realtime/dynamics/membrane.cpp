@@ -10,59 +10,71 @@
 namespace pleat::realtime {
 namespace {
 
+/// The sweep stiffens a thin triangle most across its length, and not at all along it. The mean is made up
+/// for, which leaves this fraction at the triangle's true rate, at most.
+constexpr double kResidual = 0.1;
+
 struct TriangleElement : MembraneTriangle {
-  double damping = 0, leastGain = 0, trueRate = 0;
+  double damping = 0, leastGain = 0, trueRate = 0, stiffening = 0;
   int bin = 0;
 };
 
-/// 1/s²: a bound on the highest ω² of a mesh is the highest of its triangles', if each has only its own part
-/// of its corners' masses (Irons 1970). `inverseMass` is that of those parts.
-double squaredFrequencyOf(const MembraneTriangle& t, const std::array<double, 3>& inverseMass) {
-  const auto [w0, w1, w2] = inverseMass;
+/// 1/s²: the ω² of a triangle on its own, with its corners' whole masses.
+struct SquaredFrequencies {
+  double highest;
+  double mean;  // Under a pull along one direction, over all directions.
+};
+
+SquaredFrequencies frequenciesOf(const MembraneTriangle& t, const Model& model) {
+  const auto [w0, w1, w2] = std::array{1 / model.masses[t.particles[0]], 1 / model.masses[t.particles[1]],
+                                       1 / model.masses[t.particles[2]]};
+  // Σ ∇Nᵢ ∇Nᵢᵀ / mᵢ
   const double uu = (w0 + w1) * t.p * t.p;
   const double uv = (w0 * (t.q + t.r) + w1 * t.q) * t.p;
   const double vv = w0 * (t.q + t.r) * (t.q + t.r) + w1 * t.q * t.q + w2 * t.r * t.r;
-  const double highest = (uu + vv) / 2 + std::sqrt((uu - vv) * (uu - vv) / 4 + uv * uv);
+  const Tensor2<double> mobility{(uu + vv) / 2, (uu - vv) / 2, uv};
   const Weave<double> weave = t.weave.value_or(Weave<double>());
   const double woven = std::max(std::max(weave.warp, weave.weft) + weave.coupling, 2 * weave.shear);
-  return t.modulus * t.area * ((1 - t.poisson + woven) * highest + t.poisson * (uu + vv));
+  const double rigidity = t.modulus * t.area;
+  return {rigidity * ((1 - t.poisson + woven) * (mobility.mean + mobility.radius()) + t.poisson * (uu + vv)),
+          rigidity * (1 - t.poisson * t.poisson + woven) * mobility.mean};
 }
 
 void addTriangleElements(const Model& model, const Body& body, ErrorEstimate& errors,
                          std::vector<TriangleElement>& elements) {
-  const std::vector<MembraneTriangle> triangles = membraneOf(model, body);
-  std::vector<double> valence(body.particleCount);
-  for (const MembraneTriangle& triangle : triangles) {
-    for (const int i : triangle.particles) ++valence[i - body.firstParticle];
-  }
+  const int first = countOf(elements);
   const double gain = Viscoelastic::leastGain(body.material.damping, longestDampingLag(model));
   std::vector<double> rates;
   double rigidity = 0;
-  for (const MembraneTriangle& triangle : triangles) {
-    std::array<double, 3> inverseMass{};
-    std::ranges::transform(triangle.particles, inverseMass.begin(),
-                           [&](int i) { return valence[i - body.firstParticle] / model.masses[i]; });
-    rates.push_back(std::sqrt(squaredFrequencyOf(triangle, inverseMass) * gain / kMembraneStabilityLimit));
+  for (const MembraneTriangle& triangle : membraneOf(model, body)) {
+    const auto [highest, mean] = frequenciesOf(triangle, model);
+    const double stiffening = kForesight / 2 * mean;
+    rates.push_back(std::sqrt(highest * gain / kMembraneStabilityLimit - stiffening));
+    elements.push_back({triangle, body.material.damping, gain, rates.back(), stiffening});
     rigidity += triangle.modulus * triangle.area;
   }
   const std::vector<int> bins =
-      errors.addBody(rates, rigidity, model.tolerance, ErrorEstimate::Scale::Strain);
-  for (int t = 0; t < countOf(triangles); ++t)
-    elements.push_back({triangles[t], body.material.damping, gain, rates[t], bins[t]});
+      errors.addBody(rates, rigidity, model.tolerance, ErrorEstimate::Scale::Strain, kResidual);
+  for (int t = 0; t < countOf(bins); ++t) elements[first + t].bin = bins[t];
 }
 
 }  // namespace
 
-inline std::array<Lanes, 2> Membrane::Batch::tangents(const Point* x) const {
-  const auto sideTo = [&](int k) {
-    const auto in = [&](int lane) { return at(x, corners[k][lane]) - at(x, corners[0][lane]); };
-    return toLanes(in(0), in(1), in(2), in(3));
-  };
-  const Lanes base = sideTo(1);
-  return {base * p, base * q + sideTo(2) * r};
+template <class PositionAt>
+inline std::array<Lanes, 2> Membrane::Batch::tangents(const RestShape& rest,
+                                                      const PositionAt& positionAt) const {
+  std::array<Point, 4> bases;
+  std::array<Point, 4> sides;
+  for (int lane = 0; lane < 4; ++lane) {
+    const Point first = positionAt(corners[0][lane]);
+    bases[lane] = positionAt(corners[1][lane]) - first;
+    sides[lane] = positionAt(corners[2][lane]) - first;
+  }
+  const Lanes base = toLanes(bases);
+  return {base * rest.p, base * rest.q + toLanes(sides) * rest.r};
 }
 
-Membrane::Membrane(const Model& model, const Particles& particles, ErrorEstimate& errors) {
+Membrane::Membrane(const Model& model, const Particles& particles, ErrorEstimate& errors) : particles_(particles) {
   std::vector<TriangleElement> elements;
   for (const Body& body : model.bodies) addTriangleElements(model, body, errors, elements);
   colouring_.assignOnce(elements, particles.firstObstacle);
@@ -78,12 +90,13 @@ Membrane::Membrane(const Model& model, const Particles& particles, ErrorEstimate
       const auto set = [lane](Float4& lanes, double value) { lanes.set(lane, static_cast<float>(value)); };
       Batch& batch = batches_[k];
       for (int corner = 0; corner < 3; ++corner) batch.corners[corner][lane] = addressOf(e.particles[corner]);
-      set(batch.p, e.p);
-      set(batch.q, e.q);
-      set(batch.r, e.r);
       set(batch.poisson, e.poisson);
       set(batch.buckling, std::min(e.buckling, 1.0));
       Constants& constants = constants_[k];
+      set(constants.rest.p, e.p);
+      set(constants.rest.q, e.q);
+      set(constants.rest.r, e.r);
+      set(constants.stiffening, e.stiffening);
       set(constants.rigidity, items[lane] == Colouring::kEmpty ? 0 : e.modulus * e.area);
       set(constants.buckling, std::min(e.buckling, 1.0));
       set(constants.damping, e.damping);
@@ -105,54 +118,70 @@ void Membrane::tune(StepSize step) {
   for (int k = 0; k < countOf(batches_); ++k) {
     Batch& batch = batches_[k];
     Constants& c = constants_[k];
-    c.shown = batch.law.tune(c.trueRate, c.leastGain, c.damping, step);
-    batch.strength = c.rigidity * c.shown * step.seconds;
-    batch.buckling = c.buckling / max(c.shown, c.buckling + kTiny);  // The stress stays as it is.
+    const Float4 excess = max(c.trueRate * step.base, 1.0F);
+    c.shown = 1.0F / (excess * excess);
+    c.used = 1.0F / (excess * excess + c.stiffening * (step.seconds * step.seconds));
+    const Float4 stableRate = sqrt((c.trueRate * c.trueRate + c.stiffening) * c.used);
+    batch.law.tune(stableRate, c.leastGain, c.damping, {step.seconds, step.seconds});
+    batch.strength = c.rigidity * c.used * step.seconds;
+    batch.buckling = c.buckling / max(c.used, c.buckling + kTiny);  // The stress stays as it is.
   }
+  foresight_.resize(batches_.empty() ? 0 : particles_.firstObstacle);
+  for (int i = 0; i < countOf(foresight_); ++i)
+    foresight_[i] = kForesight * step.seconds * particles_.inverseMass[i];
 }
 
-inline MembraneResponse<Float4> Membrane::responseOf(int batch, const Tensor2<Float4>& metric) const {
+Tensor2<Float4> Membrane::metricAt(int batch, const Points& x, const RestShape& rest) const {
+  const auto [u, v] = batches_[batch].tangents(rest, [&](Address i) { return at(x.data(), i); });
+  return metricOf(u, v);
+}
+
+MembraneResponse<Float4> Membrane::responseAt(int batch, const Points& x, const RestShape& rest) const {
   const Batch& own = batches_[batch];
-  const MembraneResponse<Float4> isotropic = isotropicResponse(metric, own.poisson, own.buckling);
+  const Tensor2<Float4> metric = metricAt(batch, x, rest);
+  const MembraneResponse<Float4> isotropic =
+      PrincipalStrains(metric, metric.radius()).isotropicResponse(own.poisson, own.buckling);
   if (weaves_.empty()) return isotropic;
   const MembraneResponse<Float4> woven = weaves_[batch].response(metric, own.buckling);
   return {isotropic.stress + woven.stress, isotropic.energy + woven.energy};
-}
-
-MembraneResponse<Float4> Membrane::responseAt(int batch, const Points& x,
-                                              const Tensor2<Float4>& excused) const {
-  const auto [u, v] = batches_[batch].tangents(x.data());
-  return responseOf(batch, metricOf(u, v) - excused);
 }
 
 void Membrane::stiffen(const Points& x, StepSize earlier, Memory& memory) const {
   for (int k = 0; k < countOf(batches_); ++k) {
     const Float4 excess = max(constants_[k].trueRate * earlier.base, 1.0F);
     const Float4 kept = min(1.0F / (excess * excess * constants_[k].shown), 1.0F);
-    auto& [stress, excused] = memory[k];
-    // Only stretch is excused: the positive part of the metric, less the identity.
-    const auto [u, v] = batches_[k].tangents(x.data());
-    const auto [mean, skew, shear] = metricOf(u, v) - excused;
-    const Float4 radius = sqrt(skew * skew + shear * shear + kTiny);
-    const Float4 room =
-        kMaxExcusedStretch - excused.mean - sqrt(excused.skew * excused.skew + excused.shear * excused.shear);
-    const Float4 major = max(min(mean + radius - 1.0F, room), 0.0F);
-    const Float4 minor = max(min(mean - radius - 1.0F, room), 0.0F);
-    const Float4 deviator = (major - minor) * 0.5F / radius;
-    excused =
-        excused + Tensor2<Float4>{(major + minor) * 0.5F, skew * deviator, shear * deviator} * (1.0F - kept);
-    const Tensor2<Float4> now = responseAt(k, x, excused).stress;
-    stress = {now, now + (stress.lagged - stress.last) * kept};
+    auto& [stress, rest] = memory[k];
+    stress = {stress.last * kept, stress.lagged * kept};
+
+    // The metric of the new rest shape, as seen from the old. Only stretch is taken up.
+    const Tensor2<Float4> metric = metricAt(k, x, rest);
+    const PrincipalStrains strains(metric, metric.radius());
+    const auto grown = [&](Float4 strain) {
+      const Float4 stretch = (1.0F + max(strain, 0.0F)) / (1.0F + max(strain, 0.0F) * kept);
+      return stretch * stretch;
+    };
+    const Float4 mean = (grown(strains.major.strain) + grown(strains.minor.strain)) * 0.5F;
+    const Float4 deviator = grown(strains.major.strain) - mean;
+    // Its Cholesky factor, (a b; 0 c), maps the one to the other.
+    const Float4 a = sqrt(max(mean + strains.cosine * deviator, 1.0F));
+    const Float4 b = strains.sine * deviator / a;
+    const Float4 c = sqrt(max(mean - strains.cosine * deviator - b * b, 1.0F));
+    rest = {rest.p / a, (rest.q - b * rest.p / a) / c, rest.r / c};
   }
 }
 
-void Membrane::recover(float seconds, Memory& memory) {
+void Membrane::recover(float seconds, Memory& memory) const {
   const Float4 kept = 1 / (1 + seconds / kStiffeningTime);
-  for (BatchMemory& batch : memory) batch.excused = batch.excused * kept;
+  for (int k = 0; k < countOf(batches_); ++k) {
+    const auto& [p, q, r] = constants_[k].rest;
+    RestShape& rest = memory[k].rest;
+    rest = {p + (rest.p - p) * kept, q + (rest.q - q) * kept, r + (rest.r - r) * kept};
+  }
 }
 
 void Membrane::forget(const Points& x, std::span<const char> marked, Memory& memory) const {
-  memory.resize(batches_.size());
+  memory.reserve(batches_.size());
+  for (int k = countOf(memory); k < countOf(batches_); ++k) memory.push_back({{}, constants_[k].rest});
   for (int k = 0; k < countOf(batches_); ++k) {
     Float4 moved;
     for (const Addresses& corner : batches_[k].corners) {
@@ -160,35 +189,50 @@ void Membrane::forget(const Points& x, std::span<const char> marked, Memory& mem
       moved = max(moved, Float4(flag(0), flag(1), flag(2), flag(3)));
     }
     if (!(moved > 0.0F).any()) continue;
-    auto& [stress, excused] = memory[k];
-    const Tensor2<Float4> jump = (responseAt(k, x, excused).stress - stress.last) * moved;
+    auto& [stress, rest] = memory[k];
+    const Tensor2<Float4> jump = (responseAt(k, x, rest).stress - stress.last) * moved;
     stress = {stress.last + jump, stress.lagged + jump};
   }
 }
 
-// Three short loops, so that the processor can overlap several batches' square roots and loads.
+// Several short loops, so that the processor can overlap several batches' square roots and loads.
 void Membrane::addRange(int from, int to, const Point* x, BatchMemory* memory, Point* impulses) const {
   const Batch* batches = batches_.data();
+  const auto foreseen = [=, foresight = foresight_.data()](Address i) {
+    return at(x, i) + at(impulses, i) * at(foresight, i);
+  };
   Scratch<std::array<Lanes, 2>> tangents(from);
   Scratch<Tensor2<Float4>> tensors(from);
+  Scratch<Float4> radii(from);
+  Scratch<PrincipalStrains<Float4>> strains(from);
+  for (int k = from; k < to; ++k) tangents.set(k, batches[k].tangents(memory[k].rest, foreseen));
   for (int k = from; k < to; ++k) {
-    tangents.set(k, batches[k].tangents(x));
-    tensors.set(k, metricOf(tangents[k][0], tangents[k][1]) - memory[k].excused);
+    tensors.set(k, metricOf(tangents[k][0], tangents[k][1]));
+    radii.set(k, tensors[k].radius());
   }
-  for (int k = from; k < to; ++k) tensors.set(k, responseOf(k, tensors[k]).stress);
+  for (int k = from; k < to; ++k) strains.set(k, {tensors[k], radii[k]});
+  const bool woven = !weaves_.empty();
   for (int k = from; k < to; ++k) {
     const Batch& batch = batches[k];
+    Tensor2<Float4> stress = strains[k].isotropicResponse(batch.poisson, batch.buckling).stress;
+    if (woven) stress = stress + weaves_[k].response(tensors[k], batch.buckling).stress;
+    tensors.set(k, stress);
+  }
+  for (int k = from; k < to; ++k)
+    tensors.set(k, batches[k].law.damped(tensors[k], memory[k].stress) * batches[k].strength);
+  for (int k = from; k < to; ++k) {
     const auto& [u, v] = tangents[k];
-    const Tensor2<Float4> stress = batch.law.damped(tensors[k], memory[k].stress) * batch.strength;
+    const auto& [p, q, r] = memory[k].rest;
+    const auto& [mean, skew, shear] = tensors[k];
     // The first Piola–Kirchhoff stress is F S, and a corner's force is minus that times its shape gradient.
-    const Lanes acrossU = u * (stress.mean + stress.skew) + v * stress.shear;
-    const Lanes acrossV = u * stress.shear + v * (stress.mean - stress.skew);
-    const std::array<Point, 4> first = toPoints(acrossU * batch.p + acrossV * batch.q);
-    const std::array<Point, 4> second = toPoints(acrossV * batch.r);
+    const std::array<Point, 4> first =
+        toPoints(u * ((mean + skew) * p + shear * q) + v * (shear * p + (mean - skew) * q));
+    const std::array<Point, 4> second = toPoints(u * (shear * r) + v * ((mean - skew) * r));
+    const std::array<Addresses, 3>& corners = batches[k].corners;
     for (int lane = 0; lane < 4; ++lane) {
-      at(impulses, batch.corners[0][lane]) += first[lane] + second[lane];
-      at(impulses, batch.corners[1][lane]) -= first[lane];
-      at(impulses, batch.corners[2][lane]) -= second[lane];
+      at(impulses, corners[0][lane]) += first[lane] + second[lane];
+      at(impulses, corners[1][lane]) -= first[lane];
+      at(impulses, corners[2][lane]) -= second[lane];
     }
   }
 }
@@ -201,8 +245,8 @@ void Membrane::report(const Memory& memory, ErrorEstimate& errors) const {
   for (int k = 0; k < countOf(batches_); ++k) {
     const Constants& c = constants_[k];
     // Only tension counts. Under compression the mesh stands in for folds, and errs as much at any substep.
-    const auto& [mean, skew, shear] = memory[k].stress.last;
-    const Float4 strain = max(mean + sqrt(skew * skew + shear * shear), 0.0F) * c.shown;
+    const Tensor2<Float4>& stress = memory[k].stress.last;
+    const Float4 strain = max(stress.mean + stress.radius(), 0.0F) * c.used;
     const Float4 work = c.rigidity * strain * strain;
     for (int lane = 0; lane < 4; ++lane) errors.add(c.bins[lane], work[lane]);
   }
@@ -210,9 +254,10 @@ void Membrane::report(const Memory& memory, ErrorEstimate& errors) const {
 
 double Membrane::energy(const Points& x, const Memory& memory) const {
   double sum = 0;
-  for (int k = 0; k < countOf(batches_); ++k)
-    sum += sumOfLanes(responseAt(k, x, memory.empty() ? Tensor2<Float4>() : memory[k].excused).energy *
-                      constants_[k].rigidity * constants_[k].shown);
+  for (int k = 0; k < countOf(batches_); ++k) {
+    const Constants& c = constants_[k];
+    sum += sumOfLanes(responseAt(k, x, memory.empty() ? c.rest : memory[k].rest).energy * c.rigidity * c.shown);
+  }
   return sum;
 }
 

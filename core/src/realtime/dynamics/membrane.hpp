@@ -2,6 +2,15 @@
 // the deformation gradient F and the second Piola–Kirchhoff stress S, corner i feels
 //
 //   fᵢ = −area F S ∇Nᵢ,   where Nᵢ is its linear shape function.
+//
+// Explicit forces overshoot, since the six triangles round a vertex all push it at once. So each triangle
+// measures itself at x + θ h² f / m, where f is the force of the triangles before it. That is one
+// Gauss–Seidel sweep of Newmark's implicit method (Newmark 1959), and halves the substeps that a stiffness
+// needs.
+//
+// On average a triangle comes after half of its neighbours, whose pull adds to the strain that it measures.
+// So under a steady load the mesh would seem stiffer than it is, by ½ θ h² times the compliance that the
+// triangle has from its corners' inertia. Each triangle is made softer by just that.
 #pragma once
 
 #include <span>
@@ -18,22 +27,26 @@ namespace pleat::realtime {
 
 class Membrane {
  public:
+  /// As in MembraneTriangle.
+  struct RestShape {
+    Float4 p, q, r;
+  };
   struct BatchMemory {
     StressHistory<Tensor2<Float4>> stress;
-    Tensor2<Float4> excused;  // The part of the metric that has no stress for now; see `stiffen`.
+    RestShape rest;  // For now; see `stiffen`.
   };
   using Memory = std::vector<BatchMemory>;
 
   Membrane(const Model& model, const Particles& particles, ErrorEstimate& errors);
 
-  /// Call before the first substep, and whenever the substep has changed.
+  /// Call before the first substep, and whenever the substep or the masses have changed.
   void tune(StepSize step);
 
   /// After `tune` has shortened the substep from `earlier`. A strained triangle that simply became stiffer
-  /// would gain energy. So it keeps its stress, and the strain that this does not need is excused, until
-  /// `recover` takes it back.
+  /// would gain energy. So it keeps its stress, and its rest shape grows by the strain that this does not
+  /// need, until `recover` takes that back.
   void stiffen(const Points& x, StepSize earlier, Memory& memory) const;
-  static void recover(float seconds, Memory& memory);
+  void recover(float seconds, Memory& memory) const;
   /// Makes damping overlook how the marked particles came to be at `x`.
   void forget(const Points& x, std::span<const char> marked, Memory& memory) const;
 
@@ -52,31 +65,35 @@ class Membrane {
   /// What every substep reads.
   struct Batch {
     std::array<Addresses, 3> corners;
-    Float4 p, q, r;
     Float4 poisson, buckling;
-    Float4 strength;  // Shown modulus × area × substep, N·m·s.
+    Float4 strength;  // The modulus that is used × area × substep, N·m·s.
     Viscoelastic law;
 
-    /// ∂x/∂u and ∂x/∂v.
-    [[nodiscard]] std::array<Lanes, 2> tangents(const Point* x) const;
+    /// ∂x/∂u and ∂x/∂v, where `positionAt` gives a particle's position from its Address.
+    template <class PositionAt>
+    [[nodiscard]] std::array<Lanes, 2> tangents(const RestShape& rest, const PositionAt& positionAt) const;
   };
   /// The rest.
   struct Constants {
+    RestShape rest;
     Float4 rigidity;  // Modulus × area, J.
     Float4 buckling, damping, leastGain, trueRate;
-    Float4 shown = 1;  // The fraction of the modulus that the substep allows.
+    Float4 stiffening;  // 1/s²; times the substep squared, what the sweep takes from 1 / `shown`.
+    Float4 shown = 1;   // The fraction of the modulus that the mesh shows at this substep,
+    Float4 used = 1;    // and the one that the triangle uses for that.
     std::array<int, 4> bins{};
   };
 
-  [[nodiscard]] MembraneResponse<Float4> responseOf(int batch, const Tensor2<Float4>& metric) const;
-  [[nodiscard]] MembraneResponse<Float4> responseAt(int batch, const Points& x,
-                                                    const Tensor2<Float4>& excused) const;
+  [[nodiscard]] Tensor2<Float4> metricAt(int batch, const Points& x, const RestShape& rest) const;
+  [[nodiscard]] MembraneResponse<Float4> responseAt(int batch, const Points& x, const RestShape& rest) const;
   void addRange(int from, int to, const Point* x, BatchMemory* memory, Point* impulses) const;
 
+  const Particles& particles_;
   Colouring colouring_;
   std::vector<Batch> batches_;
   std::vector<Constants> constants_;
   std::vector<Weave<Float4>> weaves_;  // Per batch, or empty if all cloth is isotropic.
+  Points foresight_;                   // s/kg, per particle and in every lane: θ h / m.
 };
 
 }  // namespace pleat::realtime

@@ -28,10 +28,14 @@ constexpr int kStepsPerErrorCheck = 10;
 
 // Materials
 
-/// The most that (ω h)² × gain may be. Symplectic Euler allows 4, and the membrane's bound on ω is loose
-/// enough to leave room for bending.
-constexpr double kMembraneStabilityLimit = 4;
-/// The same for the bending of cloth. It is under 4 because in a fold the membrane pulls the same way.
+/// θ: the share of this substep's moves so far that a triangle sees. Newmark's method is stable at any
+/// substep from ¼ on, and more only adds to the error.
+constexpr float kForesight = 0.28F;
+/// The most that (ω h)² × gain may be, for one triangle on its corners' whole masses. The sweep is stable up
+/// to between 2.6 and 3.5, by the mesh and Poisson's ratio.
+constexpr double kMembraneStabilityLimit = 2.4;
+/// The same for the highest mode of bending. Symplectic Euler allows 4, and in a fold the membrane pulls the
+/// same way.
 constexpr double kPlateStabilityLimit = 3;
 /// The same for the bending of cables, equal to what a direct solve leaves.
 constexpr double kRodStabilityLimit = 2;
@@ -40,9 +44,6 @@ constexpr double kRodStabilityLimit = 2;
 constexpr float kStiffeningTime = 0.1F;
 /// In tolerances: the fraction of a sheet's bending energy that may lie in triangles that are too soft.
 constexpr double kSoftBendingFraction = 10;
-/// The most of λ² − 1 that it may hold meanwhile. A triangle whose stretch λ is excused is λ² times as stiff,
-/// which the substep must bear, and in a sliver λ can be 100.
-constexpr float kMaxExcusedStretch = 0.25F;
 /// Gauss–Seidel sweeps of the strain limits in one substep. If more are needed, the substeps get shorter.
 constexpr int kMaxStrainLimitSweeps = 24;
 /// The fraction of a strain limit that is kept in reserve, because contacts act after the limit does.
