@@ -158,7 +158,8 @@ struct MembraneTriangle {
 
   template <class T>
   [[nodiscard]] MembraneResponse<T> response(const Tensor2<T>& metric) const {
-    const MembraneResponse<T> isotropic = PrincipalStrains<T>(metric, metric.radius()).isotropicResponse(T(poisson), T(buckling));
+    const MembraneResponse<T> isotropic =
+        PrincipalStrains<T>(metric, metric.radius()).isotropicResponse(T(poisson), T(buckling));
     if (!weave) return isotropic;
     const auto& [warp, weft, coupling, shear, cosine, sine] = *weave;
     const MembraneResponse<T> woven =

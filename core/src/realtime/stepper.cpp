@@ -194,8 +194,8 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
     if (conditions_.wind && done % perGust == 0)
       air_.blow(conditions_.wind->at(timeAfter(done)), secondsFor(perGust), motion, work);
     if (done % substeps.perBending == 0)
-      elasticity_.addBending(secondsFor(substeps.perBending), motion, now.memory, work);
-    elasticity_.addStretching(motion, now.memory, work);
+      elasticity_.findBending(std::min(substeps.perBending, count - done), motion, now.memory, work);
+    elasticity_.addImpulses(motion, now.memory, work);
     if (substeps.perContacts > 1 && done % substeps.perContacts == 0) {
       stopwatch.lap(Stage::Elasticity);
       obstacles_.place(timeAfter(std::min(done + substeps.perContacts, count)), motion.x, before_.x, work);

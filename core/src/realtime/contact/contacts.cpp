@@ -205,7 +205,9 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
   const Lanes moved = separation - batch.anchor;
   const Float4 parted = dot(moved, batch.normal);
   // The anchor does not know how other contacts have pushed since, so it would overstate an impact's speed.
-  const Float4 earlier = law.restitution > 0 ? min(distance - parted, dot(batch.separation(before), batch.normal)) : distance - parted;
+  const Float4 earlier = law.restitution > 0
+                             ? min(distance - parted, dot(batch.separation(before), batch.normal))
+                             : distance - parted;
   Float4 depth = law.depth(earlier, distance, batch.gap);
   Float4 load = depth;
   if (batch.pinched.any()) {

@@ -73,25 +73,26 @@ void Pinches::find(std::span<const ClosedContact> contacts, std::span<const floa
   presses_.clear();
   totals_.clear();
   stops_.clear();
-  if (std::exchange(any_, false)) std::ranges::fill(pinched_, 0.0F);
+  if (any()) std::ranges::fill(pinched_, 0.0F);
+  squeezes_.assign(particles_.obstacleCount(), {});
   if (contacts.empty()) return;
   listPresses(contacts, penetrationRatio, x);
-  squeezes_.assign(particles_.obstacleCount(), {});
-  for (const Press& press : presses_) {
-    if (press.penetrationRatio < kNoticedPenetration || !opponentOf(press)) continue;
+  for (Press& press : presses_) {
+    press.opponent = opponentOf(press);
+    if (press.penetrationRatio < kNoticedPenetration || !press.opponent) continue;
     squeezes_[press.stop.obstacle].sum += press.penetrationRatio;
     ++squeezes_[press.stop.obstacle].count;
     pinched_[press.clump] = 1;
-    any_ = true;
   }
   for (const Press& press : presses_) {
     const int k = press.stop.obstacle;
     if (!obstacles_.hasMoved(k) || (press.penetrationRatio < kPinchPenetration && !obstacles_.isLagging(k)))
       continue;
-    if (const std::optional<int> opponent = opponentOf(press)) stops_.push_back(stopFor(press, *opponent));
+    if (press.opponent) stops_.push_back(stopFor(press, *press.opponent));
   }
+  if (!any()) return;
   // So far only each clump's lowest particle is marked, so that one comes last.
-  for (int i = particles_.firstObstacle - 1; any_ && i >= 0; --i)
+  for (int i = particles_.firstObstacle - 1; i >= 0; --i)
     pinched_[i] = penetrationRatio[i] < kNoticedPenetration ? 0 : pinched_[clumps_.find(i)];
 }
 

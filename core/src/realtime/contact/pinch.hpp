@@ -6,6 +6,7 @@
 // kPinchPenetration.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -32,7 +33,9 @@ class Pinches {
   [[nodiscard]] const std::vector<Stop>& stops() const { return stops_; }
   /// Per particle: 1 if it is compressed, or else 0.
   [[nodiscard]] const std::vector<float>& pinched() const { return pinched_; }
-  [[nodiscard]] bool any() const { return any_; }
+  [[nodiscard]] bool any() const {
+    return std::ranges::any_of(squeezes_, [](const Squeeze& s) { return s.count > 0; });
+  }
 
  private:
   /// An obstacle pressing on a clump: a set of particles that contacts connect.
@@ -42,6 +45,7 @@ class Pinches {
     Stop stop;
     float penetrationRatio;
     float gap;  // m
+    std::optional<int> opponent{};
   };
   /// The penetration ratios of all that one obstacle pinches.
   struct Squeeze {
@@ -63,7 +67,6 @@ class Pinches {
   std::vector<Squeeze> squeezes_;
   std::vector<Stop> stops_;
   std::vector<float> pinched_;
-  bool any_ = false;
 };
 
 }  // namespace pleat::realtime

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/parallel.hpp"
 #include "realtime/support/accuracy.hpp"
 #include "realtime/support/constants.hpp"
 
@@ -32,6 +33,8 @@ Elasticity::Elasticity(const Model& model, const Particles& particles)
       distances_(model, particles, stretchErrors_),
       limits_(model, particles),
       cables_(model, particles),
+      midway_(bendingCost() > 0 ? particles.rest.size() : 0),
+      bendingImpulses_(midway_.size()),
       everything_(particles.rest.size(), 1) {
   for (const Body& body : model.bodies) {
     const Material& material = body.material;
@@ -94,14 +97,31 @@ void Elasticity::forget(const Motion& motion, std::span<const char> marked, Memo
   work += membrane_.sweepCost() + bending_.sweepCost() + constraintCost();
 }
 
-void Elasticity::addBending(float seconds, Motion& motion, Memory& memory, Work& work) {
-  bending_.addImpulses(motion.x, seconds, memory.bending, motion.impulses);
-  rods_.addImpulses(motion.x, seconds, memory.rods, motion.impulses);
-  for (BendingSolve& solve : bendingSolves_) solve.solve(motion.impulses);
+// One kick for several substeps would make resting cloth hop on its contacts and creep. So the force is held
+// steady. It is measured where the particles will be midway, which keeps the stability and the energy of a
+// kick at that time.
+void Elasticity::findBending(int steps, const Motion& motion, Memory& memory, Work& work) {
+  const Float4 lead = step_.seconds * static_cast<float>(steps - 1) / 2;
+  parallelFor(countOf(midway_), kParticleGrain, [&](int from, int to) {
+    for (int i = from; i < to; ++i) {
+      midway_[i] = motion.x[i] + motion.v[i] * lead;
+      bendingImpulses_[i] = Point();
+    }
+  });
+  const float seconds = step_.seconds * static_cast<float>(steps);
+  bending_.addImpulses(midway_, seconds, memory.bending, bendingImpulses_);
+  rods_.addImpulses(midway_, seconds, memory.rods, bendingImpulses_);
+  for (BendingSolve& solve : bendingSolves_) solve.solve(bendingImpulses_);
+  bendingShare_ = 1 / static_cast<float>(steps);
   work += bendingCost();
 }
 
-void Elasticity::addStretching(Motion& motion, Memory& memory, Work& work) const {
+void Elasticity::addImpulses(Motion& motion, Memory& memory, Work& work) const {
+  parallelFor(countOf(midway_), kParticleGrain,
+              [impulses = motion.impulses.data(), bending = bendingImpulses_.data(),
+               share = Float4(bendingShare_)](int from, int to) {
+                for (int i = from; i < to; ++i) impulses[i] += bending[i] * share;
+              });
   membrane_.addImpulses(motion.x, memory.membrane, motion.impulses);
   work += membrane_.sweepCost();
 }

@@ -35,9 +35,10 @@ class Elasticity {
   /// Makes damping overlook how the marked particles came to be where they are.
   void forget(const Motion& motion, std::span<const char> marked, Memory& memory, Work& work);
 
-  /// Adds the impulses of bending, for the `seconds` until it is next called. Call before `addStretching`.
-  void addBending(float seconds, Motion& motion, Memory& memory, Work& work);
-  void addStretching(Motion& motion, Memory& memory, Work& work) const;
+  /// Finds the forces of bending for the next `steps` substeps.
+  void findBending(int steps, const Motion& motion, Memory& memory, Work& work);
+  /// Adds one substep's impulses: those of bending as last found, and those of stretching.
+  void addImpulses(Motion& motion, Memory& memory, Work& work) const;
   /// See Membrane::stiffen.
   void recover(float seconds, Memory& memory) const { membrane_.recover(seconds, memory.membrane); }
   /// Call once the particles have moved, and before each substep's pushes; see Handle::follow.
@@ -93,6 +94,9 @@ class Elasticity {
   StepSize step_, bendingStep_;  // That they are tuned for.
   std::vector<Edge> swept_;      // The particles that XPBD constraints may move: from, to.
   Points fineBefore_;
+  Points midway_;           // Where bending was last measured. Empty if nothing bends.
+  Points bendingImpulses_;  // N·s, that it gave,
+  float bendingShare_ = 1;  // and the share of each substep.
   std::vector<char> everything_;
 };
 

@@ -60,7 +60,8 @@ double ErrorEstimate::rateOf(const Body& body) {
     tooSoft += work_[bin] * rates_[bin] * rates_[bin];
     due += work_[bin];
     const double rate = std::sqrt(tooSoft / (allowance + due));
-    if (bin == body.firstBin || rate > rates_[bin - 1]) return std::max(std::min(rate, rates_[bin]), forResidual);
+    if (bin == body.firstBin || rate > rates_[bin - 1])
+      return std::max(std::min(rate, rates_[bin]), forResidual);
   }
 }
 

@@ -33,7 +33,8 @@ class ErrorEstimate {
 
   /// Starts a body, whose sum may come to `allowed`. `trueRates` are its elements' R, and `weight` is Σ V.
   /// Returns a bin for each element.
-  std::vector<int> addBody(std::span<const double> trueRates, double weight, double allowed, Scale scale, double residual = 0);
+  std::vector<int> addBody(std::span<const double> trueRates, double weight, double allowed, Scale scale,
+                           double residual = 0);
 
   /// `work` is V t², for an element of this bin.
   void add(int bin, float work) { work_[bin] += work; }

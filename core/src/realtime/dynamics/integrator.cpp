@@ -3,11 +3,6 @@
 #include "base/parallel.hpp"
 
 namespace pleat::realtime {
-namespace {
-
-constexpr int kGrain = 900;  // Particles.
-
-}  // namespace
 
 Integrator::Integrator(const Model& model, const Particles& particles)
     : particles_(particles), gravity_(toPoint(model.gravity)) {
@@ -26,7 +21,7 @@ Integrator::Integrator(const Model& model, const Particles& particles)
 
 template <class Visit>
 void Integrator::forEachFreeRun(const Visit& visit) const {
-  parallelFor(runs_.empty() ? 0 : runs_.back().end, kGrain, [&](int from, int to) {
+  parallelFor(runs_.empty() ? 0 : runs_.back().end, kParticleGrain, [&](int from, int to) {
     for (const Run& run : runs_) {
       if (!run.carried) visit(run, std::max(run.first, from), std::min(run.end, to));
     }

@@ -74,10 +74,12 @@ inline std::array<Lanes, 2> Membrane::Batch::tangents(const RestShape& rest,
   return {base * rest.p, base * rest.q + toLanes(sides) * rest.r};
 }
 
-Membrane::Membrane(const Model& model, const Particles& particles, ErrorEstimate& errors) : particles_(particles) {
+Membrane::Membrane(const Model& model, const Particles& particles, ErrorEstimate& errors)
+    : particles_(particles) {
   std::vector<TriangleElement> elements;
   for (const Body& body : model.bodies) addTriangleElements(model, body, errors, elements);
-  colouring_.assignOnce(elements, particles.firstObstacle);
+  // A sweep that went from neighbour to neighbour, as it would round a fan, drives waves along with it.
+  colouring_.assignOnce(elements, particles.firstObstacle, scatteredOrder(countOf(elements)));
   batches_.resize(colouring_.batches().size());
   constants_.resize(batches_.size());
   if (std::ranges::any_of(elements, [](const TriangleElement& e) { return e.weave.has_value(); }))
@@ -256,7 +258,8 @@ double Membrane::energy(const Points& x, const Memory& memory) const {
   double sum = 0;
   for (int k = 0; k < countOf(batches_); ++k) {
     const Constants& c = constants_[k];
-    sum += sumOfLanes(responseAt(k, x, memory.empty() ? c.rest : memory[k].rest).energy * c.rigidity * c.shown);
+    sum +=
+        sumOfLanes(responseAt(k, x, memory.empty() ? c.rest : memory[k].rest).energy * c.rigidity * c.shown);
   }
   return sum;
 }

@@ -19,7 +19,9 @@ int stepsIn(double seconds, double rate) {
 }  // namespace
 
 SubstepControl::SubstepControl(const Model& model, const Rates& trueRates, double minBendingRate)
-    : fixed_(model.substeps.has_value()), hasHeavyBodies_(std::ranges::any_of(model.bodies, isCompact)), rebounds_(model.restitution > 0) {
+    : fixed_(model.substeps.has_value()),
+      hasHeavyBodies_(std::ranges::any_of(model.bodies, isCompact)),
+      rebounds_(model.restitution > 0) {
   const double least = fixed_ ? *model.substeps * model.fps : minSubstepRate(model);
   // With a fixed substep, contacts are solved at every second one until they need more.
   least_ = {least, fixed_ ? std::min(least, minBendingRate) : minBendingRate, least, least / 2};
@@ -46,7 +48,8 @@ Substeps SubstepControl::plan(double seconds, int leastCount, bool pinched) cons
   const double rate = std::max(materialRate(), rates_.contacts);
   Substeps substeps{.count = std::max(leastCount, stepsIn(seconds, rate))};
   const int sweeps = std::max(stepsIn(seconds, rates_.contacts), (leastCount + 1) / 2);
-  // Under a heavy body or in a pinch, light particles that were left alone for a substep would ring ever louder. And a rebound needs the true speed of approach, not one that is foreseen.
+  // Under a heavy body or in a pinch, light particles that were left alone for a substep would ring ever
+  // louder. And a rebound needs the true speed of approach, not one that is foreseen.
   const bool everyStep = hasHeavyBodies_ || pinched || rebounds_ || 3 * rates_.contacts > 2 * rate;
   substeps.perContacts = everyStep ? 1 : std::max((2 * substeps.count + sweeps) / (2 * sweeps), 1);
   if (!fixed_)

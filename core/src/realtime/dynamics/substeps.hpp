@@ -35,7 +35,8 @@ class SubstepControl {
   /// `trueRates` are those beyond which no material gains.
   SubstepControl(const Model& model, const Rates& trueRates, double minBendingRate);
 
-  /// For a collision step of `seconds` that must have at least `leastCount` substeps. It is `pinched` if cloth lies between two obstacles that press on it.
+  /// For a collision step of `seconds` that must have at least `leastCount` substeps. It is `pinched` if
+  /// cloth lies between two obstacles that press on it.
   [[nodiscard]] Substeps plan(double seconds, int leastCount, bool pinched) const;
 
   /// Whether substeps that `needed` these rates must be taken again. If so, the next plan has shorter ones.
@@ -64,7 +65,7 @@ class SubstepControl {
 
   bool fixed_;           // By `solver.substeps`.
   bool hasHeavyBodies_;  // That can put much weight on a few light particles.
-  bool rebounds_;  // The scene has a restitution.
+  bool rebounds_;        // The scene has a restitution.
   Rates least_, most_;
   Rates rates_;
   double unneededFor_ = 0;  // s since stretching last needed its rate.

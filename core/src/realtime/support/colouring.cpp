@@ -1,5 +1,8 @@
 #include "realtime/support/colouring.hpp"
 
+#include <numeric>
+#include <random>
+
 #include "base/parallel.hpp"
 #include "realtime/support/scratch.hpp"
 
@@ -12,6 +15,15 @@ constexpr int kGrain = 48;  // Batches.
 
 }  // namespace
 
+std::vector<int> scatteredOrder(int count) {
+  std::vector<int> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  // The standard fixes this generator's numbers, but not how std::shuffle uses them.
+  std::mt19937 random;  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  for (int k = 1; k < count; ++k) std::swap(order[k], order[random() % (k + 1)]);
+  return order;
+}
+
 void Colouring::cutIntoRegions(int movingCount) {
   usedAt_.assign(movingCount, 0);
   if (std::ssize(regionOf_) == movingCount) return;
@@ -21,7 +33,7 @@ void Colouring::cutIntoRegions(int movingCount) {
   for (int i = 0; i < movingCount; ++i) regionOf_[i] = static_cast<std::uint8_t>(i * regions_ / movingCount);
 }
 
-void Colouring::fillBatches() {
+void Colouring::fillBatches(std::span<const int> order) {
   const auto slotsPerItem = [](int group) { return group % kGroupsPerNode == kColours ? 4 : 1; };
   nextSlot_.assign(static_cast<std::size_t>(2 * regions_ - 1) * kGroupsPerNode, 0);
   for (const int group : groupOf_) ++nextSlot_[group];
@@ -42,11 +54,15 @@ void Colouring::fillBatches() {
 
   batches_.resize(used);
   std::ranges::fill(batches_, Batch{kEmpty, kEmpty, kEmpty, kEmpty});
-  int item = 0;
-  for (const int group : groupOf_) {
-    batches_[nextSlot_[group] / 4][nextSlot_[group] % 4] = item++;
+  const auto place = [&](int item, bool alone) {
+    const int group = groupOf_[item];
+    if ((slotsPerItem(group) > 1) != alone) return;
+    batches_[nextSlot_[group] / 4][nextSlot_[group] % 4] = item;
     nextSlot_[group] += slotsPerItem(group);
-  }
+  };
+  // Within a colour the order changes nothing, so it is the one that memory likes.
+  for (int item = 0; item < std::ssize(groupOf_); ++item) place(item, false);
+  for (int k = 0; k < std::ssize(groupOf_); ++k) place(order.empty() ? k : order[k], true);
 }
 
 void Colouring::sweep(void (*solve)(const void* self, int from, int to), const void* self) const {

@@ -14,6 +14,9 @@
 
 namespace pleat::realtime {
 
+/// The numbers up to `count` as if shuffled, but the same on every machine.
+std::vector<int> scatteredOrder(int count);
+
 class Colouring {
  public:
   /// An item's number per lane, or kEmpty.
@@ -24,12 +27,13 @@ class Colouring {
   static int itemOrFirst(const Batch& batch, int lane) { return batch[batch[lane] == kEmpty ? 0 : lane]; }
 
   /// Colours `count` items greedily. `particlesOf(item)` lists an item's particles; those from `movingCount`
-  /// on never move, and may be shared.
+  /// on never move, and may be shared. They choose their colours in `order`, or without one by number.
   template <class ParticlesOf>
-  void assign(int count, int movingCount, const ParticlesOf& particlesOf) {
+  void assign(int count, int movingCount, const ParticlesOf& particlesOf, std::span<const int> order = {}) {
     cutIntoRegions(count > 0 ? movingCount : 0);
     groupOf_.resize(count);
-    for (int item = 0; item < count; ++item) {
+    for (int k = 0; k < count; ++k) {
+      const int item = order.empty() ? k : order[k];
       std::uint64_t taken = 0;
       int lowest = movingCount - 1;
       int highest = 0;
@@ -46,13 +50,13 @@ class Colouring {
         if (i < movingCount) usedAt_[i] |= std::uint64_t{1} << colour;
       }
     }
-    fillBatches();
+    fillBatches(order);
   }
 
   /// For items that never change: gives back the memory that the next `assign` would have used again.
   template <class Items>
-  void assignOnce(const Items& items, int movingCount) {
-    assign(static_cast<int>(items.size()), movingCount, [&](int k) { return items[k].particles; });
+  void assignOnce(const Items& items, int movingCount, std::span<const int> order = {}) {
+    assign(static_cast<int>(items.size()), movingCount, [&](int k) { return items[k].particles; }, order);
     usedAt_ = std::vector<std::uint64_t>();
     groupOf_ = std::vector<std::uint16_t>();
   }
@@ -81,7 +85,7 @@ class Colouring {
     const auto level = static_cast<int>(std::bit_width(unsigned{regionOf_[lowest]} ^ regionOf_[highest]));
     return 2 * regions_ - (2 * regions_ >> level) + (regionOf_[lowest] >> level);
   }
-  void fillBatches();
+  void fillBatches(std::span<const int> order);
   void sweep(void (*solve)(const void* self, int from, int to), const void* self) const;
 
   int regions_ = 1;

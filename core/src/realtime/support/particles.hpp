@@ -10,6 +10,9 @@
 
 namespace pleat::realtime {
 
+/// The fewest particles that are worth a thread, in a loop that does little to each.
+constexpr int kParticleGrain = 900;
+
 /// A body or an obstacle, as collisions see it.
 struct Part {
   int first = 0;
