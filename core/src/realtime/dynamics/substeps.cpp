@@ -84,8 +84,13 @@ bool SubstepControl::reject(const Rates& needed) {
 
 void SubstepControl::accept(const Rates& needed, double seconds) {
   const double kept = 1 / (1 + seconds / kRateDecayTime);
-  unneededFor_ = roundRateUp(needed.stretch) >= rates_.stretch ? 0 : unneededFor_ + seconds;
-  const double stretch = rates_.stretch * (unneededFor_ > kRateHoldTime ? kept : 1);
+  peaks_[0] = std::max(peaks_[0], needed.stretch);
+  const double stretch = std::max(std::ranges::max(peaks_), rates_.stretch * kept);
+  peakAge_ += seconds;
+  if (peakAge_ * (kPeaks - 1) >= kRateHoldTime) {
+    std::shift_right(peaks_.begin(), peaks_.end(), 1);
+    peaks_[0] = peakAge_ = 0;
+  }
   rates_ = bounded(
       max(needed, {stretch, rates_.bending * kept, rates_.constraints * kept, rates_.contacts * kept}));
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include "model/model.hpp"
 #include "realtime/dynamics/viscoelastic.hpp"
@@ -54,7 +55,7 @@ class SubstepControl {
   [[nodiscard]] const Rates& rates() const { return rates_; }
   void resume(const Rates& rates) { rates_ = max(rates_, rates); }
 
-  void archive(auto& archive) { archive(rates_, unneededFor_); }
+  void archive(auto& archive) { archive(rates_, peaks_, peakAge_); }
 
  private:
   [[nodiscard]] Rates bounded(const Rates& rates) const;
@@ -68,7 +69,10 @@ class SubstepControl {
   bool rebounds_;        // The scene has a restitution.
   Rates least_, most_;
   Rates rates_;
-  double unneededFor_ = 0;  // s since stretching last needed its rate.
+  /// The most that stretching has needed in each of the last few spans of time, the newest first.
+  static constexpr int kPeaks = 7;
+  std::array<double, kPeaks> peaks_{};
+  double peakAge_ = 0;  // s, of the newest span.
 };
 
 }  // namespace pleat::realtime
