@@ -116,13 +116,13 @@ void Elasticity::findBending(int steps, const Motion& motion, Memory& memory, Wo
   work += bendingCost();
 }
 
-void Elasticity::addImpulses(Motion& motion, Memory& memory, Work& work) const {
+void Elasticity::addImpulses(Motion& motion, Memory& memory, Work& work) {
   parallelFor(countOf(midway_), kParticleGrain,
               [impulses = motion.impulses.data(), bending = bendingImpulses_.data(),
                share = Float4(bendingShare_)](int from, int to) {
                 for (int i = from; i < to; ++i) impulses[i] += bending[i] * share;
               });
-  membrane_.addImpulses(motion.x, memory.membrane, motion.impulses);
+  membrane_.addImpulses(motion, memory.membrane);
   work += membrane_.sweepCost();
 }
 

@@ -38,7 +38,7 @@ class Elasticity {
   /// Finds the forces of bending for the next `steps` substeps.
   void findBending(int steps, const Motion& motion, Memory& memory, Work& work);
   /// Adds one substep's impulses: those of bending as last found, and those of stretching.
-  void addImpulses(Motion& motion, Memory& memory, Work& work) const;
+  void addImpulses(Motion& motion, Memory& memory, Work& work);
   /// See Membrane::stiffen.
   void recover(float seconds, Memory& memory) const { membrane_.recover(seconds, memory.membrane); }
   /// Call once the particles have moved, and before each substep's pushes; see Handle::follow.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
 #include "realtime/support/accuracy.hpp"
 #include "realtime/support/constants.hpp"
 #include "realtime/support/scratch.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 /// The sweep stiffens a thin triangle most across its length, and not at all along it. The mean is made up
 /// for, which leaves this fraction at the triangle's true rate, at most.
-constexpr double kResidual = 0.1;
+constexpr double kResidual = 0.12;
 
 struct TriangleElement : MembraneTriangle {
   double damping = 0, leastGain = 0, trueRate = 0, stiffening = 0;
@@ -124,13 +125,14 @@ void Membrane::tune(StepSize step) {
     c.shown = 1.0F / (excess * excess);
     c.used = 1.0F / (excess * excess + c.stiffening * (step.seconds * step.seconds));
     const Float4 stableRate = sqrt((c.trueRate * c.trueRate + c.stiffening) * c.used);
-    batch.law.tune(stableRate, c.leastGain, c.damping, {step.seconds, step.seconds});
+    batch.law.tune(stableRate, c.leastGain, c.damping - kLead * step.seconds, {step.seconds, step.seconds});
     batch.strength = c.rigidity * c.used * step.seconds;
     batch.buckling = c.buckling / max(c.used, c.buckling + kTiny);  // The stress stays as it is.
   }
-  foresight_.resize(batches_.empty() ? 0 : particles_.firstObstacle);
-  for (int i = 0; i < countOf(foresight_); ++i)
-    foresight_[i] = kForesight * step.seconds * particles_.inverseMass[i];
+  lead_ = kLead * step.seconds;
+  forecasts_.resize(batches_.empty() ? 0 : particles_.firstObstacle);
+  for (int i = 0; i < countOf(forecasts_); ++i)
+    forecasts_[i].perImpulse = kForesight * step.seconds * particles_.inverseMass[i];
 }
 
 Tensor2<Float4> Membrane::metricAt(int batch, const Points& x, const RestShape& rest) const {
@@ -198,10 +200,11 @@ void Membrane::forget(const Points& x, std::span<const char> marked, Memory& mem
 }
 
 // Several short loops, so that the processor can overlap several batches' square roots and loads.
-void Membrane::addRange(int from, int to, const Point* x, BatchMemory* memory, Point* impulses) const {
+void Membrane::addRange(int from, int to, BatchMemory* memory, Point* impulses) const {
   const Batch* batches = batches_.data();
-  const auto foreseen = [=, foresight = foresight_.data()](Address i) {
-    return at(x, i) + at(impulses, i) * at(foresight, i);
+  const auto foreseen = [=, forecasts = forecasts_.data()](Address i) {
+    const auto& [position, perImpulse] = at(forecasts, i);
+    return position + at(impulses, i) * perImpulse;
   };
   Scratch<std::array<Lanes, 2>> tangents(from);
   Scratch<Tensor2<Float4>> tensors(from);
@@ -239,8 +242,13 @@ void Membrane::addRange(int from, int to, const Point* x, BatchMemory* memory, P
   }
 }
 
-void Membrane::addImpulses(const Points& x, Memory& memory, Points& impulses) const {
-  colouring_.sweep([&](int from, int to) { addRange(from, to, x.data(), memory.data(), impulses.data()); });
+void Membrane::addImpulses(Motion& motion, Memory& memory) {
+  parallelFor(countOf(forecasts_), kParticleGrain,
+              [x = motion.x.data(), v = motion.v.data(), forecasts = forecasts_.data(), lead = Float4(lead_)](
+                  int from, int to) {
+                for (int i = from; i < to; ++i) forecasts[i].position = x[i] + v[i] * lead;
+              });
+  colouring_.sweep([&](int from, int to) { addRange(from, to, memory.data(), motion.impulses.data()); });
 }
 
 void Membrane::report(const Memory& memory, ErrorEstimate& errors) const {

@@ -4,7 +4,7 @@
 //   fᵢ = −area F S ∇Nᵢ,   where Nᵢ is its linear shape function.
 //
 // Explicit forces overshoot, since the six triangles round a vertex all push it at once. So each triangle
-// measures itself at x + θ h² f / m, where f is the force of the triangles before it. That is one
+// measures itself at x + c h v + θ h² f / m, where f is the force of the triangles before it. That is one
 // Gauss–Seidel sweep of Newmark's implicit method (Newmark 1959), and halves the substeps that a stiffness
 // needs.
 //
@@ -50,8 +50,8 @@ class Membrane {
   /// Makes damping overlook how the marked particles came to be at `x`.
   void forget(const Points& x, std::span<const char> marked, Memory& memory) const;
 
-  /// Adds force × substep to `impulses`.
-  void addImpulses(const Points& x, Memory& memory, Points& impulses) const;
+  /// Adds force × substep to the motion's impulses.
+  void addImpulses(Motion& motion, Memory& memory);
 
   /// Reports the strains of the last substep.
   void report(const Memory& memory, ErrorEstimate& errors) const;
@@ -84,16 +84,23 @@ class Membrane {
     std::array<int, 4> bins{};
   };
 
+  /// Where the triangles take a particle to be: position + impulse × perImpulse.
+  struct Forecast {
+    Point position;
+    Float4 perImpulse;  // s/kg, in every lane: θ h / m.
+  };
+
   [[nodiscard]] Tensor2<Float4> metricAt(int batch, const Points& x, const RestShape& rest) const;
   [[nodiscard]] MembraneResponse<Float4> responseAt(int batch, const Points& x, const RestShape& rest) const;
-  void addRange(int from, int to, const Point* x, BatchMemory* memory, Point* impulses) const;
+  void addRange(int from, int to, BatchMemory* memory, Point* impulses) const;
 
   const Particles& particles_;
   Colouring colouring_;
   std::vector<Batch> batches_;
   std::vector<Constants> constants_;
   std::vector<Weave<Float4>> weaves_;  // Per batch, or empty if all cloth is isotropic.
-  Points foresight_;                   // s/kg, per particle and in every lane: θ h / m.
+  std::vector<Forecast> forecasts_;    // Per particle.
+  float lead_ = 0;                     // s: c h
 };
 
 }  // namespace pleat::realtime

@@ -13,8 +13,8 @@ constexpr double kRejectionRatio = 1.4;
 constexpr double kContactRejectionRatio = 1.9;
 /// s, in which a rate that is no longer needed falls by a factor of e.
 constexpr double kRateDecayTime = 0.3;
-/// s, for which the rate of stretching is held before it falls. A material that softened and stiffened in
-/// time with its swing would pump it up.
+/// s, for which stretching keeps the highest rate that it has needed. A material that softened and stiffened
+/// in time with its swing would pump it up.
 constexpr double kRateHoldTime = 0.3;
 /// In multiples of the least rate. Keyframes can overload a contact or a strain limit at any rate, so there
 /// must be an end.
@@ -28,12 +28,15 @@ constexpr int kStepsPerErrorCheck = 10;
 
 // Materials
 
-/// θ: the share of this substep's moves so far that a triangle sees. Newmark's method is stable at any
-/// substep from ¼ on, and more only adds to the error.
-constexpr float kForesight = 0.28F;
+/// θ: the share of this substep's pushes so far that a triangle sees. Newmark's method is stable at any
+/// substep from (1 + 2 kLead) / 4 on, and much more only adds to the error.
+constexpr float kForesight = 0.36F;
+/// In substeps: how far ahead a triangle looks along the velocities. Without that it would be late each time
+/// that it went from slack to taut, and cloth that had been shaken hard would keep buzzing.
+constexpr float kLead = 0.15F;
 /// The most that (ω h)² × gain may be, for one triangle on its corners' whole masses. The sweep is stable up
-/// to between 2.6 and 3.5, by the mesh and Poisson's ratio.
-constexpr double kMembraneStabilityLimit = 2.4;
+/// to between 2.4 and 3.2, by the mesh and Poisson's ratio.
+constexpr double kMembraneStabilityLimit = 2.2;
 /// The same for the highest mode of bending. Symplectic Euler allows 4, and in a fold the membrane pulls the
 /// same way.
 constexpr double kPlateStabilityLimit = 3;

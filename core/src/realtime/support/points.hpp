@@ -3,6 +3,8 @@
 
 #include <array>
 #include <bit>
+#include <cstdint>
+#include <type_traits>
 #include <vector>
 
 #include "base/float4.hpp"
@@ -58,11 +60,13 @@ using Addresses = std::array<Address, 4>;
 
 inline Address addressOf(int particle) { return Address{particle * static_cast<int>(sizeof(Point))}; }
 inline int particleAt(Address address) { return static_cast<int>(address) / static_cast<int>(sizeof(Point)); }
-inline const Point& at(const Point* x, Address address) {
-  return *reinterpret_cast<const Point*>(reinterpret_cast<const char*>(x) + static_cast<int>(address));
-}
-inline Point& at(Point* x, Address address) {
-  return *reinterpret_cast<Point*>(reinterpret_cast<char*>(x) + static_cast<int>(address));
+/// A particle's entry in an array whose items are each a whole number of Points.
+template <class Item>
+Item& at(Item* items, Address address) {
+  using Byte = std::conditional_t<std::is_const_v<Item>, const char, char>;
+  constexpr std::size_t kPoints = sizeof(Item) / sizeof(Point);
+  return *reinterpret_cast<Item*>(reinterpret_cast<Byte*>(items) +
+                                  static_cast<std::uint32_t>(address) * kPoints);
 }
 
 /// For each lane's quad, its particles 1 to 3 as seen from its particle 0. Differences of neighbours keep
