@@ -85,10 +85,10 @@ TEMPLATE_TEST_CASE_SIG("advancement misses no touch, and clears wide passes", ""
       return Offsets<double>{contact[0] + velocity[0] * (t - time), contact[1] + velocity[1] * (t - time),
                              contact[2] + velocity[2] * (t - time)};
     };
-    Work work = 0;
-    CHECK(advance<Kind>(at(0), at(1), 0, 1e-5, work));
-    CHECK(work <= 25 * cost::kAdvancement);
-    cleared += advance<Kind>(at(0), at(time / 2), 0, 1e-5, work) ? 0 : 1;
+    const Work before = workDone;
+    CHECK(advance<Kind>(at(0), at(1), 0, 1e-5));
+    CHECK(workDone - before <= 25 * cost::kAdvancement);
+    cleared += advance<Kind>(at(0), at(time / 2), 0, 1e-5) ? 0 : 1;
   }
   CHECK(cleared > 1800);
 }
@@ -105,13 +105,12 @@ TEST_CASE("CCD's broad phase lists every pair that touches") {
 
   Candidates candidates(particles, surface, margins.reaches(), Candidates::Neighbours::Listed);
   for (int part = 0; part < 2; ++part) candidates.markPart(part);
-  Work work = 0;
-  REQUIRE(candidates.find(particles.rest, end, work, 1'000'000'000));
+  REQUIRE(candidates.find(particles.rest, end, kNoLimit));
 
   int contacts = 0;
   const auto check = [&]<PairKind Kind>(const Quad& q) {
     if (std::set(q.begin(), q.end()).size() < 4) return;
-    if (!advance<Kind>(offsetsOf(particles.rest, q), offsetsOf(end, q), 0, 1e-9, work)) return;
+    if (!advance<Kind>(offsetsOf(particles.rest, q), offsetsOf(end, q), 0, 1e-9)) return;
     ++contacts;
     CHECK(std::ranges::count(candidates.pairs(), Pair{Kind, q}) > 0);
   };

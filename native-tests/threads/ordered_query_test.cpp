@@ -27,7 +27,9 @@ QueryOutcome queryOf(const std::vector<int>& sizes, Work limit, int threads) {
   };
   OrderedQuery<int> query;
   QueryOutcome outcome;
-  outcome.complete = query.run(countOf(sizes), task, outcome.work, limit);
+  const Work before = workDone;
+  outcome.complete = query.run(countOf(sizes), task, before + limit);
+  outcome.work = workDone - before;
   outcome.found.assign(query.found().begin(), query.found().end());
   return outcome;
 }

@@ -7,6 +7,7 @@
 
 #include "geometry/bounds.hpp"
 #include "realtime/ccd/ccd_pass.hpp"
+#include "realtime/sleep.hpp"
 #include "realtime/stepper.hpp"
 #include "realtime/subscene.hpp"
 
@@ -43,9 +44,9 @@ class Island {
   /// See Solver::archive.
   void archive(Archive& archive);
 
-  /// Advances one frame from `state`, which it must have left or been made from, and adds to `report`.
-  void step(const SceneState& state, const std::optional<Grab>& grab, FrameReport& report,
-            Stopwatch& stopwatch);
+  /// Advances one frame from `state`, which it must have left or been made from. It writes to nothing but
+  /// itself, so islands can do this side by side.
+  FrameReport step(const SceneState& state, const std::optional<Grab>& grab);
   /// Writes where its parts have come to, and adds what gave way to `report`.
   void publish(SceneState& state, FrameReport& report);
 
@@ -68,10 +69,12 @@ class Island {
   void takeUp(std::span<const ScenePair> pairs);
   [[nodiscard]] Bounds boundsOf(int body) const;
   void followBodies();
-  void followObstacles(const SceneState& state, Work& work);
+  void followObstacles(const SceneState& state);
+  [[nodiscard]] bool isDisturbed(int frame, const Conditions& conditions) const;
   bool repairAddsEnergy();
   void tryCollisionStep(Frame& frame);
-  void publishForces(SupportForces& forces);
+  void publishForces(SupportForces& forces) const;
+  void publishRest(SceneState& state) const;
 
   Subscene subscene_;
   const Model& model_;
@@ -87,6 +90,7 @@ class Island {
   Snapshot safe_;  // Where the collision step began.
   Stepper stepper_;
   CcdPass ccd_;
+  Sleep sleep_;
   std::vector<Bounds> sweeps_;
 };
 

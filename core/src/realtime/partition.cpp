@@ -12,7 +12,7 @@ namespace {
 
 // These three only weigh the cost of rebuilding islands against that of large ones.
 constexpr double kLookAhead = 0.05;  // s
-constexpr double kMargin = 0.1;      // m
+constexpr double kMargin = 0.04;     // m
 constexpr std::size_t kMaxCopiedTriangles = 2000;
 
 }  // namespace

@@ -83,7 +83,7 @@ CollisionStep Schedule::nextCollisionStep(Work spent, double pace) {
   return {timeAt(done_), timeAt(done_ + current_), currentSteps_};
 }
 
-Work Schedule::trialLimit(Work spent) const { return current_ > minTicks_ ? spent + trialWork_ : kNoLimit; }
+Work Schedule::trialLimit() const { return current_ > minTicks_ ? workDone + trialWork_ : kNoLimit; }
 
 bool Schedule::shorten(Work spent, bool crowded) {
   const int shorter = std::max(current_ / (crowded ? 4 : 2), minTicks_);

@@ -34,8 +34,8 @@ class Schedule {
   /// `pace` is as Integrator gives it.
   CollisionStep nextCollisionStep(Work spent, double pace);
 
-  /// The limit on the work done by the time that a search or a repair of this collision step ends.
-  [[nodiscard]] Work trialLimit(Work spent) const;
+  /// The limit on `workDone` for a search or a repair of this collision step that begins now.
+  [[nodiscard]] Work trialLimit() const;
 
   /// After a rejection, which was `crowded` if it came from a limit. Returns whether to try again.
   bool shorten(Work spent, bool crowded);

@@ -3,9 +3,13 @@
 #include "realtime/solver.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <functional>
 #include <utility>
 
+#include "base/parallel.hpp"
+#include "base/trace.hpp"
 #include "model/archive.hpp"
 #include "model/editing.hpp"
 #include "realtime/island.hpp"
@@ -22,6 +26,8 @@ constexpr double kNewReach = 3;
 /// Islands part only where boxes that are this generous do not meet,
 constexpr double kPartingReach = 5;
 constexpr double kPartingPeriod = 0.25;  // s; which is asked this often.
+/// Less than this is over before another thread could begin.
+constexpr Work kLeastSharedWork = 20'000;
 
 /// Whether none of the `wanted` islands has both a body of `island` and a part that it lacks.
 bool canStay(const std::vector<int>& island, const std::vector<std::vector<int>>& wanted, int bodyCount) {
@@ -65,17 +71,14 @@ class Realtime final : public Solver {
   }
 
   FrameReport step(const std::optional<Grab>& grab) override {
-    FrameReport report;
     Stopwatch stopwatch;
     reviewIslands();
     stopwatch.lap(Stage::Search);
+    FrameReport report{.stages = stopwatch.times()};
     do {
-      for (Slot& slot : islands_) {
-        if (!std::exchange(slot.isAhead, true)) slot.island->step(state_, grab, report, stopwatch);
-      }
+      stepIslands(grab, report);
     } while (report.divergence.empty() && regroupStrays());
     if (report.divergence.empty()) publish(report);
-    report.stages = stopwatch.times();
     return report;
   }
 
@@ -154,7 +157,50 @@ class Realtime final : public Solver {
   struct Slot {
     std::unique_ptr<Island> island;
     bool isAhead = false;  // It has taken the frame that follows `state_`.
+    FrameReport report;    // Of the last frame that it took.
+    int sharers = 1;       // How many threads were taking islands then.
   };
+
+  // Whole islands make the best shares for threads, since they never wait for each other. One that is more
+  // than a thread's share has all threads work within it instead.
+  void stepIslands(const std::optional<Grab>& grab, FrameReport& report) {
+    waiting_.clear();
+    Work left = 0;
+    for (Slot& slot : islands_) {
+      if (slot.isAhead) continue;
+      waiting_.push_back(&slot);
+      left += slot.report.work;
+    }
+    std::ranges::sort(waiting_, std::greater(), [](const Slot* slot) { return slot->report.work; });
+    const int threads = trace::on() ? 1 : ThreadPool::freeThreads();
+    std::atomic<int> next = 0;
+    const auto take = [&](Slot& slot, int sharers) {
+      slot.report = slot.island->step(state_, grab);
+      slot.sharers = sharers;
+    };
+    for (; next < countOf(waiting_); ++next) {
+      const Work expected = waiting_[next]->report.work;
+      if (threads > 1 && left > kLeastSharedWork && 4 * threads * expected <= 5 * left) break;
+      left -= expected;
+      take(*waiting_[next], 1);
+    }
+    const int shares = std::min(threads, countOf(waiting_) - next);
+    if (shares > 0) {
+      forEachShare(shares, shares, [&](int /*share*/, int /*from*/, int /*to*/) {
+        for (int k = next++; k < countOf(waiting_); k = next++) take(*waiting_[k], shares);
+      });
+    }
+
+    for (Slot& slot : islands_) {
+      if (std::exchange(slot.isAhead, true)) continue;
+      report.work += slot.report.work;
+      report.substeps = std::max(report.substeps, slot.report.substeps);
+      report.unresolved |= slot.report.unresolved;
+      if (report.divergence.empty()) report.divergence = slot.report.divergence;
+      for (int k = 0; k < countOf(report.stages); ++k)
+        report.stages[k].ms += slot.report.stages[k].ms / slot.sharers;
+    }
+  }
 
   [[nodiscard]] bool isWhole() const {
     return islands_.empty() ||
@@ -233,6 +279,7 @@ class Realtime final : public Solver {
   Partition partition_;
   Overstrain overstrain_;
   std::vector<Slot> islands_;   // In the order of their first bodies.
+  std::vector<Slot*> waiting_;  // Those that have yet to take the frame, the costliest first.
   std::vector<Bounds> sweeps_;  // Per body: all that it has gone through, in any attempt at this frame.
 };
 

@@ -56,11 +56,11 @@ Work Stepper::stepCost() const {
   return particles_.firstObstacle * cost::kParticleStep + elasticity_.stepCost() + attachments_.sweepCost();
 }
 
-bool Stepper::prepare(const CollisionStep& interval, Snapshot& now, const VerletSkin& verletSkin, Work& work,
+bool Stepper::prepare(const CollisionStep& interval, Snapshot& now, const VerletSkin& verletSkin,
                       Work limit) {
   const Points& x = now.motion.x;
   pins_.plan(interval.start, interval.duration(), now.motion);
-  limitPins(now, work);
+  limitPins(now);
   obstacles_.plan(interval.start, interval.duration());
   bool driven = obstacles_.anyIsMoving() || !obstacles_.copies().empty();
   for (int pin = 0; pin < countOf(model_.pins); ++pin) driven |= pins_.drive(pin).isMoving();
@@ -74,21 +74,21 @@ bool Stepper::prepare(const CollisionStep& interval, Snapshot& now, const Verlet
     copy.setGrip(x, particles_.grip);
   }
   obstacles_.predict(expected_);
-  primitives_.findNearby(x, expected_, work);
+  primitives_.findNearby(x, expected_);
   primitives_.keepOut(expected_);
 
   markForSearch(interval, now, verletSkin);
-  const bool foundFaces = search_.find(x, expected_, work, limit);
-  const bool foundPairs = pairSearch_.find(x, expected_, work, limit);
+  const bool foundFaces = search_.find(x, expected_, limit);
+  const bool foundPairs = pairSearch_.find(x, expected_, limit);
   const int most = kMaxContactsPerParticle * std::max(particles_.firstObstacle, 256);
   using Found = std::span<const Quad>;
   const Found faces = pairSearch_.found(PairKind::VertexFace);
   const Found edges = pairSearch_.found(PairKind::EdgeEdge);
-  vertexFace_.rebuild(now.vertexFace, std::array{search_.found(), faces}, x, most, work);
-  edgeEdge_.rebuild(now.edgeEdge, std::array{edges}, x, most / 2, work);
+  vertexFace_.rebuild(now.vertexFace, std::array{search_.found(), faces}, x, most);
+  edgeEdge_.rebuild(now.edgeEdge, std::array{edges}, x, most / 2);
   rigidContacts_.collect(PairKind::VertexFace, now.vertexFace, faces);
   rigidContacts_.collect(PairKind::EdgeEdge, now.edgeEdge, edges);
-  rigidContacts_.rebuild(now.motion, expected_, most / 2, work);
+  rigidContacts_.rebuild(now.motion, expected_, most / 2);
   for (auto& [k, copy] : obstacles_.copies()) {
     for (const Found found : {search_.found(), faces, edges}) {
       for (const Quad& pair : found) copy.touch(pair);
@@ -97,7 +97,7 @@ bool Stepper::prepare(const CollisionStep& interval, Snapshot& now, const Verlet
       for (const KeptContact& contact : *kept) copy.touch(contact.particles);
     }
   }
-  findPinches(now, work);
+  findPinches(now);
   return foundFaces && foundPairs;
 }
 
@@ -119,14 +119,14 @@ void Stepper::markForSearch(const CollisionStep& interval, const Snapshot& now,
   }
 }
 
-void Stepper::findPinches(const Snapshot& now, Work& work) {
+void Stepper::findPinches(const Snapshot& now) {
   closed_.clear();
   if (particles_.obstacleCount() > 1 && obstacles_.anyHasMoved()) {
     vertexFace_.listClosed(closed_);
     edgeEdge_.listClosed(closed_);
     rigidContacts_.listClosed(closed_);
     primitives_.listClosed(now.motion.x, closed_);
-    work += countOf(closed_) * cost::kContactSetUp;
+    workDone += countOf(closed_) * cost::kContactSetUp;
   }
   pinches_.find(closed_, now.penetrationRatio, now.motion.x);
   obstacles_.restrict(pinches_.stops());
@@ -136,7 +136,7 @@ void Stepper::findPinches(const Snapshot& now, Work& work) {
 }
 
 // A pin pulls if its move would add elastic energy, faster than a loose pin's force could.
-void Stepper::limitPins(Snapshot& now, Work& work) {
+void Stepper::limitPins(Snapshot& now) {
   const auto leftOf = [](double value, double from, double to) {
     return std::clamp((to - value) / (to - from), 0.0, 1.0);
   };
@@ -156,14 +156,13 @@ void Stepper::limitPins(Snapshot& now, Work& work) {
     const double ahead = elasticity_.energy(probed, now.memory);
     pins_.probe(pin, -distance, probed);
     const double force = (ahead - elasticity_.energy(probed, now.memory)) / (2 * distance);
-    work += 2 * elasticity_.stepCost();
+    workDone += 2 * elasticity_.stepCost();
     const Part& part = particles_.parts[particles_.partOf[model_.pins[pin].particles.front()]];
     if (force > kDriveAcceleration * part.mass) pins_.holdBack(pin, fraction);
   }
 }
 
-std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now, Work& work,
-                                    Stopwatch& stopwatch) {
+std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now, Stopwatch& stopwatch) {
   const Substeps substeps = control_.plan(interval.duration(), interval.steps, pinches_.any());
   const int count = substeps.count;
   const float seconds = substeps.step.seconds;
@@ -178,7 +177,7 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
   const int driftSteps = std::min(scaled(kDriftSteps), count);
 
   Motion& motion = now.motion;
-  elasticity_.tune(substeps, pins_.takeChange(), motion, now.memory, work);
+  elasticity_.tune(substeps, pins_.takeChange(), motion, now.memory);
   rigidBodies_.begin(motion, seconds);
   attachments_.begin(interval.start, motion);
   before_.x = motion.x;
@@ -192,28 +191,28 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
     };
     if (done == count - driftSteps) now.drift = motion.x;
     if (conditions_.wind && done % perGust == 0)
-      air_.blow(conditions_.wind->at(timeAfter(done)), secondsFor(perGust), motion, work);
+      air_.blow(conditions_.wind->at(timeAfter(done)), secondsFor(perGust), motion);
     if (done % substeps.perBending == 0)
-      elasticity_.findBending(std::min(substeps.perBending, count - done), motion, now.memory, work);
-    elasticity_.addImpulses(motion, now.memory, work);
+      elasticity_.findBending(std::min(substeps.perBending, count - done), motion, now.memory);
+    elasticity_.addImpulses(motion, now.memory);
     if (substeps.perContacts > 1 && done % substeps.perContacts == 0) {
       stopwatch.lap(Stage::Elasticity);
-      obstacles_.place(timeAfter(std::min(done + substeps.perContacts, count)), motion.x, before_.x, work);
-      anticipateContacts(secondsFor(substeps.perContacts), seconds, motion, work);
+      obstacles_.place(timeAfter(std::min(done + substeps.perContacts, count)), motion.x, before_.x);
+      anticipateContacts(secondsFor(substeps.perContacts), seconds, motion);
       trace::iteration("steps and contacts", traced(particles_, motion.x));
       stopwatch.lap(Stage::Contacts);
     }
-    takeStep(timeAfter(++done), seconds, now, work);
+    takeStep(timeAfter(++done), seconds, now);
     if (substeps.perContacts == 1) {
       stopwatch.lap(Stage::Elasticity);
-      obstacles_.place(timeAfter(done), motion.x, before_.x, work);
-      solveContacts(seconds, motion, work);
+      obstacles_.place(timeAfter(done), motion.x, before_.x);
+      solveContacts(seconds, motion);
       trace::iteration("steps and contacts", traced(particles_, motion.x));
       stopwatch.lap(Stage::Contacts);
     }
     if (done % perCheck == 0 || done == count) {
       elasticity_.recover(seconds * static_cast<float>((done - 1) % perCheck + 1), now.memory);
-      needed_ = max(needed_, elasticity_.neededRates(motion, now.memory, work));
+      needed_ = max(needed_, elasticity_.neededRates(motion, now.memory));
       if (control_.reject(needed_)) return std::nullopt;
     }
   }
@@ -222,7 +221,7 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     now.drift[i] = particles_.inverseMass[i] > 0 ? (motion.x[i] - now.drift[i]) * perDriftTime : motion.v[i];
   }
-  for (const auto& [k, copy] : obstacles_.copies()) copy.finish(motion.x, work);
+  for (const auto& [k, copy] : obstacles_.copies()) copy.finish(motion.x);
   finishContacts(now);
   // A contact that is solved once a substep bears a load in proportion to the rate squared.
   needed_.contacts =
@@ -231,7 +230,7 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
   return control_.reject(needed_) ? std::nullopt : std::optional(count);
 }
 
-void Stepper::takeStep(double time, float seconds, Snapshot& now, Work& work) {
+void Stepper::takeStep(double time, float seconds, Snapshot& now) {
   Motion& motion = now.motion;
   pins_.bearImpulses(motion);
   integrator_.advance(motion, seconds);
@@ -242,11 +241,11 @@ void Stepper::takeStep(double time, float seconds, Snapshot& now, Work& work) {
   attachments_.follow(time, motion);
 
   attachments_.solve(seconds, motion);
-  elasticity_.solveConstraints(seconds, motion, now.memory, work);
+  elasticity_.solveConstraints(seconds, motion, now.memory);
   pins_.pullLoose(seconds, motion);
   grab_.pull(seconds, motion);
   rigidBodies_.updateVelocities(motion);
-  work += particles_.firstObstacle * cost::kParticleStep + attachments_.sweepCost();
+  workDone += particles_.firstObstacle * cost::kParticleStep + attachments_.sweepCost();
 }
 
 ContactLaw Stepper::lawFor(float seconds) const {
@@ -254,15 +253,15 @@ ContactLaw Stepper::lawFor(float seconds) const {
           kMinImpactSpeed * seconds, 1 / seconds};
 }
 
-void Stepper::sweepContacts(float seconds, Motion& motion, Work& work) {
+void Stepper::sweepContacts(float seconds, Motion& motion) {
   const ContactLaw law = lawFor(seconds);
   std::copy_n(motion.x.begin(), uncorrected_.size(), uncorrected_.begin());
-  edgeEdge_.solve(motion.x, before_.x, law, work);
-  vertexFace_.solve(motion.x, before_.x, law, work);
-  primitives_.solve(motion.x, before_.x, law, pinches_.pinched(), work);
+  edgeEdge_.solve(motion.x, before_.x, law);
+  vertexFace_.solve(motion.x, before_.x, law);
+  primitives_.solve(motion.x, before_.x, law, pinches_.pinched());
   if (!obstacles_.copies().empty()) {
-    vertexFace_.yield(motion.x, work);
-    edgeEdge_.yield(motion.x, work);
+    vertexFace_.yield(motion.x);
+    edgeEdge_.yield(motion.x);
   }
   skin_.passOnPushes(motion, law.perSecond);
   integrator_.updateVelocities(motion, uncorrected_, seconds);
@@ -272,25 +271,25 @@ void Stepper::sweepContacts(float seconds, Motion& motion, Work& work) {
 // nowhere. So contacts that skip substeps are solved where the velocities lead in `seconds`, and change only
 // those. Symplectic Euler's velocities lag by half a `step`, and stopping those in place of the present
 // ones would make a stuck particle ring ever louder.
-void Stepper::anticipateContacts(float seconds, float step, Motion& motion, Work& work) {
+void Stepper::anticipateContacts(float seconds, float step, Motion& motion) {
   const Point fall = toPoint(conditions_.gravity) * step;
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     const float inverseMass = particles_.inverseMass[i];
     const Point lag = inverseMass > 0 ? (motion.impulses[i] * inverseMass + fall) * 0.5F : Point();
     present_[i] = std::exchange(motion.x[i], motion.x[i] + (motion.v[i] + lag) * seconds);
   }
-  sweepContacts(seconds, motion, work);
+  sweepContacts(seconds, motion);
   for (int i = 0; i < particles_.firstObstacle; ++i) before_.x[i] = std::exchange(motion.x[i], present_[i]);
 }
 
-void Stepper::solveContacts(float seconds, Motion& motion, Work& work) {
-  skin_.place(motion, work);
-  rigidBodies_.place(motion, work);
-  rigidContacts_.solve(motion, before_, lawFor(seconds), seconds, work);
-  sweepContacts(seconds, motion, work);
+void Stepper::solveContacts(float seconds, Motion& motion) {
+  skin_.place(motion);
+  rigidBodies_.place(motion);
+  rigidContacts_.solve(motion, before_, lawFor(seconds), seconds);
+  sweepContacts(seconds, motion);
   attachments_.tidy(seconds, motion);
   rigidBodies_.updateVelocities(motion);
-  rigidBodies_.place(motion, work);
+  rigidBodies_.place(motion);
 
   std::copy_n(motion.x.begin(), particles_.firstObstacle, before_.x.begin());
   if (particles_.rigidCount == 0) return;
@@ -313,8 +312,8 @@ void Stepper::finishContacts(Snapshot& now) {
   closedContacts_ = onPrimitives + countOf(now.vertexFace) + countOf(now.edgeEdge);
 }
 
-void Stepper::settle(const CollisionStep& interval, std::span<const char> moved, Snapshot& now, Work& work) {
-  if (std::ranges::find(moved, 1) != moved.end()) elasticity_.forget(now.motion, moved, now.memory, work);
+void Stepper::settle(const CollisionStep& interval, std::span<const char> moved, Snapshot& now) {
+  if (std::ranges::find(moved, 1) != moved.end()) elasticity_.forget(now.motion, moved, now.memory);
   now.memory.dropResidue();
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     if (moved[i] == 0) continue;

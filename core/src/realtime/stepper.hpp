@@ -64,15 +64,14 @@ class Stepper {
 
   /// Plans the moves of pins and obstacles, and finds the collision step's contacts. Returns false if the
   /// search gave up at `limit`, and so only the kept contacts are there.
-  bool prepare(const CollisionStep& interval, Snapshot& now, const VerletSkin& verletSkin, Work& work,
-               Work limit);
+  bool prepare(const CollisionStep& interval, Snapshot& now, const VerletSkin& verletSkin, Work limit);
 
   /// Takes the collision step's substeps, and returns how many. Returns nothing, leaving `now` unfit for use,
   /// if they turn out too long for the tolerance; the next attempt then has shorter ones.
-  std::optional<int> advance(const CollisionStep& interval, Snapshot& now, Work& work, Stopwatch& stopwatch);
+  std::optional<int> advance(const CollisionStep& interval, Snapshot& now, Stopwatch& stopwatch);
 
   /// Once the CCD pass has accepted the collision step, having `moved` some particles.
-  void settle(const CollisionStep& interval, std::span<const char> moved, Snapshot& now, Work& work);
+  void settle(const CollisionStep& interval, std::span<const char> moved, Snapshot& now);
 
   /// The work of one substep without contacts.
   [[nodiscard]] Work stepCost() const;
@@ -88,18 +87,18 @@ class Stepper {
   [[nodiscard]] int closedContacts() const { return closedContacts_; }
 
   void archive(auto& archive) {
-    archive(elasticity_, control_, attachments_, search_, pairSearch_, rigidContacts_);
+    archive(elasticity_, control_, attachments_, search_, pairSearch_, rigidContacts_, closedContacts_);
   }
 
  private:
   void markForSearch(const CollisionStep& interval, const Snapshot& now, const VerletSkin& verletSkin);
-  void findPinches(const Snapshot& now, Work& work);
-  void limitPins(Snapshot& now, Work& work);
-  void takeStep(double time, float seconds, Snapshot& now, Work& work);
+  void findPinches(const Snapshot& now);
+  void limitPins(Snapshot& now);
+  void takeStep(double time, float seconds, Snapshot& now);
   [[nodiscard]] ContactLaw lawFor(float seconds) const;
-  void sweepContacts(float seconds, Motion& motion, Work& work);
-  void anticipateContacts(float seconds, float step, Motion& motion, Work& work);
-  void solveContacts(float seconds, Motion& motion, Work& work);
+  void sweepContacts(float seconds, Motion& motion);
+  void anticipateContacts(float seconds, float step, Motion& motion);
+  void solveContacts(float seconds, Motion& motion);
   void finishContacts(Snapshot& now);
 
   const Model& model_;

@@ -93,8 +93,7 @@ DeformedShape eased(const DeformedShape& now, std::vector<Vec3d> animated, doubl
 
 }  // namespace
 
-void CollidingCopy::beginFrame(const Obstacle& obstacle, const DeformedShape& now, int frame, double fps,
-                               Work& work) {
+void CollidingCopy::beginFrame(const Obstacle& obstacle, const DeformedShape& now, int frame, double fps) {
   frameStart_ = frame / fps;
   fps_ = fps;
   ahead_ = eased(now, worldShapeAt(obstacle, (frame + 1) / fps), fps);
@@ -104,7 +103,7 @@ void CollidingCopy::beginFrame(const Obstacle& obstacle, const DeformedShape& no
     from_[vertex] = particles_.fromWorld(now.eased[vertex]);
     to_[vertex] = particles_.fromWorld(ahead_.eased[vertex]);
   }
-  work += part_.count * cost::kPosedVertex;
+  workDone += part_.count * cost::kPosedVertex;
 }
 
 DeformedShape CollidingCopy::reached(const Points& x) const {
@@ -156,21 +155,21 @@ void CollidingCopy::touch(const Quad& pair) {
   }
 }
 
-void CollidingCopy::place(double time, Points& x, Points& left, Work& work) {
+void CollidingCopy::place(double time, Points& x, Points& left) {
   const Move move = moveBetween(std::exchange(placed_, time), time);
   for (const int vertex : touched_) {
     left[part_.first + vertex] = x[part_.first + vertex];
     advance(vertex, move, x);
   }
-  work += countOf(touched_) * cost::kObstacleVertex;
+  workDone += countOf(touched_) * cost::kObstacleVertex;
 }
 
-void CollidingCopy::finish(Points& x, Work& work) const {
+void CollidingCopy::finish(Points& x) const {
   const Move move = moveBetween(start_, end_);
   for (int vertex = 0; vertex < part_.count; ++vertex) {
     if (isTouched_[vertex] == 0) advance(vertex, move, x);
   }
-  work += part_.count * cost::kObstacleVertex;
+  workDone += part_.count * cost::kObstacleVertex;
 }
 
 bool CollidingCopy::isGivingWay(const Points& x) const {

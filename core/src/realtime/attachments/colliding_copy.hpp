@@ -18,7 +18,7 @@ class CollidingCopy {
   CollidingCopy(const Particles& particles, const Part& part) : particles_(particles), part_(part) {}
 
   /// Before the frame that follows `frame` others, with the obstacle as that one left it.
-  void beginFrame(const Obstacle& obstacle, const DeformedShape& now, int frame, double fps, Work& work);
+  void beginFrame(const Obstacle& obstacle, const DeformedShape& now, int frame, double fps);
   /// The eased animation at the end of the frame, in world space.
   [[nodiscard]] const std::vector<Vec3d>& shapeAhead() const { return ahead_.eased; }
   [[nodiscard]] DeformedShape reached(const Points& x) const;
@@ -33,9 +33,9 @@ class CollidingCopy {
   /// Says that these particles are in a contact. Of its own vertices, only such move between the sweeps.
   void touch(const Quad& pair);
   /// Moves them on to `time`, and records in `left` where they were.
-  void place(double time, Points& x, Points& left, Work& work);
+  void place(double time, Points& x, Points& left);
   /// Moves the rest to the end of the collision step.
-  void finish(Points& x, Work& work) const;
+  void finish(Points& x) const;
 
   /// Whether any vertex is over a thickness from where the animation puts it.
   [[nodiscard]] bool isGivingWay(const Points& x) const;

@@ -36,6 +36,12 @@ void Drive::commit() {
   from_ = to_;
 }
 
+bool Drive::staysStill(double from, double to) const {
+  return keyframes_->at(to) == from_ && std::ranges::all_of(keyframes_->keys, [&](const Keyframe& key) {
+           return key.time < from || key.time > to || key.pose == from_;
+         });
+}
+
 Pose Drive::partWay(double fraction) const {
   return {from_.translation + (to_.translation - from_.translation) * fraction,
           from_.rotation + (to_.rotation - from_.rotation) * fraction};

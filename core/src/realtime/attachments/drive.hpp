@@ -31,6 +31,8 @@ class Drive {
   [[nodiscard]] Transform transform(const Pose& pose) const { return keyframes_->transform(pose); }
 
   [[nodiscard]] bool isMoving() const { return to_ != from_; }
+  /// Whether its keyframes keep it where it is between two times.
+  [[nodiscard]] bool staysStill(double from, double to) const;
   /// Behind its keyframes, as of the last `commit`.
   [[nodiscard]] bool isLagging() const { return lagging_; }
 

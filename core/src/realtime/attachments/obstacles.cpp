@@ -38,6 +38,11 @@ void Obstacles::followOrigin(Point shift, Points& x) {
 
 bool Obstacles::anyIsMoving() const { return std::ranges::any_of(items_, &Item::moving); }
 
+bool Obstacles::stayStill(double from, double to) const {
+  return copies_.empty() &&
+         std::ranges::all_of(items_, [&](const Item& item) { return item.drive.staysStill(from, to); });
+}
+
 bool Obstacles::anyHasMoved() const { return std::ranges::any_of(items_, &Item::everMoved); }
 
 bool Obstacles::moveAsOne(int a, int b) const {
@@ -130,8 +135,8 @@ void Obstacles::placeVertices(int k, const Transform& transform, Points& x) cons
   }
 }
 
-void Obstacles::place(double time, Points& x, Points& left, Work& work) {
-  for (auto& [k, copy] : copies_) copy.place(time, x, left, work);
+void Obstacles::place(double time, Points& x, Points& left) {
+  for (auto& [k, copy] : copies_) copy.place(time, x, left);
   for (int k = 0; k < countOf(items_); ++k) {
     Item& item = items_[k];
     if (!item.moving) continue;
@@ -145,7 +150,7 @@ void Obstacles::place(double time, Points& x, Points& left, Work& work) {
     const Part& part = particles_.obstacle(k);
     std::copy_n(x.begin() + part.first, part.count, left.begin() + part.first);
     placeVertices(k, item.placed, x);
-    work += part.count * cost::kObstacleVertex;
+    workDone += part.count * cost::kObstacleVertex;
   }
 }
 

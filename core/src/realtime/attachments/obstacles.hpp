@@ -39,7 +39,7 @@ class Obstacles {
   void restrict(std::span<const Stop> stops);
 
   /// Puts the vertices where the plan has them at `time`, and records in `left` where they were.
-  void place(double time, Points& x, Points& left, Work& work);
+  void place(double time, Points& x, Points& left);
   /// The same for the end of the collision step, without changing what `planeNormal` and `lastTurn` say.
   void predict(Points& x) const;
   /// Gives the vertices their mean velocity over the collision step.
@@ -59,6 +59,8 @@ class Obstacles {
   [[nodiscard]] bool isMoving(int k) const { return items_[k].moving || particles_.obstacle(k).deforms; }
   /// Of those that are rigid.
   [[nodiscard]] bool anyIsMoving() const;
+  /// Whether all are rigid, and stay where they are between two times.
+  [[nodiscard]] bool stayStill(double from, double to) const;
   [[nodiscard]] bool hasMoved(int k) const { return items_[k].everMoved; }
   [[nodiscard]] bool anyHasMoved() const;
   /// Whether the plan leaves two obstacles as they were placed, relative to each other.

@@ -4,7 +4,6 @@
 
 #include "geometry/bounds.hpp"
 #include "geometry/closest.hpp"
-#include "geometry/exact/edge_triangle.hpp"
 #include "model/deformation.hpp"
 #include "realtime/attachments/spring_drive.hpp"
 #include "realtime/support/constants.hpp"
@@ -36,7 +35,7 @@ bool passesThrough(const Vec3d& from, const Vec3d& to, std::span<const Triangle>
     Bounds box;
     for (const int corner : face) box.add(shape[corner]);
     return box.overlaps(way) &&
-           exact::meet(from, to, shape[face[0]], shape[face[1]], shape[face[2]]) == exact::Meeting::Crossing;
+           segmentThroughTriangle(from, to, shape[face[0]], shape[face[1]], shape[face[2]]);
   });
 }
 
@@ -132,8 +131,7 @@ double Redressing::depthOf(const Place& place, const Transform& motion, const Po
 // Much of it lies well behind the skin that it is pinned to, with the figure between it and its home; or its
 // hem is bunched up at the pins, though the figure stands. While that bends, sits or rolls, gravity may
 // rightly do either.
-bool Redressing::isAstray(std::span<const Vec3d> shape, const Particles& particles, const Points& x,
-                          Work& work) const {
+bool Redressing::isAstray(std::span<const Vec3d> shape, const Particles& particles, const Points& x) const {
   const Transform motion = motionOfPins(shape);
   const Vec3d down = unitOrZero(model_->gravity);
   if (dot(motion.turn(down), down) < kUprightCosine) return false;
@@ -145,24 +143,24 @@ bool Redressing::isAstray(std::span<const Vec3d> shape, const Particles& particl
       ++bunched;
     if (depthOf(place, motion, x) > kAstrayDepth * size_) behind.push_back(place.particle);
   }
-  work += countOf(places_) * cost::kPosedVertex;
+  workDone += countOf(places_) * cost::kPosedVertex;
   if (bunched > kAstrayShare * countOf(places_) && heightOf(shape, down) > kStandingHeight * height_)
     return true;
   if (countOf(behind) <= kAstrayShare * countOf(places_)) return false;
   const std::vector<Triangle>& faces = model_->obstacles[obstacle_].mesh.triangles;
-  work += countOf(faces) * cost::kPrismTest;
+  workDone += countOf(faces) * cost::kPrismTest;
   const int sample = behind[behind.size() / 2];
   return passesThrough(toVec3d(x[sample]) + particles.origin, motion.apply(model_->positions[sample]), faces,
                        shape);
 }
 
 void Redressing::plan(std::span<const Vec3d> shape, bool isGrabbed, const Particles& particles,
-                      const Points& x, Work& work) {
+                      const Points& x) {
   tugs_.clear();
   const double band = kSmoothingBand * length_;
   if (isGrabbed || front_ > length_ + band) front_.reset();
   if (!front_) {
-    astray_ = !isGrabbed && isAstray(shape, particles, x, work) ? astray_ + 1 / model_->fps : 0;
+    astray_ = !isGrabbed && isAstray(shape, particles, x) ? astray_ + 1 / model_->fps : 0;
     if (astray_ == 0) patience_ = 1;
     if (astray_ < patience_ * kAstrayTime) return;
     astray_ = 0;

@@ -26,8 +26,7 @@ class Redressing {
   [[nodiscard]] int obstacle() const { return obstacle_; }
 
   /// Before a frame. `shape` has the figure's vertices at its end, in world space.
-  void plan(std::span<const Vec3d> shape, bool isGrabbed, const Particles& particles, const Points& x,
-            Work& work);
+  void plan(std::span<const Vec3d> shape, bool isGrabbed, const Particles& particles, const Points& x);
   /// In each substep of that frame.
   void pull(float seconds, const Particles& particles, Motion& motion) const;
 
@@ -53,8 +52,8 @@ class Redressing {
   [[nodiscard]] Vec3d outwardsAt(const Place& place, const Transform& motion) const;
   /// m: how far it is behind its pin, against that vector.
   [[nodiscard]] double depthOf(const Place& place, const Transform& motion, const Points& x) const;
-  [[nodiscard]] bool isAstray(std::span<const Vec3d> shape, const Particles& particles, const Points& x,
-                              Work& work) const;
+  [[nodiscard]] bool isAstray(std::span<const Vec3d> shape, const Particles& particles,
+                              const Points& x) const;
 
   const Model* model_;
   int obstacle_;

@@ -76,7 +76,7 @@ class Bvh {
   /// Calls `fit(leaf, boxes)` for each leaf that is marked or out of date, and perhaps its siblings, and
   /// refits and marks the nodes above.
   template <class Fit>
-  void refit(const Fit& fit, Work& work) {
+  void refit(const Fit& fit) {
     parallelFor((leaves_ + 3) / 4, kGrain, [&](int from, int to) {
       std::array<Boxes, 4> scratch;
       for (int node = from; node < to; ++node) {
@@ -93,7 +93,7 @@ class Bvh {
         levels_[1][node].enclose(children);
       }
     });
-    work += (std::ssize(marks_[0]) - std::ranges::count(marks_[0], 0)) * cost::kLeafFit;
+    workDone += (std::ssize(marks_[0]) - std::ranges::count(marks_[0], 0)) * cost::kLeafFit;
     refitUpperLevels();
   }
 

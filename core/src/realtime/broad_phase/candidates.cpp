@@ -109,8 +109,8 @@ void Candidates::cullFans(int from, int to, const Points& start, const Points& e
   }
 }
 
-bool Candidates::find(const Points& start, const Points& end, Work& work, Work limit) {
-  tree_.refit([&](int leaf, Boxes& boxes) { fitLeaf(leaf, {&start, &end}, boxes); }, work);
+bool Candidates::find(const Points& start, const Points& end, Work limit) {
+  tree_.refit([&](int leaf, Boxes& boxes) { fitLeaf(leaf, {&start, &end}, boxes); });
   // Each task has a branch and the fans of as large a fraction of the particles, which are often the same
   // cloth.
   const int branches = branchesFor(surface_.firstObstacleLeaf);
@@ -123,7 +123,7 @@ bool Candidates::find(const Points& start, const Points& end, Work& work, Work l
     if (neighbours_ == Neighbours::Listed) cullFans(cut(branch), cut(branch + 1), start, end, cull, budget);
     cull.finish();
   };
-  return query_.run(branches, task, work, limit);
+  return query_.run(branches, task, limit);
 }
 
 }  // namespace pleat::realtime

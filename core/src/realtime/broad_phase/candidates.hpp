@@ -29,8 +29,8 @@ class Candidates {
   void outdatePart(int part);
   void clearMarks() { tree_.clearMarks(); }
 
-  /// Returns false, with no pairs, rather than let `work` pass `limit`.
-  bool find(const Points& start, const Points& end, Work& work, Work limit);
+  /// Returns false, with no pairs, rather than let `workDone` pass `limit`.
+  bool find(const Points& start, const Points& end, Work limit);
 
   [[nodiscard]] std::span<const Pair> pairs() const { return query_.found(); }
 

@@ -35,8 +35,8 @@ void CcdPass::reviewExemptions(const Points& x) {
   exempt_.removeIf([&](const Pair& pair) { return detector_.hasParted(pair, x); });
 }
 
-CcdPass::Verdict CcdPass::repair(const Motion& start, Motion& end, Work& work, Work limit) {
-  Attempt attempt{start, end, work, limit};
+CcdPass::Verdict CcdPass::repair(const Motion& start, Motion& end, Work limit) {
+  Attempt attempt{start, end, limit};
   verdict_ = {};
   hits_.clear();
   near_.clear();
@@ -53,8 +53,8 @@ CcdPass::Verdict CcdPass::repair(const Motion& start, Motion& end, Work& work, W
   return verdict_;
 }
 
-CcdPass::Verdict CcdPass::insist(const Motion& start, Motion& end, Work& work) {
-  Attempt attempt{start, end, work, kNoLimit};
+CcdPass::Verdict CcdPass::insist(const Motion& start, Motion& end) {
+  Attempt attempt{start, end, kNoLimit};
   if (!complete_) detect(attempt);
   loosenPins(kAnyWeight);
   repairRounds(attempt, std::numeric_limits<float>::infinity());
@@ -86,21 +86,20 @@ void CcdPass::markWhatMoved(const Points& end) {
 
 void CcdPass::detect(Attempt& attempt) {
   firstFresh_ = hits_.size();
-  complete_ = detector_.detect(attempt.start.x, attempt.end.x, hits_, near_, attempt.work, attempt.limit);
+  complete_ = detector_.detect(attempt.start.x, attempt.end.x, hits_, near_, attempt.limit);
   if (!complete_) hits_.resize(firstFresh_);
 }
 
 void CcdPass::repairRounds(Attempt& attempt, float maxRepairDistance) {
   for (int round = 0; round < kRepairRounds && complete_ && !isClear(); ++round) {
-    if (attempt.work + 16 * cost::kHitProjection * countOf(hits_) > attempt.limit) return;
+    if (workDone + 16 * cost::kHitProjection * countOf(hits_) > attempt.limit) return;
     loosenPins(kNoWeight);
     for (Hit& hit : freshHits()) {
       // A pair can end apart and still graze on the way. Only asking for more than it has will free it.
       if (verdict_.rounds > 0) hit.target = std::max(hit.target, distanceOf(hit, attempt.end.x) + hit.step);
       detector_.markParticle(std::ranges::min(hit.particles));
     }
-    pushApart(hits_, particles_, verdict_.rounds >= kRoundsWithTrueMasses, attempt.end, pushed_,
-              attempt.work);
+    pushApart(hits_, particles_, verdict_.rounds >= kRoundsWithTrueMasses, attempt.end, pushed_);
     for (int i = 0; i < countOf(pushed_); ++i) {
       if (std::exchange(pushed_[i], 0) == 0) continue;
       moved_[i] = leftSkin_[i] = 1;
@@ -129,9 +128,9 @@ void CcdPass::loosenPins(float maxFreeWeight) {
   }
 }
 
-void CcdPass::commit(Motion& end, Work& work) {
+void CcdPass::commit(Motion& end) {
   assert(verdict_.accepted && (isClear() || verdict_.stopped));  // This is the guarantee.
-  stopApproach(hits_, particles_, end, work);
+  stopApproach(hits_, particles_, end);
   nearAtStart_ = near_;
   stoppedBefore_ = verdict_.stopped;
   if (verdict_.stopped) {

@@ -33,18 +33,18 @@ class CcdPass {
   /// After the origin has moved: every pair is tested anew.
   void forgetPositions() { verletSkin_.reset(); }
 
-  /// Repairs `end`, and rejects it if that fails or would take `work` past `limit`.
-  Verdict repair(const Motion& start, Motion& end, Work& work, Work limit);
+  /// Repairs `end`, and rejects it if that fails or would take `workDone` past `limit`.
+  Verdict repair(const Motion& start, Motion& end, Work limit);
 
   /// Lets the last verdict stand, and takes away the speed at which its hits close.
-  void commit(Motion& end, Work& work);
+  void commit(Motion& end);
 
   /// Exchanges `x` with the positions as they were before the repair.
   void swapProposed(Points& x) { x.swap(proposed_); }
 
   /// After a rejection that cannot be answered by trying again: pins give way, and then whatever is still
   /// stuck stops at `start`. This always succeeds.
-  Verdict insist(const Motion& start, Motion& end, Work& work);
+  Verdict insist(const Motion& start, Motion& end);
 
   /// Ends the exemption of pairs that have come apart.
   void reviewExemptions(const Points& x);
@@ -60,7 +60,6 @@ class CcdPass {
   struct Attempt {
     const Motion& start;
     Motion& end;
-    Work& work;
     Work limit;
   };
 

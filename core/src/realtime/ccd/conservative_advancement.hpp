@@ -20,7 +20,7 @@ struct Approach {
 /// that may lose half of what it has, and a very near one nothing; either is free to part.
 template <PairKind Kind>
 std::optional<Approach> advance(const Offsets<double>& start, const Offsets<double>& end, double core,
-                                double defended, Work& work) {
+                                double defended) {
   constexpr int kMaxSteps = 24;
   Closest<double> closest = closestPoints<Kind>(start);
   const double clearance = norm(closest.separation) - core;
@@ -31,7 +31,7 @@ std::optional<Approach> advance(const Offsets<double>& start, const Offsets<doub
 
   Offsets<double> now = start;
   for (int step = 0;; ++step) {
-    work += cost::kAdvancement;
+    workDone += cost::kAdvancement;
     const Vec3d normal = closest.separation / (norm(closest.separation) + 1e-300);
     const double here = gapAlong<Kind>(now, normal);
     const double there = gapAlong<Kind>(end, normal);

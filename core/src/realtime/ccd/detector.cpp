@@ -14,7 +14,6 @@ struct Detector::Query {
   const Points& end;
   std::vector<Hit>& hits;
   std::vector<Pair>& near;
-  Work& work;
   Work limit;
 };
 
@@ -27,9 +26,9 @@ Detector::Detector(const Particles& particles, const Surface& surface, const Mar
       candidates_(particles, surface, margins.reaches(), Candidates::Neighbours::Listed) {}
 
 bool Detector::detect(const Points& start, const Points& end, std::vector<Hit>& hits, std::vector<Pair>& near,
-                      Work& work, Work limit) {
-  Query query{start, end, hits, near, work, limit};
-  if (!candidates_.find(start, end, work, limit)) return false;
+                      Work limit) {
+  Query query{start, end, hits, near, limit};
+  if (!candidates_.find(start, end, limit)) return false;
   if (!testPairs<PairKind::VertexFace>(query) || !testPairs<PairKind::EdgeEdge>(query)) return false;
   for (const int plane : obstacles_.planes()) testPlane(plane, query);
   candidates_.clearMarks();
@@ -40,7 +39,7 @@ template <PairKind Kind>
 bool Detector::testPairs(Query& query) const {
   for (const Pair& pair : candidates_.pairs()) {
     if (pair.kind == Kind) testExactly<Kind>(pair.particles, query);
-    if (query.work > query.limit) return false;
+    if (workDone > query.limit) return false;
   }
   return true;
 }
@@ -52,7 +51,7 @@ void Detector::testExactly(const Quad& q, Query& query) const {
   const Offsets<double> end = offsetsOf(query.end, q);
   const double core = margins_.core(q);
   const std::optional<Approach> approach =
-      start == end ? std::nullopt : advance<Kind>(start, end, core, margins_.defended(q), query.work);
+      start == end ? std::nullopt : advance<Kind>(start, end, core, margins_.defended(q));
   if (approach) {
     const auto weight = [&](int k) { return static_cast<float>(approach->weights[k]); };
     query.hits.push_back({q,
@@ -61,7 +60,7 @@ void Detector::testExactly(const Quad& q, Query& query) const {
                           static_cast<float>(core + margins_.repaired(q)),
                           static_cast<float>(margins_.repaired(q))});
   }
-  query.work += cost::kAdvancement;
+  workDone += cost::kAdvancement;
   if (approach || norm(closestPoints<Kind>(end).separation) < core + margins_.near(q))
     query.near.push_back({Kind, q});
 }
@@ -71,7 +70,7 @@ void Detector::testPlane(int obstacle, Query& query) const {
   const int own = particles_.obstacle(obstacle).first;
   const Vec3d normal = obstacles_.planeNormal(obstacle);
   const Point roughNormal = toPoint(normal);
-  query.work += particles_.firstObstacle * cost::kParticleStep;
+  workDone += particles_.firstObstacle * cost::kParticleStep;
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     const double core = particles_.core[i];
     if (dot3(query.end[i] - query.end[own], roughNormal) > particles_.core[i] + particles_.radius[i] / 2 ||
@@ -95,9 +94,8 @@ void Detector::testPlane(int obstacle, Query& query) const {
 std::vector<Pair> Detector::touchingPairs(const Points& x, std::span<const int> parts) {
   std::vector<Hit> hits;
   std::vector<Pair> near;
-  Work work = 0;
   for (const int part : parts) markPart(part);
-  detect(x, x, hits, near, work, kNoLimit);
+  detect(x, x, hits, near, kNoLimit);
   std::erase_if(near, [&](const Pair& pair) {
     return distanceOf(pair, x) > margins_.core(pair.particles) + kTouching;
   });

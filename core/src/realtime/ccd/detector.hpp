@@ -31,9 +31,9 @@ class Detector {
   void outdatePart(int part) { candidates_.outdatePart(part); }
 
   /// Appends to `hits`, and to `near` the pairs that should become contacts, hits included. Returns false,
-  /// having proved nothing, rather than let `work` pass `limit`.
+  /// having proved nothing, rather than let `workDone` pass `limit`.
   bool detect(const Points& start, const Points& end, std::vector<Hit>& hits, std::vector<Pair>& near,
-              Work& work, Work limit);
+              Work limit);
 
   /// The pairs with one of the `parts` that are too close at `x` for floats to tell which side each is on.
   std::vector<Pair> touchingPairs(const Points& x, std::span<const int> parts);

@@ -59,21 +59,21 @@ float distanceOf(const Hit& hit, const Points& x) {
 }
 
 void pushApart(std::span<const Hit> hits, const Particles& particles, bool equalMasses, Motion& motion,
-               std::vector<char>& moved, Work& work) {
+               std::vector<char>& moved) {
   const auto shift = [&](int particle, Point by) {
     const auto [from, to] = movingWith(particle, particles);
     for (int i = from; i < to; ++i) {
       motion.x[i] += by;
       moved[i] = 1;
     }
-    work += to - from - 1;
+    workDone += to - from - 1;
     const int rigid = particles.parts[particles.partOf[particle]].rigid;
     if (rigid >= 0) motion.rigids[rigid].pose.translation += toVec3d(by);
   };
   bool settled = false;
   for (int sweep = 0; sweep < kRepairSweeps && !settled; ++sweep) {
     settled = true;
-    work += countOf(hits) * cost::kHitProjection;
+    workDone += countOf(hits) * cost::kHitProjection;
     for (const Hit& hit : hits) {
       const float shortfall = hit.target - distanceOf(hit, motion.x);
       if (shortfall < 0.2F * hit.step) continue;
@@ -86,15 +86,15 @@ void pushApart(std::span<const Hit> hits, const Particles& particles, bool equal
   }
 }
 
-void stopApproach(std::span<const Hit> hits, const Particles& particles, Motion& motion, Work& work) {
+void stopApproach(std::span<const Hit> hits, const Particles& particles, Motion& motion) {
   const auto kick = [&](int particle, Point by) {
     const auto [from, to] = movingWith(particle, particles);
     for (int i = from; i < to; ++i) motion.v[i] += by;
-    work += to - from - 1;
+    workDone += to - from - 1;
     const int rigid = particles.parts[particles.partOf[particle]].rigid;
     if (rigid >= 0) motion.rigids[rigid].velocity += toVec3d(by);
   };
-  work += kRepairSweeps * cost::kHitProjection * countOf(hits);
+  workDone += kRepairSweeps * cost::kHitProjection * countOf(hits);
   for (int sweep = 0; sweep < kRepairSweeps; ++sweep) {
     for (const Hit& hit : hits) {
       const float parting = distanceOf(hit, motion.v);

@@ -18,10 +18,10 @@ float distanceOf(const Hit& hit, const Points& x);
 /// Pushes each hit out to its target, a few times over. With `equalMasses`, a light layer cannot be lost
 /// between heavy ones. A rigid body is shifted whole. Sets `moved` for the particles that it moves.
 void pushApart(std::span<const Hit> hits, const Particles& particles, bool equalMasses, Motion& motion,
-               std::vector<char>& moved, Work& work);
+               std::vector<char>& moved);
 
 /// Takes away the speed at which the hits close. The pushes themselves never become speed, so a repair cannot
 /// add kinetic energy.
-void stopApproach(std::span<const Hit> hits, const Particles& particles, Motion& motion, Work& work);
+void stopApproach(std::span<const Hit> hits, const Particles& particles, Motion& motion);
 
 }  // namespace pleat::realtime

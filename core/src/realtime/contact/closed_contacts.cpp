@@ -39,8 +39,7 @@ std::vector<ContactReading> closedContacts(const Model& model, const Particles& 
   for (const KeptContact& contact : edgeEdge) addIfClosed(PairKind::EdgeEdge, contact.particles);
 
   PrimitiveContacts primitives(model, particles, obstacles);
-  Work unused = 0;
-  primitives.findNearby(x, x, unused);
+  primitives.findNearby(x, x);
   std::vector<ClosedContact> closed;
   primitives.listClosed(x, closed);
   for (const auto& [q, normal, gap] : closed) add(q, toVec3d(x[q[0]]), toVec3d(normal), gap);

@@ -171,10 +171,10 @@ void ContactSearch::listPairs(int leaf, std::span<const int> vertices, const End
   }
 }
 
-bool ContactSearch::find(const Points& start, const Points& end, Work& work, Work limit) {
+bool ContactSearch::find(const Points& start, const Points& end, Work limit) {
   const Ends ends{start.data(), end.data()};
-  faceTree_.refit([&](int leaf, Boxes& boxes) { fitPrisms(leaf, ends, boxes); }, work);
-  vertexTree_.refit([&](int group, Boxes& boxes) { fitVertices(group, ends, boxes); }, work);
+  faceTree_.refit([&](int leaf, Boxes& boxes) { fitPrisms(leaf, ends, boxes); });
+  vertexTree_.refit([&](int group, Boxes& boxes) { fitVertices(group, ends, boxes); });
 
   const auto task = [&](int branch, Worklist<Quad>& found, WorkBudget& budget) {
     const auto children = [this](int level, int a, int b) { return childPairs(level, a, b); };
@@ -186,7 +186,7 @@ bool ContactSearch::find(const Points& start, const Points& end, Work& work, Wor
     };
     BvhTraversal(branch, children, visit, budget).fromRoots(faceTree_.height());
   };
-  const bool complete = query_.run(branchesFor(countOf(surface_.leaves)), task, work, limit);
+  const bool complete = query_.run(branchesFor(countOf(surface_.leaves)), task, limit);
   faceTree_.clearMarks();
   vertexTree_.clearMarks();
   return complete;

@@ -22,8 +22,8 @@ class ContactSearch {
   void markParticle(int i);
 
   /// Lists vertex-face pairs for the straight motion from `start` to `end`. Returns false, with none, rather
-  /// than let `work` pass `limit`.
-  bool find(const Points& start, const Points& end, Work& work, Work limit);
+  /// than let `workDone` pass `limit`.
+  bool find(const Points& start, const Points& end, Work limit);
 
   [[nodiscard]] std::span<const Quad> found() const { return query_.found(); }
 

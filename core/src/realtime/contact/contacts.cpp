@@ -70,7 +70,7 @@ void Contacts<Kind>::collect(const Quad& q, const Point* strain) {
 
 template <PairKind Kind>
 void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const std::span<const Quad>> found,
-                             const Points& x, int most, Work& work) {
+                             const Points& x, int most) {
   firstEntry_.assign(particles_.firstObstacle, kNone);
   entries_.clear();
   for (int k = 0; k < countOf(kept) && countOf(entries_) < most; ++k)
@@ -78,7 +78,7 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
   for (const std::span<const Quad> list : found) {
     for (int k = 0; k < countOf(list) && countOf(entries_) < most; ++k) collect(list[k], nullptr);
   }
-  work += countOf(entries_) * cost::kContactSetUp;
+  workDone += countOf(entries_) * cost::kContactSetUp;
 
   // In the particles' order, which memory likes.
   order_.clear();
@@ -237,7 +237,7 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
 }
 
 template <PairKind Kind>
-void Contacts<Kind>::solve(Points& x, const Points& before, const ContactLaw& law, Work& work) {
+void Contacts<Kind>::solve(Points& x, const Points& before, const ContactLaw& law) {
   std::atomic<int> linearisations = 0;
   colouring_.sweep(
       [&, x = x.data(), before = before.data(), batches = batches_.data(), law](int from, int to) {
@@ -248,15 +248,15 @@ void Contacts<Kind>::solve(Points& x, const Points& before, const ContactLaw& la
           stale += solveBatch(batches[k], separations[k], x, before, law) ? 1 : 0;
         if (stale > 0) linearisations += stale;
       });
-  work += sweepCost() + linearisations * cost::kLinearisation;
+  workDone += sweepCost() + linearisations * cost::kLinearisation;
 }
 
 template <PairKind Kind>
-void Contacts<Kind>::yield(Points& x, Work& work) const {
+void Contacts<Kind>::yield(Points& x) const {
   for (const Batch& batch : batches_) {
     if (batch.allMove) continue;
     const Float4 least = min(dot(batch.anchor, batch.normal), batch.gap) - batch.softGap * kYieldDepth;
-    work += cost::kContactBatch / 2;
+    workDone += cost::kContactBatch / 2;
     forEachBit((dot(batch.separation(x.data()), batch.normal) < least).bits(), [&](int lane) {
       const Quad& q = batch.particles[lane];
       const Point normal = inLane(batch.normal, lane);

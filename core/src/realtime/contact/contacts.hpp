@@ -32,17 +32,17 @@ class Contacts {
   /// Makes contacts at `x` of the `kept` pairs and the `found` ones: each once, and no more than `most`.
   /// Those of rigid bodies are left to RigidContacts.
   void rebuild(std::span<const KeptContact> kept, std::span<const std::span<const Quad>> found,
-               const Points& x, int most, Work& work);
+               const Points& x, int most);
 
   /// After `rebuild`, for the contacts of these particles; see Pinches.
   void markPinched(const std::vector<float>& pinched);
 
   /// One sweep. `before` holds the positions after the last one.
-  void solve(Points& x, const Points& before, const ContactLaw& law, Work& work);
+  void solve(Points& x, const Points& before, const ContactLaw& law);
 
   /// After a sweep. Where it has left a body pressed into an obstacle that deforms, there is no room, and the
   /// obstacle's vertices give way.
-  void yield(Points& x, Work& work) const;
+  void yield(Points& x) const;
 
   /// Replaces `kept` with the contacts that are closed. Raises each particle's `penetrationRatio` to the
   /// largest share of a gap that one of its contacts has failed to hold, and returns the largest of all.

@@ -38,14 +38,14 @@ void PairSearch::keepNear(const Points& start, const Points& end) {
   waiting.drainInFours(near, keep);
 }
 
-bool PairSearch::find(const Points& start, const Points& end, Work& work, Work limit) {
+bool PairSearch::find(const Points& start, const Points& end, Work limit) {
   for (Worklist<Quad>& pairs : found_) pairs.clear();
   if (!candidates_) return true;
   for (int body = 0; body < particles_.bodyCount; ++body) {
     candidates_->outdatePart(body);
     if (!particles_.parts[body].hasPrisms) candidates_->markPart(body);
   }
-  const bool complete = candidates_->find(start, end, work, limit);
+  const bool complete = candidates_->find(start, end, limit);
   candidates_->clearMarks();
   if (!complete) return false;
   keepNear<PairKind::VertexFace>(start, end);

@@ -14,7 +14,7 @@ class PairSearch {
   PairSearch(const Particles& particles, const Surface& surface);
 
   /// As ContactSearch::find.
-  bool find(const Points& start, const Points& end, Work& work, Work limit);
+  bool find(const Points& start, const Points& end, Work limit);
   void outdatePart(int part);
 
   [[nodiscard]] std::span<const Quad> found(PairKind kind) const { return found_[static_cast<int>(kind)]; }

@@ -99,7 +99,7 @@ PrimitiveContacts::Field PrimitiveContacts::fieldOf(const Primitive& primitive, 
           toPoint(obstacles_.planeNormal(primitive.obstacle)), 0};
 }
 
-void PrimitiveContacts::findNearby(const Points& x, const Points& expected, Work& work) {
+void PrimitiveContacts::findNearby(const Points& x, const Points& expected) {
   // Cloth can pass its fastest particle's speed on to any other.
   float furthest = 0;
   for (int i = 0; i < countOf(x); ++i)
@@ -117,12 +117,12 @@ void PrimitiveContacts::findNearby(const Points& x, const Points& expected, Work
     }
     primitive.pushes.reserve(primitive.nearby.capacity());
     primitive.pushes.assign(primitive.nearby.size(), {});
-    work += particles_.firstObstacle / 4 * cost::kPrimitiveGroup;
+    workDone += particles_.firstObstacle / 4 * cost::kPrimitiveGroup;
   }
 }
 
 void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw& law,
-                              const std::vector<float>& pinched, Work& work) {
+                              const std::vector<float>& pinched) {
   for (Primitive& primitive : primitives_) {
     const Field field = fieldOf(primitive, x);
     const Part& part = particles_.obstacle(primitive.obstacle);
@@ -167,7 +167,7 @@ void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw&
     forEachShare(
         sharesFor(countOf(primitive.nearby), kGroupGrain), particles_.firstObstacle,
         [&](int /*share*/, int from, int to) { forEachChunk(firstFrom(from), firstFrom(to), solveChunk); });
-    work += countOf(primitive.nearby) * cost::kPrimitiveGroup;
+    workDone += countOf(primitive.nearby) * cost::kPrimitiveGroup;
   }
 }
 

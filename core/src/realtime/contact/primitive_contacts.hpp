@@ -20,12 +20,11 @@ class PrimitiveContacts {
 
   /// Notes the particles that may reach a primitive, when neither goes much further than from `x` to
   /// `expected`.
-  void findNearby(const Points& x, const Points& expected, Work& work);
+  void findNearby(const Points& x, const Points& expected);
 
   /// One sweep, once the obstacles have been placed. `before` holds the positions after the last one.
   /// `pinched` is as Pinches gives it.
-  void solve(Points& x, const Points& before, const ContactLaw& law, const std::vector<float>& pinched,
-             Work& work);
+  void solve(Points& x, const Points& before, const ContactLaw& law, const std::vector<float>& pinched);
   /// Adds what the sweeps since `findNearby` have put on the primitives; see Motion::borne.
   void bear(Points& borne) const;
 

@@ -16,8 +16,7 @@ constexpr double kPlay = kRigidResolution / 2;
 
 }  // namespace
 
-void RigidContactSolver::solve(std::span<RigidContact* const> active, float seconds, Motion& motion,
-                               Work& work) {
+void RigidContactSolver::solve(std::span<RigidContact* const> active, float seconds, Motion& motion) {
   active_ = active;
   const double ratio = seconds / std::exchange(lastSeconds_, seconds);
   measure(motion, true, unpushed_);
@@ -32,8 +31,8 @@ void RigidContactSolver::solve(std::span<RigidContact* const> active, float seco
   const double settled = std::max(kRigidTolerance * deepest, kRigidResolution);
   // While the pushes of an impact are still growing, contacts would slip and stick by turns, and hold up the
   // Subspace.
-  if (deepest > kClosed - 1) converge(settled, false, 1 / seconds, motion, work);
-  converge(settled, true, 1 / seconds, motion, work);
+  if (deepest > kClosed - 1) converge(settled, false, 1 / seconds, motion);
+  converge(settled, true, 1 / seconds, motion);
   takeBackExcess(1 / seconds, motion);
   for (RigidContact* contact : active_) {
     const Vec3d separation = contact->separation(motion);
@@ -117,8 +116,7 @@ void RigidContactSolver::warmStart(double scale, float perSecond, Motion& motion
   leap(subspace_.step(changes_, before_, after_), perSecond, motion);
 }
 
-void RigidContactSolver::converge(double settled, bool withFriction, float perSecond, Motion& motion,
-                                  Work& work) {
+void RigidContactSolver::converge(double settled, bool withFriction, float perSecond, Motion& motion) {
   for (int sweep = 1;; ++sweep) {
     measure(motion, false, before_);
     changes_.clear();
@@ -133,7 +131,7 @@ void RigidContactSolver::converge(double settled, bool withFriction, float perSe
       const double scale = contact->mobility / (contact->softGap + kTiny);
       largest = std::max(largest, (pressing * pressing + dot(tangential, tangential)) * scale * scale);
     }
-    work += 6 * cost::kRigidContact * countOf(active_);
+    workDone += 6 * cost::kRigidContact * countOf(active_);
     if (largest <= settled * settled || sweep == kMaxRigidSweeps) return;
     if (isLinear) {
       measure(motion, false, after_);

@@ -59,7 +59,7 @@ class RigidContactSolver {
   explicit RigidContactSolver(const Particles& particles) : particles_(particles) {}
 
   /// Pushes each contact towards its target, and leaves it its push and its new anchor.
-  void solve(std::span<RigidContact* const> active, float seconds, Motion& motion, Work& work);
+  void solve(std::span<RigidContact* const> active, float seconds, Motion& motion);
 
   void archive(auto& archive) { archive(lastSeconds_); }
 
@@ -67,7 +67,7 @@ class RigidContactSolver {
   /// Lists b − A λ. Slip counts only where a contact sticks, unless `everySlip`.
   void measure(const Motion& motion, bool everySlip, std::vector<double>& residuals) const;
   void warmStart(double scale, float perSecond, Motion& motion);
-  void converge(double settled, bool withFriction, float perSecond, Motion& motion, Work& work);
+  void converge(double settled, bool withFriction, float perSecond, Motion& motion);
   bool press(RigidContact& contact, bool withFriction, float perSecond, Motion& motion) const;
   void leap(std::span<const double> step, float perSecond, Motion& motion);
   void takeBackExcess(float perSecond, Motion& motion);

@@ -83,7 +83,7 @@ void RigidContacts::collectPlanes(const Points& x, const Points& expected) {
   }
 }
 
-void RigidContacts::rebuild(const Motion& motion, const Points& expected, int most, Work& work) {
+void RigidContacts::rebuild(const Motion& motion, const Points& expected, int most) {
   lastPushes_.clear();
   for (const RigidContact& contact : contacts_) {
     if (contact.push.pressing > 0) lastPushes_.emplace_back(contact.pair, contact.push);
@@ -114,7 +114,7 @@ void RigidContacts::rebuild(const Motion& motion, const Points& expected, int mo
     const auto last = std::ranges::lower_bound(lastPushes_, pair, {}, &std::pair<Pair, Push>::first);
     if (last != lastPushes_.end() && last->first == pair) contacts_.back().push = last->second;
   }
-  work += countOf(contacts_) * (cost::kContactSetUp + cost::kRigidLinearisation);
+  workDone += countOf(contacts_) * (cost::kContactSetUp + cost::kRigidLinearisation);
   entries_.clear();
 }
 
@@ -183,12 +183,11 @@ void RigidContacts::linearise(RigidContact& contact, const Motion& motion, const
   contact.slideSquared = slide * slide;
 }
 
-void RigidContacts::solve(Motion& motion, const Motion& before, const ContactLaw& law, float seconds,
-                          Work& work) {
-  work += countOf(contacts_) * cost::kRigidContact;
+void RigidContacts::solve(Motion& motion, const Motion& before, const ContactLaw& law, float seconds) {
+  workDone += countOf(contacts_) * cost::kRigidContact;
   // All aim before any pushes, so that each rebounds from the speed at which the body came.
   for (RigidContact& contact : contacts_) {
-    contact.isActive = aim(contact, motion, before, law, work);
+    contact.isActive = aim(contact, motion, before, law);
     if (!contact.isActive) contact.push = {};
   }
   // Borders come last. Their normals lean, and would drive a ball along if they took the load of a face.
@@ -205,7 +204,7 @@ void RigidContacts::solve(Motion& motion, const Motion& before, const ContactLaw
       }
     }
   }
-  solver_.solve(active_, seconds, motion, work);
+  solver_.solve(active_, seconds, motion);
 }
 
 // Where two corners meet, each of their faces and edges reports the same contact.
@@ -226,7 +225,7 @@ bool RigidContacts::repeatsAnother(const RigidContact& contact, const Motion& mo
 
 // Returns whether the contact may have to push in this sweep.
 bool RigidContacts::aim(RigidContact& contact, const Motion& motion, const Motion& before,
-                        const ContactLaw& law, Work& work) const {
+                        const ContactLaw& law) const {
   Vec3d separation = contact.separation(motion);
   // A ball that rolls does not slide, but its point of contact moves on.
   const Vec3d slid = separation - contact.linearisedAt;
@@ -236,7 +235,7 @@ bool RigidContacts::aim(RigidContact& contact, const Motion& motion, const Motio
       (closed && (contact.first.hasTurned(motion) || contact.second.hasTurned(motion)))) {
     relinearise(contact, motion, before);
     separation = contact.separation(motion);
-    work += cost::kRigidLinearisation;
+    workDone += cost::kRigidLinearisation;
   }
   const double distance = dot(separation, contact.normal);
   if (distance >= reach) {

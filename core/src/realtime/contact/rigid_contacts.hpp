@@ -21,10 +21,10 @@ class RigidContacts {
   /// Takes those of the pairs that have a rigid body in them. Call for each kind, and then `rebuild`.
   void collect(PairKind kind, std::span<const KeptContact> kept, std::span<const Quad> found);
   /// Adds the vertices that may reach a plane by `expected`, and makes contacts: each once, `most` in all.
-  void rebuild(const Motion& motion, const Points& expected, int most, Work& work);
+  void rebuild(const Motion& motion, const Points& expected, int most);
 
   /// One sweep, which makes up for `seconds`. `before` is the motion as the last one left it.
-  void solve(Motion& motion, const Motion& before, const ContactLaw& law, float seconds, Work& work);
+  void solve(Motion& motion, const Motion& before, const ContactLaw& law, float seconds);
 
   /// As in Contacts, but it adds to the two lists.
   float finish(const Motion& motion, std::vector<KeptContact>& vertexFace, std::vector<KeptContact>& edgeEdge,
@@ -51,8 +51,7 @@ class RigidContacts {
   void relinearise(RigidContact& contact, const Motion& motion, const Motion& before) const;
   [[nodiscard]] bool repeatsAnother(const RigidContact& contact, const Motion& motion) const;
   [[nodiscard]] bool isOnPlane(const RigidContact& contact) const;
-  bool aim(RigidContact& contact, const Motion& motion, const Motion& before, const ContactLaw& law,
-           Work& work) const;
+  bool aim(RigidContact& contact, const Motion& motion, const Motion& before, const ContactLaw& law) const;
   [[nodiscard]] Handle handleOn(const RigidContact& contact, const std::array<double, 4>& weights, bool first,
                                 const Motion& motion) const;
   [[nodiscard]] int standInFor(int particle) const;

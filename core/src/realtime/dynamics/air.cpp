@@ -41,13 +41,13 @@ void Air::pressFaces(const Part& part, bool closed, Point air, float seconds, co
   }
 }
 
-void Air::blow(const Vec3d& velocity, float seconds, Motion& motion, Work& work) {
+void Air::blow(const Vec3d& velocity, float seconds, Motion& motion) {
   impulses_.assign(particles_.firstObstacle, Point());
   for (int k = 0; k < particles_.bodyCount; ++k) {
     const Body& body = model_.bodies[k];
     const Part& part = particles_.parts[k];
     if (body.triangles.empty()) continue;
-    work += countOf(part.elements) * cost::kAirFace;
+    workDone += countOf(part.elements) * cost::kAirFace;
     if (part.isBall) {
       // The same pressure, summed over a hemisphere.
       const Point relative = toPoint(velocity) - motion.v[part.first];

@@ -16,7 +16,7 @@ class Air {
   Air(const Model& model, const Particles& particles);
 
   /// Adds what air that moves at `velocity` does in `seconds` to the bodies' velocities.
-  void blow(const Vec3d& velocity, float seconds, Motion& motion, Work& work);
+  void blow(const Vec3d& velocity, float seconds, Motion& motion);
 
  private:
   void pressFaces(const Part& part, bool closed, Point air, float seconds, const Motion& motion);

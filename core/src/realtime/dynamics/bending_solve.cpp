@@ -68,7 +68,7 @@ BendingSolve::BendingSolve(const Model& model, const Body& body, std::vector<Ste
   velocities_.resize(order_.size());
 }
 
-void BendingSolve::tune(double seconds, const Particles& particles, Work& work) {
+void BendingSolve::tune(double seconds, const Particles& particles) {
   // A factor for a substep up to twice as long is stable too, and spares a new one.
   bool fits = seconds <= seconds_ && 2 * seconds > seconds_;
   for (int row = 0; row < countOf(order_); ++row) {
@@ -87,7 +87,7 @@ void BendingSolve::tune(double seconds, const Particles& particles, Work& work) 
     }
   }
   factorise();
-  work += static_cast<Work>(bandwidth() * static_cast<double>(rowStart_.back()) / 2);
+  workDone += static_cast<Work>(bandwidth() * static_cast<double>(rowStart_.back()) / 2);
 }
 
 void BendingSolve::factorise() {

@@ -32,7 +32,7 @@ class BendingSolve {
   BendingSolve(const Model& model, const Body& body, std::vector<Stencil> stencils, double gain);
 
   /// Call before the first solve, and whenever the substep or the pinned particles have changed.
-  void tune(double seconds, const Particles& particles, Work& work);
+  void tune(double seconds, const Particles& particles);
 
   /// Replaces the body's `impulses` by M Δv, but for those that its pins bear.
   void solve(Points& impulses);

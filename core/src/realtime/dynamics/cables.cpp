@@ -89,7 +89,7 @@ void Cables::follow(const Motion& motion) {
   }
 }
 
-void Cables::solve(float seconds, Motion& motion, Memory& memory, Work& work) {
+void Cables::solve(float seconds, Motion& motion, Memory& memory) {
   for (const Run& run : runs_) {
     const std::span segments = std::span(segments_).subspan(run.first, run.count);
     measure(run, seconds, motion, memory);
@@ -97,7 +97,7 @@ void Cables::solve(float seconds, Motion& motion, Memory& memory, Work& work) {
       findPulls(segments);
       const bool revised = pass < kMaxPasses && run.material->strainLimit && reviseLimits(segments);
       if (!revised && (pass > kMaxPasses + 1 || !steadyNodes(segments))) break;
-      work += run.count * cost::kCableSegment / 2;
+      workDone += run.count * cost::kCableSegment / 2;
     }
     apply(run, 1 / seconds, motion, memory);
   }

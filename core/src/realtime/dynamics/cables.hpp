@@ -23,7 +23,7 @@ class Cables {
   /// Before each substep's pushes; see Handle::follow.
   void follow(const Motion& motion);
 
-  void solve(float seconds, Motion& motion, Memory& memory, Work& work);
+  void solve(float seconds, Motion& motion, Memory& memory);
   void forget(const Motion& motion, std::span<const char> marked, Memory& memory) const;
   /// J
   [[nodiscard]] double energy(const Motion& motion) const;

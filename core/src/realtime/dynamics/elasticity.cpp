@@ -61,23 +61,22 @@ double Elasticity::minBendingRate() const {
                    leastRate_ / (bendingSolves_.empty() ? kMaxStepsPerBending : 1)});
 }
 
-void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion& motion, Memory& memory,
-                      Work& work) {
+void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion& motion, Memory& memory) {
   const bool stepChanged = std::exchange(step_, substeps.step) != substeps.step;
   if (stepChanged || massesChanged) {
     membrane_.tune(step_);
     volumes_.tune(step_);
     distances_.tune(step_);
     limits_.tune();
-    work += membrane_.sweepCost() + constraintCost();
+    workDone += membrane_.sweepCost() + constraintCost();
   }
   if (std::exchange(bendingStep_, substeps.bending) != substeps.bending || massesChanged) {
     bending_.tune(bendingStep_);
     rods_.tune(bendingStep_);
-    for (BendingSolve& solve : bendingSolves_) solve.tune(bendingStep_.seconds, particles_, work);
+    for (BendingSolve& solve : bendingSolves_) solve.tune(bendingStep_.seconds, particles_);
   }
   if (memory.step == StepSize{}) {
-    forget(motion, everything_, memory, work);
+    forget(motion, everything_, memory);
   } else if (memory.step != step_) {
     if (step_.base < memory.step.base) membrane_.stiffen(motion.x, memory.step, memory.membrane);
     // What a sweep leaves of an error depends on the substep.
@@ -87,20 +86,20 @@ void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion
   memory.step = step_;
 }
 
-void Elasticity::forget(const Motion& motion, std::span<const char> marked, Memory& memory, Work& work) {
+void Elasticity::forget(const Motion& motion, std::span<const char> marked, Memory& memory) {
   membrane_.forget(motion.x, marked, memory.membrane);
   bending_.forget(motion.x, marked, memory.bending);
   rods_.forget(motion.x, marked, memory.rods);
   volumes_.forget(motion, marked, memory.volumes);
   distances_.forget(motion, marked, memory.distances);
   cables_.forget(motion, marked, memory.cables);
-  work += membrane_.sweepCost() + bending_.sweepCost() + constraintCost();
+  workDone += membrane_.sweepCost() + bending_.sweepCost() + constraintCost();
 }
 
 // One kick for several substeps would make resting cloth hop on its contacts and creep. So the force is held
 // steady. It is measured where the particles will be midway, which keeps the stability and the energy of a
 // kick at that time.
-void Elasticity::findBending(int steps, const Motion& motion, Memory& memory, Work& work) {
+void Elasticity::findBending(int steps, const Motion& motion, Memory& memory) {
   const Float4 lead = step_.seconds * static_cast<float>(steps - 1) / 2;
   parallelFor(countOf(midway_), kParticleGrain, [&](int from, int to) {
     for (int i = from; i < to; ++i) {
@@ -113,24 +112,24 @@ void Elasticity::findBending(int steps, const Motion& motion, Memory& memory, Wo
   rods_.addImpulses(midway_, seconds, memory.rods, bendingImpulses_);
   for (BendingSolve& solve : bendingSolves_) solve.solve(bendingImpulses_);
   bendingShare_ = 1 / static_cast<float>(steps);
-  work += bendingCost();
+  workDone += bendingCost();
 }
 
-void Elasticity::addImpulses(Motion& motion, Memory& memory, Work& work) {
+void Elasticity::addImpulses(Motion& motion, Memory& memory) {
   parallelFor(countOf(midway_), kParticleGrain,
               [impulses = motion.impulses.data(), bending = bendingImpulses_.data(),
                share = Float4(bendingShare_)](int from, int to) {
                 for (int i = from; i < to; ++i) impulses[i] += bending[i] * share;
               });
   membrane_.addImpulses(motion, memory.membrane);
-  work += membrane_.sweepCost();
+  workDone += membrane_.sweepCost();
 }
 
-void Elasticity::solveConstraints(float seconds, Motion& motion, Memory& memory, Work& work) {
+void Elasticity::solveConstraints(float seconds, Motion& motion, Memory& memory) {
   for (const auto [from, to] : swept_) std::copy(&motion.fine[from], &motion.fine[to], &fineBefore_[from]);
   volumes_.solve(motion, memory.volumes);
   distances_.solve(motion, memory.distances);
-  limits_.solve(seconds, motion, work);
+  limits_.solve(seconds, motion);
   for (const auto [from, to] : swept_) {
     for (int i = from; i < to; ++i) {
       const Point correction = std::exchange(motion.fine[i], fineBefore_[i]) - fineBefore_[i];
@@ -140,18 +139,18 @@ void Elasticity::solveConstraints(float seconds, Motion& motion, Memory& memory,
       motion.impulses[i] += (correction * (1 / seconds) - (motion.v[i] - before)) * particles_.mass[i];
     }
   }
-  cables_.solve(seconds, motion, memory.cables, work);
-  work += constraintCost();
+  cables_.solve(seconds, motion, memory.cables);
+  workDone += constraintCost();
 }
 
-Rates Elasticity::neededRates(const Motion& motion, const Memory& memory, Work& work) {
+Rates Elasticity::neededRates(const Motion& motion, const Memory& memory) {
   Rates rates;
   if (stretchErrors_.trueRate() > leastRate_) {
     membrane_.report(memory.membrane, stretchErrors_);
     volumes_.report(motion, stretchErrors_);
     distances_.report(motion, stretchErrors_);
     rates.stretch = stretchErrors_.takeRate();
-    work += (membrane_.sweepCost() + constraintCost()) / 3;
+    workDone += (membrane_.sweepCost() + constraintCost()) / 3;
   }
   bending_.report(bendingErrors_);
   rates.bending = bendingErrors_.takeRate();

@@ -30,23 +30,23 @@ class Elasticity {
   Elasticity(const Model& model, const Particles& particles);
 
   /// Before each run of substeps. `massesChanged` if a particle has been pinned or freed since the last.
-  void tune(const Substeps& substeps, bool massesChanged, const Motion& motion, Memory& memory, Work& work);
+  void tune(const Substeps& substeps, bool massesChanged, const Motion& motion, Memory& memory);
 
   /// Makes damping overlook how the marked particles came to be where they are.
-  void forget(const Motion& motion, std::span<const char> marked, Memory& memory, Work& work);
+  void forget(const Motion& motion, std::span<const char> marked, Memory& memory);
 
   /// Finds the forces of bending for the next `steps` substeps.
-  void findBending(int steps, const Motion& motion, Memory& memory, Work& work);
+  void findBending(int steps, const Motion& motion, Memory& memory);
   /// Adds one substep's impulses: those of bending as last found, and those of stretching.
-  void addImpulses(Motion& motion, Memory& memory, Work& work);
+  void addImpulses(Motion& motion, Memory& memory);
   /// See Membrane::stiffen.
   void recover(float seconds, Memory& memory) const { membrane_.recover(seconds, memory.membrane); }
   /// Call once the particles have moved, and before each substep's pushes; see Handle::follow.
   void follow(const Motion& motion) { cables_.follow(motion); }
-  void solveConstraints(float seconds, Motion& motion, Memory& memory, Work& work);
+  void solveConstraints(float seconds, Motion& motion, Memory& memory);
 
   /// The rates that would have kept the last substep within the tolerance.
-  Rates neededRates(const Motion& motion, const Memory& memory, Work& work);
+  Rates neededRates(const Motion& motion, const Memory& memory);
   /// As `neededRates` last found it; see ErrorEstimate.
   [[nodiscard]] double largestStrain() const { return stretchErrors_.largestStrain(); }
   /// Those from which every material is true.

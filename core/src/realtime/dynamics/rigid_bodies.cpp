@@ -82,7 +82,7 @@ void RigidBodies::updateVelocities(Motion& motion) const {
   }
 }
 
-void RigidBodies::place(Motion& motion, Work& work) const {
+void RigidBodies::place(Motion& motion) const {
   for (const Item& item : items_) {
     const Part& part = *item.part;
     const RigidMotion& rigid = motion.rigids[part.rigid];
@@ -93,7 +93,7 @@ void RigidBodies::place(Motion& motion, Work& work) const {
       motion.setPosition(i, pose.translation + arm);
       motion.v[i] = toPoint(rigid.velocity + cross(spin, arm));
     }
-    work += part.count * cost::kObstacleVertex;
+    workDone += part.count * cost::kObstacleVertex;
   }
 }
 

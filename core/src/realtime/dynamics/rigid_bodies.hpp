@@ -25,7 +25,7 @@ class RigidBodies {
   void updateVelocities(Motion& motion) const;
 
   /// Gives the particles their positions and velocities.
-  void place(Motion& motion, Work& work) const;
+  void place(Motion& motion) const;
 
   /// Writes the world positions and velocities of a ball's vertices, which have no particles here.
   void publishBall(const Motion& motion, int ball, std::span<Vec3d> positions,

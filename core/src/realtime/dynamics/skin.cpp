@@ -11,7 +11,7 @@ Skin::Skin(const Model& model, const Particles& particles) : particles_(particle
   }
 }
 
-void Skin::place(Motion& motion, Work& work) {
+void Skin::place(Motion& motion) {
   for (Item& item : items_) {
     const auto blend = [&](const Points& p) {
       const auto& [a, b, c, d] = item.nodes;
@@ -24,7 +24,7 @@ void Skin::place(Motion& motion, Work& work) {
     }
     item.placed = motion.x[item.particle];
   }
-  work += countOf(items_) * cost::kObstacleVertex;
+  workDone += countOf(items_) * cost::kObstacleVertex;
 }
 
 void Skin::passOnPushes(Motion& motion, float perSecond) const {

@@ -15,7 +15,7 @@ class Skin {
  public:
   Skin(const Model& model, const Particles& particles);
 
-  void place(Motion& motion, Work& work);
+  void place(Motion& motion);
   void passOnPushes(Motion& motion, float perSecond) const;
 
  private:

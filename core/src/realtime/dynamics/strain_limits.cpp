@@ -87,8 +87,9 @@ bool StrainLimits::sweep(float perSecond, Motion& motion) const {
   return again;
 }
 
-void StrainLimits::solve(float seconds, Motion& motion, Work& work) const {
-  for (int done = 1; sweep(1 / seconds, motion) && done < kMaxStrainLimitSweeps; ++done) work += sweepCost();
+void StrainLimits::solve(float seconds, Motion& motion) const {
+  for (int done = 1; sweep(1 / seconds, motion) && done < kMaxStrainLimitSweeps; ++done)
+    workDone += sweepCost();
 }
 
 double StrainLimits::overload(const Motion& motion) const {

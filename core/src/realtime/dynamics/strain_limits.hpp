@@ -17,8 +17,8 @@ class StrainLimits {
   StrainLimits(const Model& model, const Particles& particles);
 
   void tune();
-  /// Adds to `work` the sweeps after the first.
-  void solve(float seconds, Motion& motion, Work& work) const;
+  /// Adds to `workDone` the sweeps after the first.
+  void solve(float seconds, Motion& motion) const;
 
   /// How far the sweeps are from coping: above 1, shorter substeps are needed.
   [[nodiscard]] double overload(const Motion& motion) const;

@@ -26,6 +26,11 @@ constexpr int kStepsPerGust = 4;
 /// Likewise for the error estimate, which costs a third of a substep.
 constexpr int kStepsPerErrorCheck = 10;
 
+/// An island sleeps once no particle has strayed by this many thicknesses, which is 10 µm by default,
+constexpr double kRestDistance = 0.0025;
+/// for this many seconds. That is longer than half a swing of a pendulum of 1 m.
+constexpr double kRestTime = 1;
+
 // Materials
 
 /// θ: the share of this substep's pushes so far that a triangle sees. Newmark's method is stable at any

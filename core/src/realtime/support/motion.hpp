@@ -47,7 +47,8 @@ struct Motion {
   Points v;
   Points impulses;  // N·s, to be added to the velocities by the next substep.
   std::vector<RigidMotion> rigids;
-  /// N·s, so far in this frame: what has been put on each particle of a pin or an obstacle. It moves nothing.
+  /// N·s, in the last frame that was taken: what has been put on each particle of a pin or an obstacle. It
+  /// moves nothing.
   Points borne;
 
   [[nodiscard]] Vec3d position(int i) const { return toVec3d(x[i]) + toVec3d(fine[i]); }
@@ -71,7 +72,7 @@ struct Motion {
     sum = next;
   }
 
-  void archive(auto& archive) { archive(x, fine, v, impulses, rigids); }
+  void archive(auto& archive) { archive(x, fine, v, impulses, rigids, borne); }
 };
 
 }  // namespace pleat::realtime

@@ -32,17 +32,17 @@ class WorkBudget {
 template <class T>
 class OrderedQuery {
  public:
-  /// Calls `task(k, findings, tab)` for k from 0 to `count` - 1, some perhaps twice. Returns false, with
-  /// nothing found, rather than let `work` pass `limit` by much.
+  /// Calls `task(k, findings, budget)` for k from 0 to `count` - 1, some perhaps twice. Returns false, with
+  /// nothing found, rather than let `workDone` pass `limit` by much.
   template <class Task>
-  bool run(int count, const Task& task, Work& work, Work limit) {
+  bool run(int count, const Task& task, Work limit) {
     const Call call = [](const void* self, int k, Worklist<T>& findings, WorkBudget& budget) {
       (*static_cast<const Task*>(self))(k, findings, budget);
     };
     records_.assign(count, {});
     found_.clear();
-    runAhead(call, &task, limit - work);
-    return join(call, &task, work, limit);
+    runAhead(call, &task, limit - workDone);
+    return join(call, &task, limit);
   }
 
   [[nodiscard]] const Worklist<T>& found() const { return found_; }
@@ -93,17 +93,17 @@ class OrderedQuery {
     });
   }
 
-  bool join(Call call, const void* task, Work& work, Work limit) {
+  bool join(Call call, const void* task, Work limit) {
     for (int k = 0; k < countOf(records_); ++k) {
       Record& record = records_[k];
-      if (record.share != kNobody && work + record.budget.spent() <= limit) {
+      if (record.share != kNobody && workDone + record.budget.spent() <= limit) {
         found_.append(findings_[record.share].piece(record.from, record.to));
       } else {
-        record.budget = WorkBudget(limit - work);
+        record.budget = WorkBudget(limit - workDone);
         call(task, k, found_, record.budget);
       }
-      work += record.budget.spent();
-      if (work > limit) {
+      workDone += record.budget.spent();
+      if (workDone > limit) {
         found_.clear();
         return false;
       }

@@ -211,4 +211,12 @@ void Particles::addObstacle(const Obstacle& obstacle, double friction, const Vec
   }
 }
 
+Vec3d originFor(const Bounds& bounds) {
+  int exponent = 0;
+  std::frexp(bounds.longestSide() / 8, &exponent);
+  const double grid = std::ldexp(1.0, std::min(exponent, 0));
+  const auto rounded = [&](double value) { return std::round(value / grid) * grid; };
+  return {rounded(bounds.centre().x), rounded(bounds.centre().y), rounded(bounds.centre().z)};
+}
+
 }  // namespace pleat::realtime

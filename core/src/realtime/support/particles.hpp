@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/bounds.hpp"
 #include "model/model.hpp"
 #include "realtime/support/motion.hpp"
 
@@ -92,5 +93,9 @@ struct Particles {
   void measureEdges(Part& part) const;
   void addObstacle(const Obstacle& obstacle, double friction, const Vec3d& bodies);
 };
+
+/// An origin for what lies within `bounds`: their middle, rounded to a power of two so that round coordinates
+/// stay exact.
+Vec3d originFor(const Bounds& bounds);
 
 }  // namespace pleat::realtime

@@ -6,6 +6,10 @@ namespace pleat::realtime {
 
 using Work = long long;
 
+/// All that this thread has done. An island takes its frame on one thread and reads the difference, so the
+/// shares of a parallel loop leave the counting to their caller.
+inline thread_local Work workDone = 0;
+
 constexpr Work kNoLimit = Work{1} << 60;
 
 namespace cost {
