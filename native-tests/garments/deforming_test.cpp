@@ -134,7 +134,10 @@ TEST_CASE("a jump in the animation is spread over time, so cloth is not flung or
   Puppet puppet(sheet(0.2, 0.2, 5, 5, 0.002), plate(1, 3, 0));
   double highest = 0;
   puppet.runUntil(
-      1.2, [](Vec3d p, double) { return p + Vec3d{0, 0.5, 0}; },
+      1.2,
+      [](Vec3d p, double) {
+        return p + Vec3d{0, 0.5, 0};
+      },
       [&] { highest = std::max(highest, puppet.x()[12].y); });
   CHECK(highest < 1.05);  // At 3 m/s it flies 0.46 m further; at 30 m/s it would fly 46 m.
   CHECK(puppet.x()[12].y == Approx(0.502).margin(0.002));
@@ -228,6 +231,37 @@ TEST_CASE("so is cloth that starts a little inside a closed mesh") {
       Json{{"version", 1}, {"bodies", {sheet(0.2, 0.2, 7, 7, 0.348)}}, {"obstacles", {solid}}}.dump());
   REQUIRE(scene.warnings.size() == 1);
   CHECK_THAT(scene.warnings[0], Catch::Contains("to work it free of figure"));
+}
+
+/// A sheet 0.4 m wide, and a ridge of cloth that stands `depth` metres through it.
+Scene ridgeThroughSheet(double depth, const std::vector<std::string>& overrides = {}) {
+  Mesh ridge = plate(0.3, 21, 0);
+  for (Vec3d& p : ridge.positions) p.y = depth - 0.6 * std::abs(p.x) - 4 * p.z * p.z;
+  const Json mound = {
+      {"type", "cloth"}, {"position", {0.003, 0, 0.007}}, {"mesh", deformingObstacle(ridge)["mesh"]}};
+  return sceneFrom(Json{{"version", 1}, {"bodies", {sheet(0.4, 0.4, 25, 25, 0), mound}}}.dump(), overrides);
+}
+
+TEST_CASE("cloth that starts a little through cloth is worked free, and keeps its rest shape") {
+  const Scene scene = ridgeThroughSheet(0.01);
+  REQUIRE(scene.warnings.size() == 2);
+  CHECK_THAT(scene.warnings[0], Catch::Contains("to work it free of the cloth that it started through"));
+  const Body& flat = scene.model.bodies[0];
+  CHECK(scene.model.positions[312].y > 0);
+  for (int t = 0; t < std::ssize(flat.triangles); ++t) {
+    for (const Vec3d& corner : restShapeOf(scene.model, flat, t)) REQUIRE(corner.y == 0);
+  }
+  Trial trial(scene.model);
+  trial.runUntil(0.1);
+  CHECK(trial.clean());
+}
+
+TEST_CASE("cloth stays as it was given if it is far through, or if the scene asks for no untangling") {
+  for (const Scene& scene : {ridgeThroughSheet(0.04), ridgeThroughSheet(0.01, {"solver.untangle=none"})}) {
+    REQUIRE(scene.warnings.size() == 1);
+    CHECK_THAT(scene.warnings[0], Catch::Contains("starts through body-1"));
+    CHECK(scene.model.positions[312].y == 0);
+  }
 }
 
 TEST_CASE("vertices and pins that cannot be followed are refused") {

@@ -65,6 +65,17 @@ TEST_CASE("a skirt and a cape stay whole, and outside a figure that moves") {
   CHECK(100 * trial.unresolvedFrames <= trial.state().frame);
 }
 
+TEST_CASE("a published suit that crosses itself is worked free as it is loaded") {
+  const std::optional<std::filesystem::path> folder = sharedPath("data/meshes");
+  if (!folder) return;
+  const Json suit = {{"type", "cloth"}, {"mesh", "female_elegantsuit01.obj"}, {"scale", 0.1}};
+  const Scene scene = sceneFrom(Json{{"version", 1}, {"bodies", {suit}}}.dump(), {}, *folder);
+  CHECK_THAT(scene.warnings.back(), Catch::Contains("to work it free"));
+  Trial trial(scene.model);
+  trial.runUntil(0.05);
+  CHECK(trial.clean());
+}
+
 TEST_CASE("after any clip, cut off with no blend, garments are worn as before within two seconds") {
   const auto [clip, seconds] = GENERATE(
       table<std::string, double>({{"Roll", 1}, {"Roll", 2}, {"Jog_Fwd_Loop", 1}, {"Sprint_Loop", 60}}));

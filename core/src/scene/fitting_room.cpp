@@ -37,6 +37,12 @@ void addFittedCloth(const Mesh& mesh, std::vector<TriangleShape> restShapes, boo
   }
 }
 
+std::vector<TriangleShape> restShapesOf(const Body& body, const Model& model) {
+  std::vector<TriangleShape> shapes;
+  for (int t = 0; t < std::ssize(body.triangles); ++t) shapes.push_back(restShapeOf(model, body, t));
+  return shapes;
+}
+
 Mesh surfaceOfBody(const Body& body, const Model& model) {
   const int first = body.firstParticle;
   Mesh mesh{{model.positions.begin() + first, model.positions.begin() + first + body.particleCount}, {}};

@@ -16,6 +16,9 @@ Model emptyFittingRoom(const Model& scene);
 /// `restShapes` is as for a Body.
 void addFittedCloth(const Mesh& mesh, std::vector<TriangleShape> restShapes, bool selfCollision, Model& room);
 
+/// One for each triangle, whether the body lists them or takes them from its start.
+std::vector<TriangleShape> restShapesOf(const Body& body, const Model& model);
+
 /// A body's triangles, with its particles numbered from 0.
 Mesh surfaceOfBody(const Body& body, const Model& model);
 

@@ -16,6 +16,7 @@
 #include "scene/format.hpp"
 #include "scene/parts.hpp"
 #include "scene/touching_start.hpp"
+#include "scene/untangling.hpp"
 #include "scene/validate.hpp"
 #include "scene/working_free.hpp"
 #include "textbook/registry.hpp"
@@ -174,6 +175,8 @@ Scene readScene(const Field& root, const LoadOptions& options, std::vector<std::
   }
   Crossings found = crossingsAtStart(model);
   if (isRealtime(model.solver) && workClothFree(found, model, loading.scene.warnings))
+    found = crossingsAtStart(model);
+  if (isRealtime(model.solver) && untangleCloth(found, model, loading.scene.warnings))
     found = crossingsAtStart(model);
   bindPinsAnew(model);
   warnOfUncleanStart(found, loading.scene);

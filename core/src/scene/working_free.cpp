@@ -14,7 +14,6 @@
 #include "io/text.hpp"
 #include "model/crossings.hpp"
 #include "model/obstacle_bounds.hpp"
-#include "model/rest_shape.hpp"
 #include "realtime/solver.hpp"
 #include "scene/fitting_room.hpp"
 
@@ -102,12 +101,6 @@ std::optional<std::vector<Vec3d>> dentedShape(const Obstacle& obstacle, Mesh clo
     figure.refit();
   }
   return std::nullopt;
-}
-
-std::vector<TriangleShape> restShapesOf(const Body& body, const Model& model) {
-  std::vector<TriangleShape> shapes;
-  for (int t = 0; t < std::ssize(body.triangles); ++t) shapes.push_back(restShapeOf(model, body, t));
-  return shapes;
 }
 
 /// The cloth that may have to move: all whose box meets the obstacle's.
