@@ -164,6 +164,20 @@ TEST_CASE("a pin follows the skin with its offset, in both solvers") {
   CHECK(norm(puppet.x()[0] - tilt(0.3).apply({-0.05, -0.1, -0.05})) < 1e-6);
 }
 
+TEST_CASE("pins on a skin that parts give way before the cloth tears, and then return to their places") {
+  Puppet puppet(sheet(0.2, 0.2, 9, 9, -0.1, followingPin({0, 1, 2, 3, 4, 5, 6, 7, 8})), plate(1, 21, 0));
+  const std::vector<Vec3d> start = puppet.x();
+  // Its two halves go 0.2 m apart, and back.
+  const auto part = [](Vec3d p, double t) {
+    return p + Vec3d{(p.x > 0.01 ? 0.1 : -0.1) * std::clamp(std::min(t, 1 - t) / 0.4, 0.0, 1.0), 0, 0};
+  };
+  puppet.runUntil(0.5, part);
+  CHECK(norm(puppet.x()[8] - puppet.x()[0]) < 1.2 * 0.2);
+  CHECK_THAT(puppet.runner().warnings().at(0), Catch::EndsWith("a crossing or a tear"));
+  puppet.runUntil(1.5, part);
+  for (int i = 0; i < 9; ++i) CHECK(norm(puppet.x()[i] - start[i]) < 1e-6);
+}
+
 TEST_CASE("a vertex is free within its maxDistance, and held at it") {
   Puppet puppet(sheet(0.1, 0.1, 2, 2, -0.1, followingPin({0, 1, 2, 3}, 0.2)), plate(1, 3, 0));
   const auto still = [](Vec3d p, double) { return p; };

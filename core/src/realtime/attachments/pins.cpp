@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/deformation.hpp"
+#include "model/rest_shape.hpp"
 #include "realtime/attachments/attachments.hpp"
 #include "realtime/attachments/spring_drive.hpp"
 #include "realtime/support/constants.hpp"
@@ -37,9 +39,34 @@ Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses
     }
   }
   indexHeld();
+  findThreads(model);
   for (int body = 0; body < countOf(model.bodies); ++body) {
     if (std::optional<Redressing> redressing = Redressing::of(model, body))
       redressings_.push_back(std::move(*redressing));
+  }
+}
+
+void Pins::findThreads(const Model& model) {
+  // Well over kUnbearableStrain, since a load gathers at a pin, and one that can hold should be exact.
+  constexpr double kTearingStrain = 0.2;
+  std::vector<char> followsSkin(heldAt_.size());
+  for (const Group& group : groups_) {
+    const std::optional<int> figure = obstacleNamed(model, group.pin->follow);
+    if (!figure || !model.obstacles[*figure].deformation) continue;
+    for (const Held& held : group.held) followsSkin[held.particle] = held.loose ? 0 : 1;
+  }
+  for (const Body& body : model.bodies) {
+    const auto own = std::span(followsSkin).subspan(body.firstParticle, body.particleCount);
+    if (body.kind != BodyKind::Cloth || std::ranges::find(own, 1) == own.end()) continue;
+    for (const auto& [ends, rest] : restEdgesOfTriangles(model, body)) {
+      const auto [a, b] = ends;
+      if (followsSkin[a] == followsSkin[b]) continue;
+      const auto tearing = static_cast<float>(rest * (1 + kTearingStrain));
+      const int pinned = followsSkin[a] != 0 ? a : b;
+      threads_.push_back({pinned, a + b - pinned, tearing});
+      heldAt_[pinned]->strength = static_cast<float>(kUnbearableStrain * body.material.stretch) *
+                                  particles_.parts[particles_.partOf[pinned]].meanEdge;
+    }
   }
 }
 
@@ -119,6 +146,9 @@ void Pins::plan(double time, double duration, const Motion& motion) {
     }
     if (over) group.held.clear();
   }
+  for (const auto& [pinned, free, tearingLength] : threads_) {
+    if (length(x[pinned] - x[free]) > tearingLength) loosen(pinned);
+  }
 }
 
 void Pins::commit() {
@@ -185,6 +215,13 @@ void Pins::place(double time, float seconds, Motion& motion) {
   }
 }
 
+float Pins::forceOn(const Held& held, float distance) {
+  const float least = kDriveAcceleration * held.pulledMass;
+  const float most = static_cast<float>(kHoldingAcceleration) * held.pulledMass;
+  if (held.strength > 0) return std::clamp(held.strength, least, most);
+  return distance < held.nearDistance ? most : least;
+}
+
 void Pins::pullLoose(float seconds, Motion& motion) const {
   for (const Redressing& redressing : redressings_) redressing.pull(seconds, particles_, motion);
   for (const Group& group : groups_) {
@@ -202,9 +239,7 @@ void Pins::pullLoose(float seconds, Motion& motion) const {
         error -= inwards * slack;
         targetMove = move + inwards * std::clamp(dot3(targetMove - move, inwards), 0.0F, length(error));
       }
-      const float force = (length(error) < held.nearDistance ? static_cast<float>(kHoldingAcceleration)
-                                                             : kDriveAcceleration) *
-                          held.pulledMass;
+      const float force = forceOn(held, length(error));
       const SpringDrive drive{targetMove, force * seconds * seconds * particles_.inverseMass[i]};
       const Point shift = drive.shift(error, motion.v[i] * seconds, seconds);
       motion.nudge(i, shift, 1 / seconds);
@@ -227,14 +262,19 @@ void Pins::predict(Points& x) const {
 void Pins::warn(const Points& x, std::vector<std::string>& warnings) const {
   for (const Group& group : groups_) {
     const Transform transform = group.drive.transform(group.drive.from());
+    // Every real skin parts a little under a waistband, which is no cause for a warning.
     const auto isAway = [&](const Held& held) {
       return held.loose && group.slack(held) == 0 &&
-             length(toPoint(placeOf(held, transform)) - x[held.particle]) > 0;
+             length(toPoint(placeOf(held, transform)) - x[held.particle]) >
+                 (held.strength > 0 ? held.nearDistance : 0);
     };
-    if (std::ranges::any_of(group.held, isAway))
+    const std::string& followed = group.pin->follow;
+    if (std::ranges::any_of(group.held, isAway)) {
       warnings.push_back("pin " + group.pin->name + " gave way: " +
-                         (group.pin->follow.empty() ? "its keyframes" : "following " + group.pin->follow) +
-                         " would have forced a crossing");
+                         (followed.empty()
+                              ? "its keyframes would have forced a crossing"
+                              : "following " + followed + " would have forced a crossing or a tear"));
+    }
     if (group.drive.isLagging() && !group.held.empty())
       warnings.push_back("pin " + group.pin->name +
                          " gave way: its keyframes pull harder than the body can bear");

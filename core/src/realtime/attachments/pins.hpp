@@ -1,7 +1,7 @@
 // Pins. A pinned particle has no inverse mass, and follows its keyframes exactly, until the CCD pass finds
 // that this would force a crossing. It is then *loose*: a free particle that a spring drive pulls towards its
 // place, until it is back. A whole pin also lags its keyframes where it pulls harder than the contacts can
-// bear.
+// bear. A skin cannot wait, so a particle that follows one comes loose where it would tear the cloth.
 #pragma once
 
 #include <span>
@@ -74,10 +74,11 @@ class Pins {
     float nearDistance = 0;  // m
     Vec3d target;
     Point targetMove;
-    Vec3d start;  // Its place at the pin's start pose.
+    Vec3d start;         // Its place at the pin's start pose.
+    float strength = 0;  // N that the cloth bears at it, if it follows a skin and has a free neighbour.
 
     void archive(auto& archive) {
-      archive(particle, loose, pulledMass, nearDistance, target, targetMove, start);
+      archive(particle, loose, pulledMass, nearDistance, target, targetMove, start, strength);
     }
   };
   struct Group {
@@ -97,6 +98,15 @@ class Pins {
     }
   };
 
+  /// An edge of cloth from a particle that follows a skin to one that is free.
+  struct Thread {
+    int pinned = 0, free = 0;
+    float tearingLength = 0;  // m
+  };
+
+  void findThreads(const Model& model);
+  /// N, at most, on a loose particle that is `distance` from its place.
+  [[nodiscard]] static float forceOn(const Held& held, float distance);
   [[nodiscard]] Vec3d placeOf(const Held& held, const Transform& transform) const;
   void easeJump(Group& group, double time, double duration, const Motion& motion) const;
   void indexHeld();
@@ -105,6 +115,7 @@ class Pins {
   Particles& particles_;
   std::vector<Group> groups_;
   std::vector<Redressing> redressings_;
+  std::vector<Thread> threads_;
   std::vector<Held*> heldAt_;  // Per particle.
   bool changed_ = true;
   double plannedEnd_ = 0;  // s, of the collision step.
