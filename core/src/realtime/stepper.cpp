@@ -269,13 +269,13 @@ void Stepper::sweepContacts(float seconds, Motion& motion) {
 
 // Pushing particles by several substeps' worth at once would strain stiff cloth, which is energy from
 // nowhere. So contacts that skip substeps are solved where the velocities lead in `seconds`, and change only
-// those. Symplectic Euler's velocities lag by half a `step`, and stopping those in place of the present
-// ones would make a stuck particle ring ever louder.
+// those. Symplectic Euler's velocities lag by half a `step` behind the positions, and by kLead more behind
+// the forces. Stopping those in place of the present ones would make a stuck particle ring ever louder.
 void Stepper::anticipateContacts(float seconds, float step, Motion& motion) {
   const Point fall = toPoint(conditions_.gravity) * step;
   for (int i = 0; i < particles_.firstObstacle; ++i) {
     const float inverseMass = particles_.inverseMass[i];
-    const Point lag = inverseMass > 0 ? (motion.impulses[i] * inverseMass + fall) * 0.5F : Point();
+    const Point lag = inverseMass > 0 ? (motion.impulses[i] * inverseMass + fall) * (0.5F + kLead) : Point();
     present_[i] = std::exchange(motion.x[i], motion.x[i] + (motion.v[i] + lag) * seconds);
   }
   sweepContacts(seconds, motion);

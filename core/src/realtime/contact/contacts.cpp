@@ -208,7 +208,10 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
   const Float4 earlier = law.restitution > 0
                              ? min(distance - parted, dot(batch.separation(before), batch.normal))
                              : distance - parted;
-  Float4 depth = law.depth(earlier, distance, batch.gap);
+  // A pair that was found late is only kept from closing further. To push it out to its gap would do work
+  // each time that it came back, and keep a loose flap swinging for ever.
+  const Float4 held = min(batch.gap, max(earlier, batch.gap - batch.softGap * kUnrecoveredFraction));
+  Float4 depth = law.depth(earlier, distance, held);
   Float4 load = depth;
   if (batch.pinched.any()) {
     depth = select(batch.pinched, law.depth(dot(batch.separation(before), batch.normal), distance, batch.gap),
