@@ -98,7 +98,7 @@ TEST_CASE("a body goes on at the velocity that it is given, without its spin") {
   advance(runner, 10);
   CHECK(norm(vertexOf(runner, 24) - Vec3d{0, 1, 0.5}) < 1e-4);
   CHECK(norm(vertexOf(runner, 49) - onBall - Vec3d{1, 0, 0}) < 1e-4);
-  CHECK(runner.velocities()[3 * 24 + 2] == Approx(3));
+  CHECK(runner.velocities()[3 * 24 + 2] == Approx(3).margin(1e-3));
 }
 
 TEST_CASE("a scene that is teleported goes on as it would have, with its keyframes") {

@@ -40,6 +40,25 @@ constexpr auto kCrowd = R"({"version": 1, "wind": {"velocity": [1, 0, 0], "gust"
     {"type": "cable", "path": [[5.05, 0.25, 0.05], [5.4, 0.4, 0]], "vertices": 7}],
   "joins": [{"bodies": [4, 5], "pairs": [[7, 0]]}]})";
 
+constexpr auto kLying = R"({"version": 1, "obstacles": [{"type": "plane", "name": "floor"}],
+  "bodies": [{"type": "cloth", "grid": {"size": [1, 1], "vertices": [5, 5]}, "position": [0, 0.01, 0]}]})";
+
+TEST_CASE("a scene that is saved as it falls asleep goes on with the same bits") {
+  requireRestores(kLying, {}, 100, 10);
+}
+
+TEST_CASE("a sleeping sheet still weighs on the floor, and an edit wakes it") {
+  Runner runner = start(kLying, {});
+  advance(runner, 100);
+  REQUIRE(runner.step().work == 0);
+  CHECK(runner.forces().obstacles[0].y == Approx(-0.2 * 9.81).epsilon(0.02));
+  SECTION("gravity") { ACCEPTED(runner.set("gravity", "[0, 9, 0]")); }
+  SECTION("a velocity") { ACCEPTED(runner.setVelocity(0, {0, 1, 0})); }
+  SECTION("the floor's pose") { ACCEPTED(runner.apply(SetPose{"floor", {0, 0.01, 0}})); }
+  advance(runner, 1);
+  CHECK(vertexOf(runner, 12).y > 0.003);
+}
+
 TEST_CASE("the real-time solver goes on from a saved state with the same bits, and saving changes nothing") {
   requireRestores(kCrowd, {}, 42, 3);
   requireRestores(readBytes(sourcePath("scenes/tangled-tip.json")), {R"(solver={"untangle": "contour"})"}, 4,

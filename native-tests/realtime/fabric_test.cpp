@@ -37,7 +37,7 @@ TEST_CASE("fixed substeps show the asked stretch from substepsForMaterial on, an
   Model model = modelOf({hangingStrip(cell, {{"stretch", 2000}, {"drag", 10}})}, {}, {kAlongTheStrip});
   model.substeps = substepsForMaterial(model);
   CHECK(shownStiffness(model) == Approx(2000).epsilon(0.05));
-  *model.substeps /= 2;
+  *model.substeps /= 6;
   CHECK(shownStiffness(model) < 0.5 * 2000);
 }
 

@@ -39,7 +39,7 @@ TEST_CASE("a stack on a slope below the friction angle does not creep") {
   }
   Trial trial(
       modelOf(stack, {floorPlane()}, {slope(24), "contact.friction=0.5"}));  // It would slip at 26.6°.
-  trial.runUntil(1);
+  trial.runUntil(0.5);
   const Vec3d settled = trial.centreOfMass(4);
   trial.runUntil(6);
   REQUIRE(trial.mostContacts > 400);
@@ -77,6 +77,22 @@ TEST_CASE("a sheet dropped on its edge crumples, and settles") {
   for (std::size_t i = 0; i < before.size(); ++i) travel += norm(trial.x()[i] - before[i]) / 441;
   CHECK(trial.clean());
   CHECK(travel < 5e-4);
+}
+
+TEST_CASE("a heap comes to rest by friction") {
+  const int k = GENERATE(range(1, 7));
+  CAPTURE(k);
+  const Json rotation = {70 + k * 7 % 19, k * 37 % 90, k * 11 % 30};
+  Trial trial(
+      modelOf({sheet(0.5, 0.5, 17 + k % 4, 18 + k % 3, 0.4, {{"rotation", rotation}})}, {floorPlane()}));
+  trial.runUntil(6);
+  const std::vector<Vec3d> before = trial.x();
+  trial.runUntil(7);
+  REQUIRE(std::ranges::max(before, {}, &Vec3d::y).y > 0.005);  // It lies in layers.
+  double furthest = 0;
+  for (std::size_t i = 0; i < before.size(); ++i)
+    furthest = std::max(furthest, norm(trial.x()[i] - before[i]));
+  CHECK(furthest < 5e-4);
 }
 
 TEST_CASE("free sheets that collide keep their momentum") {

@@ -166,6 +166,14 @@ TEST_CASE("random scenes with slivers, fans, touching starts and far bodies keep
   checkRides(1, isFull() ? 24 : 4, Cast::Cloth, Hazards::Some);
 }
 
+TEST_CASE("restitution adds no energy to cloth that is thrown about") {
+  checkRides(122, 122, Cast::Cloth, Hazards::Some);
+}
+
+TEST_CASE("long edges that graze each other are parted without a jam") {
+  checkRides(155, 155, Cast::Cloth, Hazards::Some);
+}
+
 TEST_CASE("random scenes of cloth never cross, and recover") {
   checkRides(isFull() ? 1 : 13, 24, Cast::Cloth);
 }

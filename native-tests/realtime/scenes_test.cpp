@@ -8,13 +8,13 @@ namespace {
 
 TEST_CASE("the benchmark scenes never cross, and keep their pins and their stretch") {
   const auto [name, mostStretch] = GENERATE(
-      table<std::string, double>({{"drape", 0.05}, {"ribbon", 0.05}, {"pile", 0.05}, {"twist", 0.12}}));
+      table<std::string, double>({{"drape", 0.05}, {"ribbon", 0.05}, {"pile", 0.05}, {"twist", 0.05}}));
   CAPTURE(name);
   Trial trial(modelFromFile(sourcePath("scenes/" + name + ".json")));
   double stretch = 0;
   double pinError = 0;
   trial.runUntil(isFull()          ? trial.model().duration
-                 : name == "twist" ? 3
+                 : name == "twist" ? 4
                                    : 1.5,
                  [&] {
                    stretch = std::max(stretch, trial.stretch());
@@ -70,12 +70,13 @@ TEST_CASE("a garment crumples on the floor without crossing or stretching") {
   const auto mesh = sharedPath("data/meshes/male_casualsuit04.obj");
   if (!mesh) return;
   const Json suit = {{"type", "cloth"}, {"mesh", mesh->string()}, {"scale", 0.1}, {"position", {0, 1, 0}}};
-  Trial trial(modelOf({suit}, {floorPlane()}));
+  // Dropped quite upright, it can stay standing on its trouser legs.
+  Trial trial(modelOf({with(suit, {{"rotation", {10, 0, 0}}})}, {floorPlane()}));
   double stretch = 0;
   trial.runUntil(3, [&] { stretch = std::max(stretch, trial.stretch()); });
   CHECK(trial.clean());
   CHECK(stretch <= 0.1);
-  CHECK(trial.centreOfMass().y < 0.12);
+  CHECK(trial.centreOfMass().y < 0.1);
 }
 
 }  // namespace

@@ -74,6 +74,16 @@ TEST_CASE("an embedded surface is what collides") {
   CHECK(trial.clean());
 }
 
+TEST_CASE("a pin that would drive an embedded surface into the floor gives way") {
+  const Json pin = {{"vertices", {0}}, {"keyframes", {{{"time", 0.2}, {"translation", {0, -0.5, 0}}}}}};
+  Trial trial(modelOf({gem({{"position", {0, 0.2, 0}}, {"pins", {pin}}})}, {floorPlane()},
+                      {setting("contact.restitution", GENERATE(0.0, 0.9))}));
+  trial.runUntil(0.6, [&] { REQUIRE(trial.topSpeed() < 10); });
+  CHECK(trial.clean());
+  CHECK(trial.warnedOf("gave way"));
+  CHECK(trial.lowest() > 0);
+}
+
 TEST_CASE("soft bodies that collide keep their momentum") {
   Trial trial(modelOf({gem({{"velocity", {3, 0, 0}}, {"rotation", {0, 40, 30}}}),
                        softBody({{"sphere", 0.1}, {"cell", 0.06}, {"position", {0.3, 0.02, 0}}})},

@@ -5,7 +5,7 @@
 #include "base/thread_pool.hpp"
 #include "realtime/solver.hpp"
 #include "support/files.hpp"
-#include "support/scenes.hpp"
+#include "support/scene_text.hpp"
 
 namespace pleat::test {
 namespace {
@@ -39,6 +39,19 @@ TEST_CASE("any number of threads gives the same bits, for the same work") {
     CHECK((shared.positions == alone.positions));
     CHECK(shared.work == alone.work);
   }
+}
+
+TEST_CASE("islands that threads take side by side give the same bits") {
+  std::vector<Json> sheets;
+  for (int k = 0; k < 5; ++k)
+    sheets.push_back(
+        sheet(0.4, 0.4, 10 + 2 * k, 12, 0, {{"position", {k, 0.3, 0}}, {"rotation", {80, 0, 5}}}));
+  sheets.back()["velocity"] = {-4, 0, 0};  // Into its neighbour's island.
+  const Model model = modelOf(sheets, {floorPlane()});
+  const Outcome alone = outcomeOf(model, 40, 1);
+  const Outcome shared = outcomeOf(model, 40, GENERATE(2, 3));
+  CHECK((shared.positions == alone.positions));
+  CHECK(shared.work == alone.work);
 }
 
 }  // namespace

@@ -68,17 +68,23 @@ int foldsOf(std::span<const Vec3d> hem) {
 }
 
 TEST_CASE("The folds of a hanging cone skirt") {
-  Strip skirt(Weaving::Cone, 0.7, 0.3, isFull() ? 0.01 : 0.0175);
-  // A perfect cone would not know where to fold.
-  for (std::size_t i = 0; i < skirt.positions.size(); ++i)
-    skirt.positions[i] += 1e-4 * std::sin(static_cast<double>(i * i % 1009));
+  const Strip cone(Weaving::Cone, 0.7, 0.3, isFull() ? 0.01 : 0.0175);
+  // A perfect cone would not know where to fold. Its flaws decide a fold or two at any tolerance, so this is
+  // the mean of three.
   const auto folds = [&](const std::string& tolerance) {
-    const std::vector<Vec3d> x = after(1.5, {skirt.body({{"drag", 4}})}, {"gravity=[0,0,9.81]", tolerance});
-    return foldsOf(std::span(x).last(skirt.columns));
+    double sum = 0;
+    for (std::size_t flaw = 0; flaw < 3; ++flaw) {
+      Strip skirt = cone;
+      for (std::size_t i = 0; i < skirt.positions.size(); ++i)
+        skirt.positions[i] += 1e-4 * std::sin(static_cast<double>(i * (i + flaw) % 1009));
+      const std::vector<Vec3d> x = after(1.5, {skirt.body({{"drag", 4}})}, {"gravity=[0,0,9.81]", tolerance});
+      sum += foldsOf(std::span(x).last(skirt.columns));
+    }
+    return sum / 3;
   };
-  const int right = folds("solver.tolerance=0.0004");
+  const double right = folds("solver.tolerance=0.0004");
   REQUIRE(right >= 5);
-  agrees(skirt.name(), "folds", folds("solver.tolerance=0.003"), right, 0.2);
+  agrees(cone.name() + ", the mean of three", "folds", folds("solver.tolerance=0.003"), right, 0.2);
 }
 
 TEST_CASE("The two solvers on scenes without contact") {

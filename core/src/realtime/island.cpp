@@ -206,17 +206,18 @@ void Island::tryCollisionStep(Frame& frame) {
 
   safe_ = now_;
   const std::optional<int> steps = stepper_.advance(interval, now_, stopwatch);
-  // What the materials need beyond the collision step's own substeps is never refused, so the budget does not
-  // count it.
-  if (!steps) {
+  const bool overflowed = steps && !isFinite(now_.motion.x);
+  if (!steps || (overflowed && stepper_.control().refine())) {
     trace::stage("substeps too long, to be taken shorter", traced(particles_, now_.motion.x));
     spent = spentBefore;
     std::swap(now_, safe_);
     return;
   }
+  // What the materials need beyond the collision step's own substeps is never refused, so the budget does not
+  // count it.
   const Work stepping = (workDone - std::exchange(counted, workDone)) * interval.steps / *steps;
   spent += stepping;
-  if (!isFinite(now_.motion.x)) {
+  if (overflowed) {
     report.divergence = "a particle left the range that floats can hold";
     now_ = safe_;
     return;

@@ -29,6 +29,7 @@ Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses
           particles.parts[body].meanEdge * std::sqrt(static_cast<float>(particles.parts[body].count));
       group.held.push_back({i,
                             false,
+                            0,
                             bodyMass[body] / pinCount[body],
                             kNearPinFraction * size,
                             {},
@@ -39,6 +40,7 @@ Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses
     }
   }
   indexHeld();
+  particles.weighSkins();
   findThreads(model);
   for (int body = 0; body < countOf(model.bodies); ++body) {
     if (std::optional<Redressing> redressing = Redressing::of(model, body))
@@ -138,21 +140,28 @@ void Pins::plan(double time, double duration, const Motion& motion) {
       if (over) {
         heldAt_[held.particle] = nullptr;
         setFree(held.particle, true);
-      } else if (held.loose && group.slack(held) == 0 &&
+      } else if (held.looseSteps > 1 && group.slack(held) == 0 &&
                  length(toPoint(held.target) - x[held.particle]) < kLockingDistance * particles_.thickness) {
         held.loose = false;
+        held.looseSteps = 0;
         setFree(held.particle, false);
       }
     }
     if (over) group.held.clear();
   }
+  if (changed_) particles_.weighSkins();
   for (const auto& [pinned, free, tearingLength] : threads_) {
     if (length(x[pinned] - x[free]) > tearingLength) loosen(pinned);
   }
 }
 
+// A node under an embedded surface is still in its place when it comes loose, so it takes one more collision
+// step to tell whether it is free.
 void Pins::commit() {
-  for (Group& group : groups_) group.drive.commit();
+  for (Group& group : groups_) {
+    group.drive.commit();
+    for (Held& held : group.held) held.looseSteps = held.loose ? std::min(held.looseSteps + 1, 2) : 0;
+  }
 }
 
 double Pins::probe(int pin, double distance, Motion& motion) const {
@@ -184,10 +193,12 @@ void Pins::loosenStrays(const Points& x) {
 }
 
 void Pins::loosen(int particle) {
+  for (const int node : particles_.carriersOf(particle)) loosen(node);
   Held* held = heldAt_[particle];
   if (held == nullptr || held->loose || particles_.mass[particle] == 0) return;
   held->loose = true;
   setFree(particle, true);
+  particles_.weighSkins();
 }
 
 void Pins::bearImpulses(Motion& motion) const {

@@ -70,6 +70,7 @@ class Pins {
   struct Held {
     int particle = 0;
     bool loose = false;
+    int looseSteps = 0;      // Collision steps, with the one that loosened it.
     float pulledMass = 0;    // kg; its fraction of the body.
     float nearDistance = 0;  // m
     Vec3d target;
@@ -78,7 +79,7 @@ class Pins {
     float strength = 0;  // N that the cloth bears at it, if it follows a skin and has a free neighbour.
 
     void archive(auto& archive) {
-      archive(particle, loose, pulledMass, nearDistance, target, targetMove, start, strength);
+      archive(particle, loose, looseSteps, pulledMass, nearDistance, target, targetMove, start, strength);
     }
   };
   struct Group {

@@ -95,8 +95,12 @@ void CcdPass::repairRounds(Attempt& attempt, float maxRepairDistance) {
     if (workDone + 16 * cost::kHitProjection * countOf(hits_) > attempt.limit) return;
     loosenPins(kNoWeight);
     for (Hit& hit : freshHits()) {
-      // A pair can end apart and still graze on the way. Only asking for more than it has will free it.
-      if (verdict_.rounds > 0) hit.target = std::max(hit.target, distanceOf(hit, attempt.end.x) + hit.step);
+      // A pair can end apart and still graze on the way. Only asking for more than it has will free it. An
+      // early graze needs the more, the further the pair moves, so the demand grows with what is already
+      // there.
+      const float distance = distanceOf(hit, attempt.end.x);
+      const float beyond = std::max(hit.step, distance - (hit.target - hit.step));
+      if (verdict_.rounds > 0) hit.target = std::max(hit.target, distance + beyond);
       detector_.markParticle(std::ranges::min(hit.particles));
     }
     pushApart(hits_, particles_, verdict_.rounds >= kRoundsWithTrueMasses, attempt.end, pushed_);

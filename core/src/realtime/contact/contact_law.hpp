@@ -20,14 +20,16 @@ struct ContactLaw {
 
   /// How far to push a pair that has come from `before` to `now`, along the normal. All are distances.
   [[nodiscard]] Float4 depth(Float4 before, Float4 now, Float4 gap) const {
-    const Float4 overlap = max(min(gap, before + recovery) - now, 0.0F);
-    if (restitution == 0) return overlap;
-    // Newton's law of impact adds no energy, as long as `before − now` is the true approach in one substep.
-    // Only a contact that was open rebounds. A closed one approaches by its load, and would gain from it.
+    return max(min(gap, before + recovery) - now, 0.0F);
+  }
+
+  /// How far to push it for Newton's law of impact, or zero if this is no impact. That adds no energy, as
+  /// long as `before − now` is the true approach in one substep. Only a contact that was open rebounds. A
+  /// closed one approaches by its load, and would gain from it.
+  [[nodiscard]] Float4 rebound(Float4 before, Float4 now, Float4 gap) const {
     const Float4 approach = before - now;
     const Mask4 wasOpen = before > gap + 0.1F * recovery;
-    return select(wasOpen & (overlap > 0.0F) & (approach > leastImpact),
-                  max(overlap, approach * (1 + restitution)), overlap);
+    return select(wasOpen & (now < gap) & (approach > leastImpact), approach * (1 + restitution), 0.0F);
   }
 };
 

@@ -204,14 +204,21 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
 
   const Lanes moved = separation - batch.anchor;
   const Float4 parted = dot(moved, batch.normal);
-  // The anchor does not know how other contacts have pushed since, so it would overstate an impact's speed.
-  const Float4 earlier = law.restitution > 0
-                             ? min(distance - parted, dot(batch.separation(before), batch.normal))
-                             : distance - parted;
-  // A pair that was found late is only kept from closing further. To push it out to its gap would do work
-  // each time that it came back, and keep a loose flap swinging for ever.
-  const Float4 held = min(batch.gap, max(earlier, batch.gap - batch.softGap * kUnrecoveredFraction));
+  const Float4 earlier = distance - parted;
+  // A pair that was found late regains the last of its gap only slowly. A brisk push would do work each time
+  // that the pair came back, and keep a loose flap swinging for ever.
+  const Float4 briskly = batch.gap - batch.softGap * kSlowFraction;
+  const Float4 held = min(batch.gap, max(earlier + law.recovery * kSlowRecovery, briskly));
   Float4 depth = law.depth(earlier, distance, held);
+  if (law.restitution > 0) {
+    // The anchor does not know how other contacts have pushed since, so it would overstate an impact's speed.
+    const Float4 last = min(earlier, dot(batch.separation(before), batch.normal));
+    const auto rebounds = [&](int k) {
+      return particles_.rebounds(batch.particles[k][0]) * particles_.rebounds(batch.particles[k][3]);
+    };
+    depth = max(depth, law.rebound(last, distance, batch.gap) *
+                           Float4(rebounds(0), rebounds(1), rebounds(2), rebounds(3)));
+  }
   Float4 load = depth;
   if (batch.pinched.any()) {
     depth = select(batch.pinched, law.depth(dot(batch.separation(before), batch.normal), distance, batch.gap),

@@ -150,8 +150,13 @@ void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw&
           moved -= shift + turn[0] * arm.x + turn[1] * arm.y + turn[2] * arm.z;
         }
         const Float4 parted = dot(moved, normal);
-        const Float4 depth =
-            select(closed, law.depth(distance - parted, distance, loadFour(gap_, first)), 0.0F);
+        Float4 depth = law.depth(distance - parted, distance, loadFour(gap_, first));
+        if (law.restitution > 0) {
+          const auto rebounds = [&](int lane) { return particles_.rebounds(first + lane); };
+          depth = max(depth, law.rebound(distance - parted, distance, loadFour(gap_, first)) *
+                                 Float4(rebounds(0), rebounds(1), rebounds(2), rebounds(3)));
+        }
+        depth = select(closed, depth, 0.0F);
         const Float4 load =
             select(closed & (loadFour(pinched, first) > 0.0F), loadFour(gap_, first) - distance, depth);
         const Lanes push = pushWithFriction(normal, depth, moved - normal * parted,

@@ -246,8 +246,12 @@ bool RigidContacts::aim(RigidContact& contact, const Motion& motion, const Motio
   const double last = dot(contact.anchor, contact.normal) - contact.gap;
   ContactLaw gentle = law;
   gentle.recovery = std::min(law.recovery, static_cast<float>(kRigidRecoveryFraction * std::max(-last, 0.0)));
-  const double depth =
-      gentle.depth(static_cast<float>(last), static_cast<float>(distance - contact.gap), 0.0F)[0];
+  const Float4 from = static_cast<float>(last);
+  const Float4 to = static_cast<float>(distance - contact.gap);
+  const bool rebounds = law.restitution * particles_.rebounds(contact.pair.particles[0]) *
+                            particles_.rebounds(contact.pair.particles[3]) >
+                        0;
+  const double depth = max(gentle.depth(from, to, 0.0F), rebounds ? law.rebound(from, to, 0.0F) : 0.0F)[0];
   contact.target = depth > 0 ? distance + depth : contact.gap + std::min(0.0, last + gentle.recovery);
   contact.mobility = contact.mobilityAlong(contact.normal, particles_, motion);
   return contact.mobility > 0;

@@ -149,6 +149,9 @@ void Cables::measure(const Run& run, double seconds, const Motion& motion, const
     segment->give = segment->compliance * perStepSquared;
     segment->error = (extension + lead * growth) * elasticShare;
     const double excess = extension - limit * segment->length;
+    // Friction against a heavy body pulls a light node back out after each solve, by less in shorter
+    // substeps.
+    if (limit > 0) overload_ = std::max(overload_, excess / (kStrainLimitMargin * limit * segment->length));
     segment->beyondLimit = excess - std::max(excess - growth, 0.0) * kCableLimitRecoveryTime /
                                         (kCableLimitRecoveryTime + seconds);
     segment->atLimit = false;

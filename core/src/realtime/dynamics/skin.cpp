@@ -18,10 +18,8 @@ void Skin::place(Motion& motion) {
       return p[a] + ((p[b] - p[a]) * item.weights[1] + (p[c] - p[a]) * item.weights[2] +
                      (p[d] - p[a]) * item.weights[3]);
     };
-    if (particles_.inverseMass[item.particle] > 0) {
-      motion.x[item.particle] = blend(motion.x);
-      motion.v[item.particle] = blend(motion.v);
-    }
+    motion.x[item.particle] = blend(motion.x);
+    motion.v[item.particle] = blend(motion.v);
     item.placed = motion.x[item.particle];
   }
   workDone += countOf(items_) * cost::kObstacleVertex;

@@ -42,6 +42,8 @@ class SubstepControl {
 
   /// Whether substeps that `needed` these rates must be taken again. If so, the next plan has shorter ones.
   bool reject(const Rates& needed);
+  /// The same for substeps so long that they blew up, and left no error to estimate.
+  bool refine() { return reject({4 * materialRate(), 4 * rates_.bending, 4 * materialRate(), 0}); }
   /// After a collision step of `seconds` that stands.
   void accept(const Rates& needed, double seconds);
 

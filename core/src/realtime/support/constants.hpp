@@ -67,8 +67,8 @@ constexpr double kCableLimitRecoveryTime = 0.005;
 constexpr float kClosed = 1.02F;
 /// Thicknesses per second at which overlap is undone. Any faster, and bodies would be thrown apart.
 constexpr float kOverlapRecoveryRate = 10;
-/// The last fraction of a gap between two surfaces, which is not won back by pushing.
-constexpr float kUnrecoveredFraction = 0.3F;
+/// The last fraction of a gap between two surfaces is won back at only this fraction of that rate.
+constexpr float kSlowFraction = 0.3F, kSlowRecovery = 0.03F;
 /// m/s. A slower approach does not bounce, so that bodies come to rest.
 constexpr float kMinImpactSpeed = 0.2F;
 /// The fraction of its gap that a contact may lose under load. Contacts are solved often enough for that.

@@ -112,7 +112,7 @@ void Particles::addBody(const Model& model, const Body& body, int group) {
   for (int i = part.first; i < end; ++i)
     add(model.positions[i] - base, model.masses[i], std::max(model.radii[i], model.thickness / 200), 0);
   for (const auto [a, b] : body.looseEdges) part.elements.push_back({a, b, b});
-  weighSkin(body);
+  addSkin(body);
 
   if (body.rigid) {
     part.rigid = rigidCount++;
@@ -148,20 +148,35 @@ void Particles::addBody(const Model& model, const Body& body, int group) {
 
 // Each node is shared out among the skin that it carries, so that pushing all of that at once moves the node
 // by no more than any one push (Tonge et al. 2012).
-void Particles::weighSkin(const Body& body) {
+void Particles::addSkin(const Body& body) {
   std::vector<double> claims(body.particleCount);
   for (const SkinPoint& point : body.skin) {
     for (int k = 0; k < 4; ++k) claims[point.nodes[k] - body.firstParticle] += std::abs(point.weights[k]);
   }
   for (const SkinPoint& point : body.skin) {
-    double mobility = 0;
-    for (int k = 0; k < 4; ++k) {
-      mobility +=
-          std::abs(point.weights[k]) * claims[point.nodes[k] - body.firstParticle] / mass[point.nodes[k]];
-    }
+    Embedding& own = embeddings_.emplace_back(Embedding{point.particle, point.nodes, {}});
+    for (int k = 0; k < 4; ++k)
+      own.claims[k] = std::abs(point.weights[k]) * claims[point.nodes[k] - body.firstParticle];
     carried[point.particle] = 1;
-    mass[point.particle] = static_cast<float>(1 / mobility);
   }
+  if (body.skin.empty()) return;
+  std::ranges::sort(embeddings_, {}, &Embedding::particle);
+  weighSkins();
+}
+
+// A point whose nodes are all pinned is pinned too, so that it cannot be pushed off them.
+void Particles::weighSkins() {
+  for (const auto& [i, nodes, claims] : embeddings_) {
+    double mobility = 0;
+    for (int k = 0; k < 4; ++k) mobility += claims[k] * inverseMass[nodes[k]];
+    inverseMass[i] = static_cast<float>(mobility);
+    if (mobility > 0) mass[i] = static_cast<float>(1 / mobility);
+  }
+}
+
+std::span<const int> Particles::carriersOf(int i) const {
+  const auto found = std::ranges::lower_bound(embeddings_, i, {}, &Embedding::particle);
+  return found != embeddings_.end() && found->particle == i ? found->nodes : std::span<const int>();
 }
 
 void Particles::add(const Vec3d& restPosition, double particleMass, double softRadius, double hardRadius) {

@@ -50,6 +50,13 @@ struct Particles {
   [[nodiscard]] bool hasRigid(const Quad& pair) const {
     return rigidCount > 0 && (isRigid(pair[0]) || isRigid(pair[3]));
   }
+  /// 1, or 0 for an embedded surface. That is put back on its nodes in each substep, which would pass for an
+  /// impact. Its body rebounds by its elasticity.
+  [[nodiscard]] float rebounds(int i) const { return carried[i] != 0 && !isRigid(i) ? 0 : 1; }
+  /// The nodes that carry a point of an embedded surface. Empty for any other particle.
+  [[nodiscard]] std::span<const int> carriersOf(int i) const;
+  /// Call once nodes have been pinned or freed.
+  void weighSkins();
   /// A constraint has shortened the edge from a to b by `shrink`. If one end is pinned, that end bears what
   /// moved the other.
   void bear(int a, int b, Point shrink, float perSecond, Motion& motion) const {
@@ -58,7 +65,7 @@ struct Particles {
   }
   [[nodiscard]] Point fromWorld(const Vec3d& p) const { return toPoint(p - origin); }
 
-  void archive(auto& archive) { archive(origin, inverseMass, grip); }
+  void archive(auto& archive) { archive(origin, mass, inverseMass, grip); }
 
   Vec3d origin;  // Taken from every position, because floats are coarse far from zero. It follows the bodies.
   int firstObstacle = 0;  // A multiple of four; massless particles fill the gap before it.
@@ -87,11 +94,19 @@ struct Particles {
   std::vector<Edge> sceneRanges;  // Per body: its particles among those; from, to.
 
  private:
+  struct Embedding {
+    int particle;
+    Quad nodes;
+    std::array<double, 4> claims;  // The point's weight in each node, times the sum of all that it carries.
+  };
+
   void add(const Vec3d& restPosition, double particleMass, double softRadius, double hardRadius);
   void addBody(const Model& model, const Body& body, int group);
-  void weighSkin(const Body& body);
+  void addSkin(const Body& body);
   void measureEdges(Part& part) const;
   void addObstacle(const Obstacle& obstacle, double friction, const Vec3d& bodies);
+
+  std::vector<Embedding> embeddings_;  // In the order of their particles.
 };
 
 /// An origin for what lies within `bounds`: their middle, rounded to a power of two so that round coordinates
