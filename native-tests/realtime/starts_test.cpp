@@ -1,6 +1,7 @@
 // Scenes as people write them, with things exactly on one another.
 #include <catch2/catch.hpp>
 
+#include "base/trig.hpp"
 #include "support/scene_text.hpp"
 
 namespace pleat::test {
@@ -59,6 +60,40 @@ TEST_CASE("a pinned body stays where it is put, and what touches it makes room")
   CHECK(scene.warnings.empty());
   CHECK(scene.model.positions[0].y == 0);
   CHECK(Trial(scene.model).lowest(1) == Approx(0.004).epsilon(0.05));
+}
+
+TEST_CASE("a sleeve that is as wide as its arm is let out, and stays on") {
+  constexpr int kRound = 24;
+  const bool insideOut = GENERATE(false, true);
+  const std::string arm = GENERATE("cylinder", "capsule", "box", "crate");
+  CAPTURE(insideOut, arm);
+  const bool isSquare = arm == "box" || arm == "crate";
+  std::vector<double> positions;
+  std::vector<int> triangles;
+  for (int i = 0; i < 5 * kRound; ++i) {
+    const auto [sine, cosine] = sinCosDegrees((insideOut ? -360.0 : 360.0) * (i % kRound) / kRound);
+    const double radius = isSquare ? 0.1 / std::max(std::abs(sine), std::abs(cosine)) : 0.1;
+    const int row = i / kRound;
+    positions.insert(positions.end(), {radius * cosine, 0.03 * (row - 2), radius * sine});
+    const int next = row * kRound + (i + 1) % kRound;
+    if (row < 4) triangles.insert(triangles.end(), {i, i + kRound, next, next, i + kRound, next + kRound});
+  }
+  std::vector<Json> bodies{
+      {{"type", "cloth"}, {"mesh", {{"positions", positions}, {"triangles", triangles}}}}};
+  std::vector<Json> obstacles;
+  if (arm == "crate") {
+    bodies.push_back(crate({0.2, 0.5, 0.2}, 1, {0, 0, 0}));
+  } else {
+    obstacles.push_back(isSquare ? Json{{"type", arm}, {"size", {0.2, 0.5, 0.2}}}
+                                 : Json{{"type", arm}, {"radius", 0.1}, {"length", 0.5}});
+  }
+  Scene scene = sceneOf(bodies, obstacles);
+  CHECK(scene.warnings.empty());
+  Trial trial(std::move(scene.model));
+  trial.runUntil(0.5);
+  CHECK(trial.clean());
+  CHECK(trial.warnings.empty());
+  CHECK(norm(trial.centreOfMass(0) - (arm == "crate" ? trial.centreOfMass(1) : Vec3d{})) < 0.01);
 }
 
 TEST_CASE("where either side would do, a warning names both, and many like warnings are summed up") {

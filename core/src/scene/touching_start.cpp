@@ -7,6 +7,7 @@
 #include "geometry/bounds.hpp"
 #include "model/crossings.hpp"
 #include "model/obstacle_bounds.hpp"
+#include "scene/wrapped_start.hpp"
 
 namespace pleat {
 namespace {
@@ -46,18 +47,21 @@ class Parting {
 
   /// Per body. None if nothing touches, or if no fewer pairs do afterwards.
   std::optional<std::vector<Vec3d>> shifts() {
-    std::vector<Edge> pairs = touchingPairs();
-    const std::size_t atFirst = pairs.size();
+    std::vector<Edge> pairs = left_ = touchingPairs();
     for (int round = 0; round < kRounds && findWaysOut(pairs); ++round) {
       // Where there is no room for the whole gap, an eighth of it will do.
       if (!solve(1)) solve(kMinFraction);
       pairs = touchingPairs();
     }
-    if (pairs.size() >= atFirst) return std::nullopt;
+    if (pairs.size() >= left_.size()) return std::nullopt;
+    left_ = pairs;
     std::vector<Vec3d> all;
     for (const int group : groups_) all.push_back(shifts_[group]);
     return all;
   }
+
+  /// The pairs that still touch after those shifts.
+  [[nodiscard]] const std::vector<Edge>& left() const { return left_; }
 
  private:
   [[nodiscard]] Vec3d shiftOf(int part) const { return part < bodyCount_ ? shifts_[groups_[part]] : Vec3d{}; }
@@ -194,14 +198,15 @@ class Parting {
   std::vector<double> radii_;  // Per part.
   std::vector<Vec3d> shifts_;
   std::map<Edge, WayOut> ways_;  // By a body, and a later body or an obstacle.
+  std::vector<Edge> left_;
 };
 
 }  // namespace
 
 void partTouchingBodies(Model& model, int firstNew) {
-  const std::optional<std::vector<Vec3d>> shifts = Parting(model, firstNew).shifts();
-  if (!shifts) return;
-  for (std::size_t k = 0; k < model.bodies.size(); ++k) {
+  Parting parting(model, firstNew);
+  const std::optional<std::vector<Vec3d>> shifts = parting.shifts();
+  for (std::size_t k = 0; shifts && k < model.bodies.size(); ++k) {
     Body& body = model.bodies[k];
     for (Vec3d& p : std::span(model.positions).subspan(body.firstParticle, body.particleCount))
       p += (*shifts)[k];
@@ -209,6 +214,8 @@ void partTouchingBodies(Model& model, int firstNew) {
     body.rigid->centre += (*shifts)[k];
     body.rigid->placement.translation += (*shifts)[k];
   }
+  // More are a tangle.
+  if (std::ssize(parting.left()) <= kMaxHopeless) letOutWrappedCloth(parting.left(), model, firstNew);
 }
 
 }  // namespace pleat

@@ -1,6 +1,6 @@
 // People write a scene with things exactly on one another. Floats cannot tell which side of a surface such a
 // body is on, so before the real-time solver starts, whole bodies are shifted apart. Their shapes do not
-// change.
+// change, unless they are wrapped round what they touch; see wrapped_start.hpp.
 #pragma once
 
 #include "model/model.hpp"
