@@ -168,6 +168,7 @@ TEST_CASE("random scenes with slivers, fans, touching starts and far bodies keep
 
 TEST_CASE("restitution adds no energy to cloth that is thrown about") {
   checkRides(122, 122, Cast::Cloth, Hazards::Some);
+  checkRides(157, 157, Cast::EveryKind, Hazards::Some);
 }
 
 TEST_CASE("long edges that graze each other are parted without a jam") {

@@ -24,8 +24,9 @@ struct ContactLaw {
   }
 
   /// How far to push it for Newton's law of impact, or zero if this is no impact. That adds no energy, as
-  /// long as `before − now` is the true approach in one substep. Only a contact that was open rebounds. A
-  /// closed one approaches by its load, and would gain from it.
+  /// long as `before − now` is the true approach in one substep. A contact that is closed, or that chatters,
+  /// also approaches by its load, and would gain from it. So a particle rebounds only from a contact that was
+  /// open when the collision step began, and only once in that.
   [[nodiscard]] Float4 rebound(Float4 before, Float4 now, Float4 gap) const {
     const Float4 approach = before - now;
     const Mask4 wasOpen = before > gap + 0.1F * recovery;

@@ -104,6 +104,8 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
         const Entry entry = item == Colouring::kEmpty ? Entry{&particles_.spare} : entries_[order_[item]];
         batch.particles[lane] = *entry.particles;
         strain[lane] = entry.strain != nullptr ? *entry.strain : Point();
+        const Quad& q = batch.particles[lane];
+        batch.mayRebound.set(lane, particles_.rebounds(q[0]) * particles_.rebounds(q[3]));
       }
       batch.allMove = std::ranges::all_of(
           batch.particles, [&](const Quad& q) { return std::ranges::max(q) < particles_.firstObstacle; });
@@ -117,6 +119,9 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
           batch.particles, [&](const Quad& q) { return (gather(particles_.inverseMass, q) == 0.0F).any(); });
       linearise(batch, closestPoints<Kind>(gatherOffsets(x.data(), batch.particles.data())), toLanes(strain),
                 Mask4());
+      batch.mayRebound =
+          select(dot(batch.linearisedAt, batch.normal) > batch.gap + batch.softGap * (kClosed - 1),
+                 batch.mayRebound, 0.0F);
     }
   });
 }
@@ -213,11 +218,8 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
   if (law.restitution > 0) {
     // The anchor does not know how other contacts have pushed since, so it would overstate an impact's speed.
     const Float4 last = min(earlier, dot(batch.separation(before), batch.normal));
-    const auto rebounds = [&](int k) {
-      return particles_.rebounds(batch.particles[k][0]) * particles_.rebounds(batch.particles[k][3]);
-    };
-    depth = max(depth, law.rebound(last, distance, batch.gap) *
-                           Float4(rebounds(0), rebounds(1), rebounds(2), rebounds(3)));
+    depth = max(depth, law.rebound(last, distance, batch.gap) * batch.mayRebound);
+    batch.mayRebound = select(distance < batch.gap, 0.0F, batch.mayRebound);
   }
   Float4 load = depth;
   if (batch.pinched.any()) {

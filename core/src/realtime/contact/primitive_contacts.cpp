@@ -110,10 +110,15 @@ void PrimitiveContacts::findNearby(const Points& x, const Points& expected) {
     const Field field = fieldOf(primitive, x);
     const bool turningPlane = primitive.isPlane && obstacles_.isMoving(primitive.obstacle);
     primitive.nearby.clear();
+    primitive.mayRebound.clear();
     for (int first = 0; first < particles_.firstObstacle; first += 4) {
-      if (turningPlane || (field.at(loadGroup(x, first)).distance < loadFour(gap_, first) + reach).any()) {
-        primitive.nearby.push_back(first);
-      }
+      const Float4 distance = field.at(loadGroup(x, first)).distance;
+      if (!turningPlane && !(distance < loadFour(gap_, first) + reach).any()) continue;
+      primitive.nearby.push_back(first);
+      const auto rebounds = [&](int lane) { return particles_.rebounds(first + lane); };
+      primitive.mayRebound.push_back(select(distance > loadFour(gap_, first) * kClosed,
+                                            Float4(rebounds(0), rebounds(1), rebounds(2), rebounds(3)),
+                                            0.0F));
     }
     primitive.pushes.reserve(primitive.nearby.capacity());
     primitive.pushes.assign(primitive.nearby.size(), {});
@@ -152,9 +157,9 @@ void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw&
         const Float4 parted = dot(moved, normal);
         Float4 depth = law.depth(distance - parted, distance, loadFour(gap_, first));
         if (law.restitution > 0) {
-          const auto rebounds = [&](int lane) { return particles_.rebounds(first + lane); };
-          depth = max(depth, law.rebound(distance - parted, distance, loadFour(gap_, first)) *
-                                 Float4(rebounds(0), rebounds(1), rebounds(2), rebounds(3)));
+          Float4& mayRebound = primitive.mayRebound[k];
+          depth = max(depth, law.rebound(distance - parted, distance, loadFour(gap_, first)) * mayRebound);
+          mayRebound = select(closed, 0.0F, mayRebound);
         }
         depth = select(closed, depth, 0.0F);
         const Float4 load =

@@ -44,9 +44,10 @@ class PrimitiveContacts {
   struct Primitive {
     int obstacle = 0;
     bool isPlane = false;
-    float sleeve = 0;             // m; a cylinder's radius.
-    std::vector<int> nearby;      // The first particles of groups of four.
-    std::vector<Lanes> pushes{};  // m/s, that each of those has been given.
+    float sleeve = 0;                  // m; a cylinder's radius.
+    std::vector<int> nearby;           // The first particles of groups of four.
+    std::vector<Lanes> pushes{};       // m/s, that each of those has been given.
+    std::vector<Float4> mayRebound{};  // Likewise: 1 or 0; see ContactLaw::rebound.
   };
   class Field;
 
