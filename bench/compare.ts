@@ -10,7 +10,7 @@ import { sceneNamed } from "./scenes.ts";
 
 const { values: options } = parseArgs({
   options: {
-    scenes: { type: "string", default: "drape,ribbon,pile,twist,drape-128,ten-piles" },
+    scenes: { type: "string", default: "drape,ribbon,pile,twist,drape-128,ten-piles,dressed" },
     engines: {
       type: "string",
       default: "jolt,jolt-tuned,pleat,pleat-2-threads,pleat-native,jolt-defaults,rapier,mujoco",
@@ -23,7 +23,7 @@ const { values: options } = parseArgs({
 /** Too slow to repeat. */
 const RUN_ONCE = ["rapier", "mujoco"];
 /** Only Pleat runs these, to show how it scales. */
-const LARGE = ["drape-128", "ten-piles"];
+const LARGE = ["drape-128", "ten-piles", "dressed"];
 
 interface Entry {
   scene: string;
@@ -62,7 +62,9 @@ function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
-function row({ scene, name, task, ms }: Entry, pleat: Entry | undefined): (string | number)[] {
+function row({ scene, name, task, ms }: Entry, entries: Entry[]): (string | number)[] {
+  const pleat = entries.find((entry) => entry.name === "pleat" && entry.scene === scene);
+  const yardstick = entries.find((entry) => entry.name === "jolt" && entry.scene === "drape");
   const { stretch, frames, tangledFrames } = judge(task.folder, task.startPath);
   const memory = peakMemoryPath(task.folder);
   return [
@@ -72,6 +74,7 @@ function row({ scene, name, task, ms }: Entry, pleat: Entry | undefined): (strin
     mean(ms).toFixed(1),
     percentile(ms, 95).toFixed(1),
     pleat ? (mean(ms) / mean(pleat.ms.slice(0, ms.length))).toFixed(2) : "",
+    yardstick ? (mean(ms) / mean(yardstick.ms)).toFixed(2) : "",
     frames > 0 ? `${(100 * stretch).toFixed(1)}%` : "",
     `${tangledFrames} of ${frames}`,
     existsSync(memory) ? (Number(readFileSync(memory, "utf8")) / 1024).toFixed(0) : "",
@@ -95,13 +98,19 @@ try {
   race(entries);
   const pleats = entries.filter(({ name }) => name === "pleat");
   printTable(
-    ["Scene", "Engine", "Frames", "ms a frame", "p95", "Time over Pleat's", "Stretch", "Tangled frames", "Process, MB"],
-    entries.map((entry) =>
-      row(
-        entry,
-        pleats.find(({ scene }) => scene === entry.scene),
-      ),
-    ),
+    [
+      "Scene",
+      "Engine",
+      "Frames",
+      "ms a frame",
+      "p95",
+      "Time over Pleat's",
+      "Over Jolt's drape",
+      "Stretch",
+      "Tangled frames",
+      "Process, MB",
+    ],
+    entries.map((entry) => row(entry, entries)),
   );
   printTable(["Scene", "Vertices", "Pleat's peak heap, MB", "KB a vertex"], pleats.map(heapRow));
 } finally {

@@ -1,4 +1,4 @@
-// The benchmark scenes, and two larger ones made from them.
+// The benchmark scenes, and three larger ones made from the gallery's.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./engines.ts";
@@ -9,7 +9,12 @@ interface Scene {
   obstacles: { type: string; position: Triple }[];
 }
 
-function shipped(name: string): Scene {
+interface DressedScene {
+  bodies: { pattern: string; cell: number }[];
+  obstacles: [figure: { mesh: string; animation: { clip: string } }, floor: object];
+}
+
+function shipped<Kind = Scene>(name: string): Kind {
   return JSON.parse(readFileSync(join(ROOT, "scenes", `${name}.json`), "utf8"));
 }
 
@@ -30,7 +35,18 @@ function tenPiles(): Scene {
   return { ...scene, bodies: inRow(scene.bodies), obstacles: [floor, ...inRow(balls)] };
 }
 
-export function sceneNamed(name: string): Scene {
+/** A top over a skirt, of over 3,000 vertices, on a dancing figure of 7,000. */
+function dressed(): DressedScene {
+  const scene = shipped<DressedScene>("layers");
+  const [figure] = scene.obstacles;
+  for (const body of scene.bodies) Object.assign(body, { pattern: join(ROOT, "scenes", body.pattern), cell: 0.022 });
+  figure.mesh = join(ROOT, "scenes", figure.mesh);
+  figure.animation.clip = "Dance_Loop";
+  return scene;
+}
+
+export function sceneNamed(name: string): Scene | DressedScene {
+  if (name === "dressed") return dressed();
   if (name === "drape-128") return fineDrape();
   return name === "ten-piles" ? tenPiles() : shipped(name);
 }
