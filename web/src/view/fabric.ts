@@ -44,8 +44,11 @@ const PATTERN = /* glsl */ `
     vec2 place = vChart * size;
     vec2 pixel = max(fwidth(place), 1e-6);
 
-    vec3 colour = gl_FrontFacing ? face : lining;
-    vec3 trim = gl_FrontFacing ? lining : face;
+    // The far side of a fold can win a sample at its outline, where a garment's lining would show as pale specks.
+    float awayness = -dot(normalize(vNormal), normalize(vViewPosition));
+    float lined = gl_FrontFacing ? 0.0 : isSheet ? 1.0 : smoothstep(0.3, 0.6, awayness);
+    vec3 colour = mix(face, lining, lined);
+    vec3 trim = mix(lining, face, lined);
     #ifdef USE_MAP
     // The visitor's picture, which shows more faintly from behind.
     vec4 ink = texture2D(map, vMapUv);
