@@ -43,8 +43,18 @@ Json figureOf(const std::filesystem::path& file, const Json& motion) {
   return with({{"type", "mesh"}, {"name", "figure"}, {"mesh", file.string()}}, motion);
 }
 
-TEST_CASE("a skirt and a cape stay whole, and outside a figure that moves") {
-  const std::string clip = GENERATE("Dance_Loop", "Walk_Loop", "Jog_Fwd_Loop", "Sprint_Loop");
+TEST_CASE("a skirt and a cape stay whole, and outside a figure that leaves room") {
+  // Where a clip leaves no room, a belly meets a thigh or a hand a lap, with cloth between.
+  const auto [clip, leavesRoom] = GENERATE(table<std::string, bool>({{"Idle_Loop", true},
+                                                                     {"Dance_Loop", true},
+                                                                     {"Walk_Loop", true},
+                                                                     {"Walk_Formal_Loop", true},
+                                                                     {"Jog_Fwd_Loop", true},
+                                                                     {"Sprint_Loop", true},
+                                                                     {"Jump_Loop", true},
+                                                                     {"Crouch_Fwd_Loop", false},
+                                                                     {"Jump_Start", false},
+                                                                     {"Jump_Land", false}}));
   CAPTURE(clip);
   const std::optional<std::filesystem::path> file = sharedPath("data/characters/Mannequin.glb");
   if (!file || (!isFull() && clip != "Dance_Loop")) return;
@@ -57,7 +67,7 @@ TEST_CASE("a skirt and a cape stay whole, and outside a figure that moves") {
     drawn.moveTo(shape);
     const auto inside =
         std::ranges::count_if(trial.x(), [&](const Vec3d& p) { return drawn.windingNumber(p) > 0; });
-    CHECK(100 * inside <= std::ssize(trial.x()));
+    if (leavesRoom) CHECK(100 * inside <= std::ssize(trial.x()));
     CHECK(trial.stretch() < 0.1);
   });
   CHECK(trial.mostContacts > 100);

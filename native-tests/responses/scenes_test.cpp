@@ -24,6 +24,14 @@ TEST_CASE("the dress crosses itself with two rounds, and not with the default of
   CHECK(audit.crossings + audit.unresolved == 0);
 }
 
+TEST_CASE("a textbook response keeps the skirt outside its petticoat") {
+  const std::string response = GENERATE("cascade", "volino-global");
+  CAPTURE(response);
+  Runner runner = gallery("petticoat", {"solver.response=" + response});
+  const Audit audit(runner, isFull() ? 240 : 30);
+  CHECK(audit.crossings + audit.unresolved == 0);
+}
+
 TEST_CASE("the spring gains energy under explicit Euler") {
   Runner runner = gallery("spring");
   const double before = energy(runner);
