@@ -10,6 +10,10 @@ declare module "virtual:gallery" {
     watch?: string;
     crosses?: string;
     isLabelled?: boolean;
+    /** The id of a smaller scene that the gallery shows in its place. */
+    reduced?: string;
+    /** And the other way round. */
+    fullSize?: string;
   };
   export const gallery: { title: string; isShowcase: boolean; scenes: Scene[] }[];
 }

@@ -1,6 +1,6 @@
 // What the gallery says of the papers' experiments, beyond their scene files. One that is not here shows its description.
 
-/** What to watch for, in a line. */
+/** What to watch for, in a line. A reduced scene has that of its full size. */
 export const WATCH: Record<string, string | undefined> = {
   spring: "Each swing is wider than the last.",
   "spring-grid": "Pull it, and it passes through itself.",
@@ -10,7 +10,6 @@ export const WATCH: Record<string, string | undefined> = {
   "monster-pile": "Every layer stays apart.",
   "monster-pile-realtime": "The same pile, at speed.",
   "volino-ribbon": "The heap slides off once friction stops.",
-  "volino-ribbon-reduced": "The same slide, with fewer triangles.",
   "huh-balls": "The balls take along what they touch.",
   "huh-balls-stiff": "The same drop, on stiffer cloth.",
   "huh-balls-realtime": "The same drop, by Pleat's own solver.",

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 export const SCENES = join(import.meta.dirname, "../../scenes");
@@ -15,8 +15,9 @@ const SHOWCASE: Record<string, string> = {
 const EXPERIMENTS: Record<string, string> = {
   "Small, for the lab": "napkin folding small-pile petticoat sliding-cable",
   Zachmann: "spring spring-grid soft-solids thin-slab swallowed",
-  "Volino and Magnenat-Thalmann": "monster-pile.* volino-.*",
-  "Huh, Metaxas and Badler": "huh-.* sticking-zones",
+  "Volino and Magnenat-Thalmann": "monster-pile(-reduced)? monster-pile.* volino-.*",
+  "Huh, Metaxas and Badler": `huh-balls(-reduced)? huh-balls-stiff.* huh-balls.* huh-rod(-reduced)? huh-rod-stiff.* huh-.*
+    sticking-zones`,
   Raghupathi: `intestine.* pulley single-constraints hanging-cable dependent-contacts cylinders? cable-on-plane
     toppling-edge pinned-cloth falling-cloth springs-cap strain-sweeps press`,
   GAMES103: "tunnelling ball-and-curtain dress barrier-lag frozen-zones push-out tangled-.*",
@@ -35,6 +36,13 @@ export function sceneGroups(): { title: string; isShowcase: boolean; ids: string
   return Object.entries({ ...SHOWCASE, ...EXPERIMENTS })
     .map(([title, patterns]) => ({ title, isShowcase: title in SHOWCASE, ids: patterns.split(/\s+/).flatMap(take) }))
     .filter(({ ids }) => ids.length > 0);
+}
+
+/** `ID-reduced` makes the point of a slow scene within ten seconds, and the gallery shows it in that one's place. */
+export function otherSizesOf(id: string): { reduced?: string; fullSize?: string } {
+  const ifShipped = (other: string): string | undefined =>
+    other !== id && existsSync(join(SCENES, `${other}.json`)) ? other : undefined;
+  return { reduced: ifShipped(`${id}-reduced`), fullSize: ifShipped(id.replace(/-reduced$/, "")) };
 }
 
 export function sceneIds(): string[] {

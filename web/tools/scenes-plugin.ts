@@ -4,7 +4,7 @@ import { parse } from "jsonc-parser";
 import sirv from "sirv";
 import type { Plugin } from "vite";
 import { CROSSES, LABELLED, WATCH } from "./captions.ts";
-import { SCENES, sceneGroups } from "./gallery.ts";
+import { otherSizesOf, SCENES, sceneGroups } from "./gallery.ts";
 import { virtualModule } from "./virtual.ts";
 
 function readScenes(): Record<string, string> {
@@ -17,11 +17,13 @@ function readScenes(): Record<string, string> {
 
 function captionOf(id: string): object {
   const { name = id, description = "" } = parse(readFileSync(join(SCENES, `${id}.json`), "utf8"));
+  const sizes = otherSizesOf(id);
   return {
+    ...sizes,
     id,
     name,
     description,
-    watch: WATCH[id],
+    watch: WATCH[sizes.fullSize ?? id],
     crosses: CROSSES[id],
     isLabelled: LABELLED.includes(id) || undefined,
   };

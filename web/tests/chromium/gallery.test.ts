@@ -53,6 +53,22 @@ test("a scene that crosses on purpose says why beside its count, and what to wat
   await expect.poll(() => page.locator(".crossed").innerText()).toBe("2 crossings (collisions are off)");
 });
 
+test("a slow experiment opens reduced, and its full size is a link away and says how slowly it runs", async () => {
+  const page = await visit(browser, `${host.url}#/scene/mat`);
+  await page.getByRole("button", { name: /^Huh/ }).click();
+  expect(await page.locator('.gallery a[href$="/huh-balls-stiff"]').count()).toBe(0);
+  await page.locator('.gallery a[href$="/huh-balls-stiff-reduced"]').click();
+  await page.getByRole("link", { name: /^Full size/ }).click();
+  await page.getByRole("link", { name: /^A smaller one/ }).waitFor();
+  expect(await page.locator(".gallery [aria-current]").getAttribute("href")).toMatch(/stiff-reduced$/);
+
+  // Whatever this machine takes over a frame, the line must say what that is in frames of 20 ms.
+  await playsOn(page, 2);
+  const [ms, line] = await page.locator("[data-status]").evaluate((p) => [Number(p.dataset.ms), p.textContent]);
+  const said = Number(/ms\/frame([\d.]+)× slower than real time/.exec(line)?.[1] ?? 1);
+  expect(Math.abs(said - Math.max(ms / 20, 1))).toBeLessThan(0.51);
+});
+
 test("the links to the docs, the source and the package work from a sub-folder, as does the preview", async () => {
   const page = await visit(browser, `${host.url}#/scene/mat`);
   const linked = (name) => page.getByRole("link", { name, exact: true }).evaluate(({ href }) => href);

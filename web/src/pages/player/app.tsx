@@ -8,7 +8,7 @@ import type { PageProps } from "../../lib/route.ts";
 import { Controls } from "./controls.tsx";
 import { ExportsSlot, MeshToolsSlot, TrainerSlot } from "./files/lazy.tsx";
 import { DropZone, OpenButton } from "./files.tsx";
-import { Gallery, shownScene } from "./gallery.tsx";
+import { Gallery, OtherSize, shownScene } from "./gallery.tsx";
 import { Adjust } from "./play/adjust.tsx";
 import { LabLink, useBuiltAddress } from "./play/sharing.tsx";
 import { Wardrobe } from "./play/wardrobe.tsx";
@@ -94,6 +94,7 @@ function Caption({ player }: Props): JSX.Element {
       <h2>{current && (current.run.layout.name || current.id)}</h2>
       <p>{loading ? `Opening ${loading}…` : current?.run.layout.description}</p>
       {hint && <p class="hint">{hint}</p>}
+      <OtherSize player={player} />
       {current && <Wardrobe player={player} current={current} />}
       <MeshToolsSlot player={player} />
     </div>

@@ -18,6 +18,18 @@ export function shownScene(player: Player): Scene | undefined {
   return gallery.flatMap(({ scenes }) => scenes).find(({ id }) => id === player.current.value?.id);
 }
 
+/** From a reduced scene to its full size, or back. */
+export function OtherSize({ player }: { player: Player }): JSX.Element | null {
+  const { fullSize, reduced } = shownScene(player) ?? {};
+  const id = fullSize ?? reduced;
+  if (!id) return null;
+  return (
+    <a class="other-size" href={sceneRoute(id)}>
+      {fullSize ? "Full size, which is far slower" : "A smaller one, which is faster"}
+    </a>
+  );
+}
+
 function reveal(link: HTMLElement | null): void {
   // `scrollIntoView` would also scroll a page that has this one in a frame.
   link?.parentElement?.scrollTo({
@@ -29,12 +41,13 @@ function reveal(link: HTMLElement | null): void {
 
 /** The showcase is always open. The others open when pressed, or when they hold the scene that is playing. */
 export function Gallery({ player }: { player: Player }): JSX.Element {
-  const shown = player.current.value?.id;
+  const shown = shownScene(player)?.reduced ?? player.current.value?.id;
   const [pressed, setPressed] = useState<Record<string, boolean | undefined>>({});
   return (
     <nav class="gallery" aria-label="Scenes">
       <OwnFiles player={player} />
-      {gallery.map(({ title, isShowcase, scenes }, index) => {
+      {gallery.map(({ title, isShowcase, scenes: all }, index) => {
+        const scenes = all.filter(({ reduced }) => !reduced);
         const open = isShowcase || (pressed[title] ?? scenes.some(({ id }) => id === shown));
         return (
           <Fragment key={title}>

@@ -7,6 +7,9 @@ import { shownScene } from "./gallery.tsx";
 import type { Workshop } from "./play/workshop.ts";
 import type { Player } from "./player.ts";
 
+/** A frame's cost over its length. Less is hard to see, and would come and go with each impact. */
+const NOTICED_SLOWNESS = 1.25;
+
 function whyItMayCross({ response }: Solver): string | undefined {
   if (response.includes("none")) return "collisions are off";
   return response.includes("realtime") ? undefined : "a textbook method, with no guarantee";
@@ -18,6 +21,7 @@ export function StatusLine({ player }: { player: Player }): JSX.Element | null {
   if (!current || !status) return null;
   const { layout, transport, threads } = current.run;
   const reason = status.crossings > 0 && (shownScene(player)?.crosses ?? whyItMayCross(layout.solver));
+  const slowness = (status.ms * layout.fps) / 1000;
   return (
     <p
       class="status"
@@ -31,6 +35,11 @@ export function StatusLine({ player }: { player: Player }): JSX.Element | null {
     >
       <span class="wide-only">{withCommas(layout.vertexCount)} vertices</span>
       <span title="Time to simulate one frame, collisions included">{status.ms.toFixed(1)} ms/frame</span>
+      {slowness > NOTICED_SLOWNESS && (
+        <span title="This machine takes that much longer over a frame than the frame lasts">
+          {slowness.toFixed(slowness < 10 ? 1 : 0)}× slower than real time
+        </span>
+      )}
       <span>{counted(status.contacts, "contact")}</span>
       <span
         class={status.crossings === 0 ? "clean" : "crossed"}
