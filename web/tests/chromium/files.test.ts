@@ -73,7 +73,8 @@ test("an obstacle takes no pins, and can become a body again", async () => {
 
 test("a banner with no inside is seen on its pole, as a rigid body and as a soft one", async () => {
   const pole = "v 0 0 0\nv .1 0 0\nv 0 0 .1\nv 0 1 0\nf 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n";
-  const banner = "v .1 .3 0\nv 1 .3 0\nv 1 1 0\nv .1 1 0\nf 5 7 6\nf 5 8 7\n"; // It faces away from the camera.
+  // Each face is there twice, as modellers make a sheet. The first, which is kept, faces away from the camera.
+  const banner = "v .1 .3 0\nv 1 .3 0\nv 1 1 0\nv .1 1 0\nf 5 7 6\nf 5 8 7\nf 5 6 7\nf 5 7 8\n";
   const page = await visit(browser, `${host.url}#/scene/mat`, { reducedMotion: "reduce", drawn: true });
   await page.getByLabel("Open a mesh").setInputFiles(chosenFile("flag.obj", Buffer.from(pole + banner)));
   for (const use of ["rigid", "soft"]) {

@@ -44,7 +44,9 @@ test("the opening figure keeps its clip and fabric in another garment, and a rel
 test("a rigged glTF is dressed, plays its clips, and its texture moves with it", async () => {
   const gltf = JSON.parse(meshText("mannequin.gltf"));
   const [primitive] = gltf.meshes[0].primitives;
-  const page = await visit(browser, `${host.url}#/scene/mat`, { ...paused, drawn: true });
+  // Tall enough for its arms to reach across the picture.
+  const viewport = { width: 360, height: 800 };
+  const page = await visit(browser, `${host.url}#/scene/mat`, { ...paused, drawn: true, viewport });
   const uri = await page.evaluate(() => {
     const pen = document.createElement("canvas").getContext("2d");
     pen.fillStyle = "#0f0";
@@ -64,7 +66,7 @@ test("a rigged glTF is dressed, plays its clips, and its texture moves with it",
 
   const { x, y, width, height } = await page.locator(".picture").boundingBox();
   const isGreen = (red, green, blue) => green > 2 * Math.max(red, blue);
-  const arm = { x, y, width: 0.35 * width, height: 0.4 * height };
+  const arm = { x, y, width: 0.3 * width, height: 0.4 * height };
   await expect.poll(() => colourShare(page, isGreen, arm)).toBeGreaterThan(0.002);
   await page.evaluate(() => {
     for (const key of ".".repeat(45)) dispatchEvent(new KeyboardEvent("keydown", { key }));
