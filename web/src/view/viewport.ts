@@ -64,6 +64,8 @@ export class Viewport {
     canvas.tabIndex = 0;
     canvas.setAttribute("role", "application");
     canvas.setAttribute("aria-label", LABEL);
+    // Chromium takes a quick drag for a fling, even where nothing scrolls, and then spends the next tap on stopping it.
+    canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
     this.element.append(canvas);
     this.#renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
     this.#renderer.toneMapping = NeutralToneMapping;
