@@ -248,7 +248,7 @@ Float4 Bending::doubledEnergyOf(int facets) const {
 void Bending::report(ErrorEstimate& errors) const {
   for (int k = 0; k < countOf(facets_); ++k) {
     const Float4 work = max(doubledEnergyOf(k), 0.0F) * facets_[k].shown;
-    for (int lane = 0; lane < 4; ++lane) errors.add(facets_[k].bins[lane], work[lane]);
+    errors.add(facets_[k].bins, work);
   }
 }
 

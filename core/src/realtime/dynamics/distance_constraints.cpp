@@ -159,7 +159,7 @@ void DistanceConstraints::report(const Motion& motion, ErrorEstimate& errors) co
     const Constants& c = constants_[k];
     const Float4 extension = batches_[k].elastic(batches_[k].lengthIn(motion) - batches_[k].length) * c.shown;
     const Float4 work = c.stiffness * extension * extension;
-    for (int lane = 0; lane < 4; ++lane) errors.add(c.bins[lane], work[lane]);
+    errors.add(c.bins, work);
   }
 }
 

@@ -33,7 +33,7 @@ Elasticity::Elasticity(const Model& model, const Particles& particles)
       distances_(model, particles, stretchErrors_),
       limits_(model, particles),
       cables_(model, particles),
-      midway_(bendingCost() > 0 ? particles.rest.size() : 0),
+      midway_(particles.rest),
       bendingImpulses_(midway_.size()),
       everything_(particles.rest.size(), 1) {
   for (const Body& body : model.bodies) {
@@ -100,8 +100,9 @@ void Elasticity::forget(const Motion& motion, std::span<const char> marked, Memo
 // steady. It is measured where the particles will be midway, which keeps the stability and the energy of a
 // kick at that time.
 void Elasticity::findBending(int steps, const Motion& motion, Memory& memory) {
+  if (bendingCost() == 0) return;
   const Float4 lead = step_.seconds * static_cast<float>(steps - 1) / 2;
-  parallelFor(countOf(midway_), kParticleGrain, [&](int from, int to) {
+  parallelFor(particles_.firstObstacle, kParticleGrain, [&](int from, int to) {
     for (int i = from; i < to; ++i) {
       midway_[i] = motion.x[i] + motion.v[i] * lead;
       bendingImpulses_[i] = Point();
@@ -116,7 +117,7 @@ void Elasticity::findBending(int steps, const Motion& motion, Memory& memory) {
 }
 
 void Elasticity::addImpulses(Motion& motion, Memory& memory) {
-  parallelFor(countOf(midway_), kParticleGrain,
+  parallelFor(bendingCost() > 0 ? particles_.firstObstacle : 0, kParticleGrain,
               [impulses = motion.impulses.data(), bending = bendingImpulses_.data(),
                share = Float4(bendingShare_)](int from, int to) {
                 for (int i = from; i < to; ++i) impulses[i] += bending[i] * share;

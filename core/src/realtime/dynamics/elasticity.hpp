@@ -94,7 +94,7 @@ class Elasticity {
   StepSize step_, bendingStep_;  // That they are tuned for.
   std::vector<Edge> swept_;      // The particles that XPBD constraints may move: from, to.
   Points fineBefore_;
-  Points midway_;           // Where bending was last measured. Empty if nothing bends.
+  Points midway_;           // Where bending was last measured.
   Points bendingImpulses_;  // N·s, that it gave,
   float bendingShare_ = 1;  // and the share of each substep.
   std::vector<char> everything_;

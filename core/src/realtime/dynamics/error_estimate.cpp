@@ -37,7 +37,7 @@ std::vector<int> ErrorEstimate::addBody(std::span<const double> trueRates, doubl
 double ErrorEstimate::takeRate() {
   double rate = largestStrain_ = 0;
   for (const Body& body : bodies_) rate = std::max(rate, rateOf(body));
-  std::ranges::fill(work_, 0);
+  std::ranges::fill(work_, std::array<double, 4>{});
   return rate;
 }
 
@@ -46,8 +46,8 @@ double ErrorEstimate::rateOf(const Body& body) {
   double total = 0;
   double stiff = 0;  // Σ V t² R²
   for (int bin = body.firstBin; bin < body.endBin; ++bin) {
-    total += work_[bin];
-    stiff += work_[bin] * rates_[bin] * rates_[bin];
+    total += workIn(bin);
+    stiff += workIn(bin) * rates_[bin] * rates_[bin];
   }
   if (total == 0) return 0;
   if (body.scale == Scale::Strain) largestStrain_ = std::max(largestStrain_, std::sqrt(total / body.weight));
@@ -57,8 +57,8 @@ double ErrorEstimate::rateOf(const Body& body) {
   double tooSoft = 0;  // Σ V t² R², of the bins taken in.
   double due = 0;      // Σ V t²
   for (int bin = body.endBin - 1;; --bin) {
-    tooSoft += work_[bin] * rates_[bin] * rates_[bin];
-    due += work_[bin];
+    tooSoft += workIn(bin) * rates_[bin] * rates_[bin];
+    due += workIn(bin);
     const double rate = std::sqrt(tooSoft / (allowance + due));
     if (bin == body.firstBin || rate > rates_[bin - 1])
       return std::max(std::min(rate, rates_[bin]), forResidual);

@@ -14,8 +14,11 @@
 // same allowance, until r is 2 R.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
+
+#include "base/float4.hpp"
 
 namespace pleat::realtime {
 
@@ -36,8 +39,10 @@ class ErrorEstimate {
   std::vector<int> addBody(std::span<const double> trueRates, double weight, double allowed, Scale scale,
                            double residual = 0);
 
-  /// `work` is V t², for an element of this bin.
-  void add(int bin, float work) { work_[bin] += work; }
+  /// `work` is V t², for four elements of these bins.
+  void add(const std::array<int, 4>& bins, Float4 work) {
+    for (int lane = 0; lane < 4; ++lane) work_[bins[lane]][lane] += work[lane];
+  }
 
   /// 1/s: the least rate at which every body is within its allowance, given what was added since the last
   /// call.
@@ -57,11 +62,14 @@ class ErrorEstimate {
     Scale scale;
   };
 
+  [[nodiscard]] double workIn(int bin) const {
+    return (work_[bin][0] + work_[bin][1]) + (work_[bin][2] + work_[bin][3]);
+  }
   [[nodiscard]] double rateOf(const Body& body);
 
   std::vector<Body> bodies_;
-  std::vector<double> rates_;  // Per bin, rising within a body.
-  std::vector<double> work_;
+  std::vector<double> rates_;                // Per bin, rising within a body.
+  std::vector<std::array<double, 4>> work_;  // Per bin and lane, so that no sum waits for another.
   double trueRate_ = 0, largestStrain_ = 0;
 };
 

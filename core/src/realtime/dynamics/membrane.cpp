@@ -258,7 +258,7 @@ void Membrane::report(const Memory& memory, ErrorEstimate& errors) const {
     const Tensor2<Float4>& stress = memory[k].stress.last;
     const Float4 strain = max(stress.mean + stress.radius(), 0.0F) * c.used;
     const Float4 work = c.rigidity * strain * strain;
-    for (int lane = 0; lane < 4; ++lane) errors.add(c.bins[lane], work[lane]);
+    errors.add(c.bins, work);
   }
 }
 

@@ -148,7 +148,7 @@ void VolumeConstraints::report(const Motion& motion, ErrorEstimate& errors) cons
     const Constants& c = constants_[k];
     const Float4 change = (Shape(batches_[k], motion).size - batches_[k].restSize) * c.shown;
     const Float4 work = c.stiffness * change * change;
-    for (int lane = 0; lane < 4; ++lane) errors.add(c.bins[lane], work[lane]);
+    errors.add(c.bins, work);
   }
 }
 
