@@ -175,6 +175,11 @@ TEST_CASE("long edges that graze each other are parted without a jam") {
   checkRides(155, 155, Cast::Cloth, Hazards::Some);
 }
 
+TEST_CASE("repair does not burst a sliver that is a hundredth as wide as the cloth is thick") {
+  if (skipUnlessFull()) return;
+  checkRides(254, 254, Cast::EveryKind, Hazards::Some);
+}
+
 TEST_CASE("random scenes of cloth never cross, and recover") {
   checkRides(isFull() ? 1 : 13, 24, Cast::Cloth);
 }

@@ -54,15 +54,26 @@ void Detector::testExactly(const Quad& q, Query& query) const {
       start == end ? std::nullopt : advance<Kind>(start, end, core, margins_.defended(q));
   if (approach) {
     const auto weight = [&](int k) { return static_cast<float>(approach->weights[k]); };
+    const double repaired = repairedDistance({Kind, q});
     query.hits.push_back({q,
                           {weight(0), weight(1), weight(2), weight(3)},
                           toPoint(approach->normal),
-                          static_cast<float>(core + margins_.repaired(q)),
-                          static_cast<float>(margins_.repaired(q))});
+                          static_cast<float>(core + repaired),
+                          static_cast<float>(repaired)});
   }
   workDone += cost::kAdvancement;
   if (approach || norm(closestPoints<Kind>(end).separation) < core + margins_.near(q))
     query.near.push_back({Kind, q});
+}
+
+// The two sides of a sliver are far nearer than the gap. To push them further apart than they are at rest
+// would strain the sliver many times over.
+double Detector::repairedDistance(const Pair& pair) const {
+  const Quad& q = pair.particles;
+  const double usual = margins_.repaired(q);
+  if (particles_.partOf[q[0]] != particles_.partOf[q[3]]) return usual;
+  const double atRest = distanceOf(pair, particles_.rest);
+  return atRest > kTouching ? std::min(usual, atRest * 0.75) : usual;
 }
 
 // A half-space is convex, so it is enough to look at the particles, and at the end.

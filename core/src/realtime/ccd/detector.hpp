@@ -48,6 +48,8 @@ class Detector {
   bool testPairs(Query& query) const;
   template <PairKind Kind>
   void testExactly(const Quad& q, Query& query) const;
+  /// m beyond the core.
+  [[nodiscard]] double repairedDistance(const Pair& pair) const;
   void testPlane(int obstacle, Query& query) const;
 
   const Particles& particles_;
