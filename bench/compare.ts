@@ -96,7 +96,8 @@ const workspace = mkdtempSync(join(tmpdir(), "pleat-bench-"));
 try {
   const entries = options.scenes.split(",").flatMap((scene) => enter(scene, workspace));
   race(entries);
-  const pleats = entries.filter(({ name }) => name === "pleat");
+  // The program that weighs the heap reads no mesh files.
+  const pleats = entries.filter(({ name, scene }) => name === "pleat" && scene !== "dressed");
   printTable(
     [
       "Scene",
