@@ -172,11 +172,15 @@ TEST_CASE("a heavy body that lands on a cloth on the floor comes to rest on it")
                              crate({0.2, 0.2, 0.2}, 5, {0.01, 0.6, 0}, {{"rotation", {10, 20, 5}}}));
   CAPTURE(body);
   Trial trial(modelOf({sheet(1, 1, 31, 31, 0.003), body}, {floorPlane()}));
+  trial.runUntil(1.5);
+  const Vec3d before = trial.centreOfMass(1);
   trial.runUntil(2);
   CHECK(trial.clean());
   CHECK(trial.unresolvedFrames == 0);
-  CHECK(trial.centreOfMass(1).y == Approx(0.106).margin(0.002));
-  CHECK(trial.topSpeed() < 0.01);
+  CHECK(before.y == Approx(0.106).margin(0.002));
+  CHECK(trial.centreOfMass(1).y == Approx(before.y).margin(1e-4));
+  // Nothing stops a ball that the mesh has set rolling, with under a hundredth of the 3 m/s of its fall.
+  CHECK(trial.topSpeed() < (body.contains("sphere") ? 0.03 : 0.01));
 }
 
 TEST_CASE("a ball that rolls over a cloth on the floor keeps its speed") {

@@ -59,10 +59,7 @@ TEST_CASE("Momentum through an impact on a free sheet") {
   REQUIRE(trial.centreOfMass(0).y < -0.003);  // A miss would prove nothing.
   CHECK(trial.clean());
   const std::string what = kind + " of " + figure(ratio) + " times its mass";
-  // That ball is lighter than air. Its steps are so short that floats round away some of its pushes on the
-  // sheet.
-  const double allowed = kind == "soft ball" && ratio < 1 ? 2 : 1;
-  staysUnder(what + ": momentum", "%", 100 * norm(trial.momentum() - momentum) / norm(momentum), allowed);
+  staysUnder(what + ": momentum", "%", 100 * norm(trial.momentum() - momentum) / norm(momentum), 1);
   staysUnder(what + ": angular momentum", "%", 100 * norm(angularMomentumOf(trial) - angular) / norm(angular),
              5);
 }

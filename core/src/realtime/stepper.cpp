@@ -31,7 +31,6 @@ Stepper::Stepper(const Model& model, Particles& particles, const Surface& surfac
       primitives_(model, particles, obstacles),
       pinches_(particles, obstacles),
       grab_(model, particles, surface),
-      uncorrected_(particles.firstObstacle),
       present_(particles.firstObstacle) {}
 
 void Stepper::setConditions(const Conditions& conditions) {
@@ -255,16 +254,14 @@ ContactLaw Stepper::lawFor(float seconds) const {
 
 void Stepper::sweepContacts(float seconds, Motion& motion) {
   const ContactLaw law = lawFor(seconds);
-  std::copy_n(motion.x.begin(), uncorrected_.size(), uncorrected_.begin());
-  edgeEdge_.solve(motion.x, before_.x, law);
-  vertexFace_.solve(motion.x, before_.x, law);
-  primitives_.solve(motion.x, before_.x, law, pinches_.pinched());
+  edgeEdge_.solve(motion, before_.x, law);
+  vertexFace_.solve(motion, before_.x, law);
+  primitives_.solve(motion, before_.x, law, pinches_.pinched());
   if (!obstacles_.copies().empty()) {
     vertexFace_.yield(motion.x);
     edgeEdge_.yield(motion.x);
   }
   skin_.passOnPushes(motion, law.perSecond);
-  integrator_.updateVelocities(motion, uncorrected_, seconds);
 }
 
 // Pushing particles by several substeps' worth at once would strain stiff cloth, which is energy from

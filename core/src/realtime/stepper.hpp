@@ -123,11 +123,10 @@ class Stepper {
   Pinches pinches_;
   GrabConstraint grab_;
 
-  Rates needed_;        // By the last substeps that were taken.
-  Points expected_;     // At the end of the collision step.
-  Motion before_;       // After the last sweep of the contacts; only `x` and the rigid bodies.
-  Points uncorrected_;  // Before the sweep that is under way.
-  Points present_;      // While contacts are solved ahead.
+  Rates needed_;     // By the last substeps that were taken.
+  Points expected_;  // At the end of the collision step.
+  Motion before_;    // After the last sweep of the contacts; only `x` and the rigid bodies.
+  Points present_;   // While contacts are solved ahead.
   std::vector<ClosedContact> closed_;
   int closedContacts_ = 0;
 };

@@ -191,8 +191,8 @@ void Contacts<Kind>::linearise(Batch& batch, const Closest<Float4>& closest, con
 
 // Returns whether it had to linearise the batch again.
 template <PairKind Kind>
-inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x, const Point* before,
-                                       const ContactLaw& law) const {
+inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x, Point* v,
+                                       const Point* before, const ContactLaw& law) const {
   Float4 distance = dot(separation, batch.normal);
   const Mask4 closed = distance < batch.gap;
   if (!closed.any()) {
@@ -232,11 +232,17 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
   batch.anchor = separation + push;
   if (batch.bears) batch.impulse += push * (batch.mass * law.perSecond);
   const std::array<Point, 4> pushes = toPoints(push);
+  const Float4 perSecond = law.perSecond;
   const auto pushWhere = [&](const auto& moves) {
     for (int lane = 0; lane < 4; ++lane) {
       for (int k = 0; k < 4; ++k) {
         const int i = batch.particles[lane][k];
-        if (moves(i)) x[i] += pushes[lane] * batch.shares[lane][k];
+        if (!moves(i)) continue;
+        // The velocity keeps what the position rounds away, or a heavy particle would lose a light one's
+        // push.
+        const Point shift = pushes[lane] * batch.shares[lane][k];
+        x[i] += shift;
+        v[i] += shift * perSecond;
       }
     }
   };
@@ -249,17 +255,17 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
 }
 
 template <PairKind Kind>
-void Contacts<Kind>::solve(Points& x, const Points& before, const ContactLaw& law) {
+void Contacts<Kind>::solve(Motion& motion, const Points& before, const ContactLaw& law) {
   std::atomic<int> linearisations = 0;
-  colouring_.sweep(
-      [&, x = x.data(), before = before.data(), batches = batches_.data(), law](int from, int to) {
-        Scratch<Lanes> separations(from);
-        for (int k = from; k < to; ++k) separations.set(k, batches[k].separation(x));
-        int stale = 0;
-        for (int k = from; k < to; ++k)
-          stale += solveBatch(batches[k], separations[k], x, before, law) ? 1 : 0;
-        if (stale > 0) linearisations += stale;
-      });
+  colouring_.sweep([&, x = motion.x.data(), v = motion.v.data(), before = before.data(),
+                    batches = batches_.data(), law](int from, int to) {
+    Scratch<Lanes> separations(from);
+    for (int k = from; k < to; ++k) separations.set(k, batches[k].separation(x));
+    int stale = 0;
+    for (int k = from; k < to; ++k)
+      stale += solveBatch(batches[k], separations[k], x, v, before, law) ? 1 : 0;
+    if (stale > 0) linearisations += stale;
+  });
   workDone += sweepCost() + linearisations * cost::kLinearisation;
 }
 

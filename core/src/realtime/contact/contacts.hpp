@@ -37,8 +37,8 @@ class Contacts {
   /// After `rebuild`, for the contacts of these particles; see Pinches.
   void markPinched(const std::vector<float>& pinched);
 
-  /// One sweep. `before` holds the positions after the last one.
-  void solve(Points& x, const Points& before, const ContactLaw& law);
+  /// One sweep, whose pushes go into the velocities too. `before` holds the positions after the last one.
+  void solve(Motion& motion, const Points& before, const ContactLaw& law);
 
   /// After a sweep. Where it has left a body pressed into an obstacle that deforms, there is no room, and the
   /// obstacle's vertices give way.
@@ -86,7 +86,8 @@ class Contacts {
   void collect(const Quad& q, const Point* strain);
   void linearise(Batch& batch, const Closest<Float4>& closest, const Lanes& strain, Mask4 pressedFlat) const;
   void relinearise(Batch& batch, const Point* x, const Point* before) const;
-  bool solveBatch(Batch& batch, Lanes separation, Point* x, const Point* before, const ContactLaw& law) const;
+  bool solveBatch(Batch& batch, Lanes separation, Point* x, Point* v, const Point* before,
+                  const ContactLaw& law) const;
 
   const Particles& particles_;
   const ExemptPairs& exempt_;

@@ -126,8 +126,9 @@ void PrimitiveContacts::findNearby(const Points& x, const Points& expected) {
   }
 }
 
-void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw& law,
+void PrimitiveContacts::solve(Motion& motion, const Points& before, const ContactLaw& law,
                               const std::vector<float>& pinched) {
+  Points& x = motion.x;
   for (Primitive& primitive : primitives_) {
     const Field field = fieldOf(primitive, x);
     const Part& part = particles_.obstacle(primitive.obstacle);
@@ -166,7 +167,11 @@ void PrimitiveContacts::solve(Points& x, const Points& before, const ContactLaw&
             select(closed & (loadFour(pinched, first) > 0.0F), loadFour(gap_, first) - distance, depth);
         const Lanes push = pushWithFriction(normal, depth, moved - normal * parted,
                                             loadFour(particles_.grip, first) * part.friction * load);
-        storeGroup(p + push, x, first);
+        const std::array<Point, 4> shifts = toPoints(push);
+        for (int lane = 0; lane < 4; ++lane) {
+          x[first + lane] += shifts[lane];
+          motion.v[first + lane] += shifts[lane] * law.perSecond;
+        }
         primitive.pushes[k] += push * Float4(law.perSecond);
       }
     };

@@ -24,7 +24,7 @@ class PrimitiveContacts {
 
   /// One sweep, once the obstacles have been placed. `before` holds the positions after the last one.
   /// `pinched` is as Pinches gives it.
-  void solve(Points& x, const Points& before, const ContactLaw& law, const std::vector<float>& pinched);
+  void solve(Motion& motion, const Points& before, const ContactLaw& law, const std::vector<float>& pinched);
   /// Adds what the sweeps since `findNearby` have put on the primitives; see Motion::borne.
   void bear(Points& borne) const;
 

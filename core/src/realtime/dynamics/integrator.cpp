@@ -50,16 +50,6 @@ void Integrator::advance(Motion& motion, float seconds) const {
   });
 }
 
-void Integrator::updateVelocities(Motion& motion, const Points& uncorrected, float seconds) const {
-  forEachFreeRun([&](const Run& /*run*/, int from, int to) {
-    const Point* x = motion.x.data();
-    const Point* before = uncorrected.data();
-    Point* v = motion.v.data();
-    const Float4 perTime = 1 / seconds;
-    for (int i = from; i < to; ++i) v[i] += (x[i] - before[i]) * perTime;
-  });
-}
-
 double Integrator::pace(const Points& v) const {
   double pace = 0;
   for (const Run& run : runs_) {

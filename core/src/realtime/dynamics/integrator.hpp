@@ -17,10 +17,6 @@ class Integrator {
   /// Spends the impulses, and moves the particles on by one substep.
   void advance(Motion& motion, float seconds) const;
 
-  /// Contacts have moved the particles on from `uncorrected`, to make up for `seconds`. Takes that into their
-  /// velocities.
-  void updateVelocities(Motion& motion, const Points& uncorrected, float seconds) const;
-
   /// Where the particles are expected after `duration`.
   void predict(const Points& x, const Points& v, float duration, Points& expected) const;
 

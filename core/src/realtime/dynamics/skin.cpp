@@ -32,7 +32,7 @@ void Skin::passOnPushes(Motion& motion, float perSecond) const {
     const Point push = (x[item.particle] - item.placed) * particles_.mass[item.particle];
     for (int k = 0; k < 4; ++k) {
       const int node = item.nodes[k];
-      x[node] += push * (item.weights[k] * particles_.inverseMass[node]);
+      motion.nudge(node, push * (item.weights[k] * particles_.inverseMass[node]), perSecond);
       if (particles_.inverseMass[node] == 0) motion.borne[node] += push * (item.weights[k] * perSecond);
     }
   }
