@@ -34,7 +34,7 @@ struct Boxes {
 
   /// Bit j is set if box j may meet box `lane` of `other`.
   [[nodiscard]] unsigned meeting(const Boxes& other, int lane) const {
-    const auto apartAlong = [&](Float4 Lanes::*axis) {
+    const auto apartAlong = [&](Float4 Lanes::* axis) {
       return (((high[0].*axis) < (other.low[0].*axis)[lane]) &
               ((high[1].*axis) < (other.low[1].*axis)[lane])) |
              (((low[0].*axis) > (other.high[0].*axis)[lane]) &
