@@ -17,6 +17,7 @@ set_tests_properties(
   "realtime:random scenes of cloth never cross, and recover"
   "realtime:random scenes of every kind of body never cross, and recover"
   "realtime:random scenes with slivers, fans, touching starts and far bodies keep the laws"
+  "realtime:restitution adds no energy to cloth that is thrown about"
   "realtime:the benchmark scenes never cross, and keep their pins and their stretch"
   "responses:a garment that crosses itself falls no worse, or is untangled"
   "responses:sequential correction needs more iterations than global to hold the small pile"
@@ -25,5 +26,6 @@ set_tests_properties(
   "validation:A strip under 1 kg"
   "validation:Energy gained by scenes that nothing drives"
   "validation:Poisson's ratio and the weave"
+  "validation:The folds of a hanging cone skirt"
   "validation:The shape after 10 s of free fall"
   PROPERTIES LABELS slow COST 1000)
