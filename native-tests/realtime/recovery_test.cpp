@@ -171,6 +171,10 @@ TEST_CASE("restitution adds no energy to cloth that is thrown about") {
   checkRides(157, 157, Cast::EveryKind, Hazards::Some);
 }
 
+TEST_CASE("strained cloth gains no energy when its island is made anew") {
+  checkRides(5, 5, Cast::Cloth, Hazards::Some);
+}
+
 TEST_CASE("long edges that graze each other are parted without a jam") {
   checkRides(155, 155, Cast::Cloth, Hazards::Some);
 }

@@ -38,7 +38,8 @@ TEST_CASE("a wrung towel stays the fabric that it is, and its pins give way") {
   CHECK(trial.clean());
   CHECK(trial.unresolvedFrames == 0);
   CHECK(trial.warnedOf("pull harder than the body can bear"));
-  CHECK(stretch < 0.3);  // Of its borders, which the twist draws out into helices before anything touches.
+  // Of its borders, which the twist draws out into helices. The pins first slow down, and stop at about 6 N.
+  CHECK(stretch < (isFull() ? 0.4 : 0.3));
 }
 
 TEST_CASE("in the gallery's other scenes nothing crosses or gives way") {

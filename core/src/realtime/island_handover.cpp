@@ -74,6 +74,9 @@ void Island::takeUp(const SceneState& state) {
                            [&](const Vec3d& p) { return particles_.fromWorld(p); });
   }
   obstacles_.followOrigin({}, motion.x);
+  Membrane::Handover triangles(particles_.bodyCount);
+  for (int k = 0; k < particles_.bodyCount; ++k) triangles[k] = state.triangles[parts()[k]];
+  now_.memory.membrane = stepper_.membrane().takeUp(triangles);
   now_.drift = motion.v;
   now_.shortfall.resize(motion.x.size());
   now_.penetrationRatio.resize(motion.x.size());
@@ -114,6 +117,11 @@ void Island::listPairs(bool contacts, std::vector<ScenePair>& pairs) const {
     add(PairKind::VertexFace, contact.particles, contact.strain, false);
   for (const KeptContact& contact : now_.edgeEdge)
     add(PairKind::EdgeEdge, contact.particles, contact.strain, false);
+}
+
+void Island::listTriangles(Membrane::Handover& triangles) const {
+  Membrane::Handover own = stepper_.membrane().handOver(now_.memory.membrane);
+  for (int k = 0; k < countOf(own); ++k) triangles[parts()[k]] = std::move(own[k]);
 }
 
 void Island::listContacts(std::vector<ContactReading>& contacts) const {

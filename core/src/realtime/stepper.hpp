@@ -80,6 +80,7 @@ class Stepper {
   double elasticEnergy(const Snapshot& now);
   /// J: kinetic, and perhaps gravitational.
   [[nodiscard]] double energyOfMotion(const Motion& motion, bool withGravity) const;
+  [[nodiscard]] const Membrane& membrane() const { return elasticity_.membrane(); }
   [[nodiscard]] SubstepControl& control() { return control_; }
   void warn(const Motion& motion, std::vector<std::string>& warnings) const {
     attachments_.warn(motion, warnings);

@@ -12,7 +12,7 @@ namespace pleat::realtime {
 
 void Elasticity::Memory::dropResidue() {
   const auto drop = [](auto&... values) { (realtime::dropResidue(values), ...); };
-  for (auto& [stress, rest] : membrane) {
+  for (auto& [stress, rest, shown] : membrane) {
     drop(rest.q);
     for (Tensor2<Float4>* tensor : {&stress.last, &stress.lagged})
       drop(tensor->mean, tensor->skew, tensor->shear);
@@ -75,10 +75,10 @@ void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion
     rods_.tune(bendingStep_);
     for (BendingSolve& solve : bendingSolves_) solve.tune(bendingStep_.seconds, particles_);
   }
+  if (memory.step.base != step_.base) membrane_.stiffen(motion.x, memory.membrane);
   if (memory.step == StepSize{}) {
     forget(motion, everything_, memory);
   } else if (memory.step != step_) {
-    if (step_.base < memory.step.base) membrane_.stiffen(motion.x, memory.step, memory.membrane);
     // What a sweep leaves of an error depends on the substep.
     volumes_.forget(motion, everything_, memory.volumes);
     distances_.forget(motion, everything_, memory.distances);

@@ -29,6 +29,8 @@ class Elasticity {
 
   Elasticity(const Model& model, const Particles& particles);
 
+  [[nodiscard]] const Membrane& membrane() const { return membrane_; }
+
   /// Before each run of substeps. `massesChanged` if a particle has been pinned or freed since the last.
   void tune(const Substeps& substeps, bool massesChanged, const Motion& motion, Memory& memory);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "realtime/support/accuracy.hpp"
@@ -78,7 +79,10 @@ inline std::array<Lanes, 2> Membrane::Batch::tangents(const RestShape& rest,
 Membrane::Membrane(const Model& model, const Particles& particles, ErrorEstimate& errors)
     : particles_(particles) {
   std::vector<TriangleElement> elements;
-  for (const Body& body : model.bodies) addTriangleElements(model, body, errors, elements);
+  for (const Body& body : model.bodies) {
+    addTriangleElements(model, body, errors, elements);
+    firstOfBody_.push_back(countOf(elements));
+  }
   // A sweep that went from neighbour to neighbour, as it would round a fan, drives waves along with it.
   colouring_.assignOnce(elements, particles.firstObstacle, scatteredOrder(countOf(elements)));
   batches_.resize(colouring_.batches().size());
@@ -150,11 +154,48 @@ MembraneResponse<Float4> Membrane::responseAt(int batch, const Points& x, const 
   return {isotropic.stress + woven.stress, isotropic.energy + woven.energy};
 }
 
-void Membrane::stiffen(const Points& x, StepSize earlier, Memory& memory) const {
+template <class Visit>
+void Membrane::forEachTriangle(const Visit& visit) const {
   for (int k = 0; k < countOf(batches_); ++k) {
-    const Float4 excess = max(constants_[k].trueRate * earlier.base, 1.0F);
-    const Float4 kept = min(1.0F / (excess * excess * constants_[k].shown), 1.0F);
-    auto& [stress, rest] = memory[k];
+    for (int lane = 0; lane < 4; ++lane) {
+      const int item = Colouring::itemOrFirst(colouring_.batches()[k], lane);
+      const auto body = std::ranges::upper_bound(firstOfBody_, item) - firstOfBody_.begin() - 1;
+      visit(k, lane, body, item - firstOfBody_[body]);
+    }
+  }
+}
+
+Membrane::Handover Membrane::handOver(const Memory& memory) const {
+  Handover all(firstOfBody_.size() - 1);
+  for (int body = 0; body < countOf(all); ++body)
+    all[body].resize(firstOfBody_[body + 1] - firstOfBody_[body]);
+  forEachTriangle([&](int k, int lane, auto body, int triangle) {
+    const auto& [stress, rest, shown] = memory[k];
+    all[body][triangle] = {rest.p[lane], rest.q[lane], rest.r[lane], shown[lane]};
+  });
+  return all;
+}
+
+Membrane::Memory Membrane::takeUp(const Handover& earlier) const {
+  Memory memory;
+  memory.reserve(batches_.size());
+  for (const Constants& constants : constants_) memory.push_back({{}, constants.rest});
+  forEachTriangle([&](int k, int lane, auto body, int triangle) {
+    if (earlier[body].empty()) return;
+    const auto [p, q, r, shown] = earlier[body][triangle];
+    memory[k].rest.p.set(lane, p);
+    memory[k].rest.q.set(lane, q);
+    memory[k].rest.r.set(lane, r);
+    memory[k].shown.set(lane, shown);
+  });
+  return memory;
+}
+
+void Membrane::stiffen(const Points& x, Memory& memory) const {
+  for (int k = 0; k < countOf(batches_); ++k) {
+    auto& [stress, rest, shown] = memory[k];
+    const Float4 kept = min(std::exchange(shown, constants_[k].shown) / constants_[k].shown, 1.0F);
+    if (!(kept < 1.0F).any()) continue;
     stress = {stress.last * kept, stress.lagged * kept};
 
     // The metric of the new rest shape, as seen from the old. Only stretch is taken up.
@@ -184,8 +225,6 @@ void Membrane::recover(float seconds, Memory& memory) const {
 }
 
 void Membrane::forget(const Points& x, std::span<const char> marked, Memory& memory) const {
-  memory.reserve(batches_.size());
-  for (int k = countOf(memory); k < countOf(batches_); ++k) memory.push_back({{}, constants_[k].rest});
   for (int k = 0; k < countOf(batches_); ++k) {
     Float4 moved;
     for (const Addresses& corner : batches_[k].corners) {
@@ -193,7 +232,7 @@ void Membrane::forget(const Points& x, std::span<const char> marked, Memory& mem
       moved = max(moved, Float4(flag(0), flag(1), flag(2), flag(3)));
     }
     if (!(moved > 0.0F).any()) continue;
-    auto& [stress, rest] = memory[k];
+    auto& [stress, rest, shown] = memory[k];
     const Tensor2<Float4> jump = (responseAt(k, x, rest).stress - stress.last) * moved;
     stress = {stress.last + jump, stress.lagged + jump};
   }
@@ -265,9 +304,7 @@ void Membrane::report(const Memory& memory, ErrorEstimate& errors) const {
 double Membrane::energy(const Points& x, const Memory& memory) const {
   double sum = 0;
   for (int k = 0; k < countOf(batches_); ++k) {
-    const Constants& c = constants_[k];
-    sum +=
-        sumOfLanes(responseAt(k, x, memory.empty() ? c.rest : memory[k].rest).energy * c.rigidity * c.shown);
+    sum += sumOfLanes(responseAt(k, x, memory[k].rest).energy * constants_[k].rigidity * memory[k].shown);
   }
   return sum;
 }

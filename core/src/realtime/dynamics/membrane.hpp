@@ -33,22 +33,32 @@ class Membrane {
   };
   struct BatchMemory {
     StressHistory<Tensor2<Float4>> stress;
-    RestShape rest;  // For now; see `stiffen`.
+    RestShape rest;    // For now; see `stiffen`.
+    Float4 shown = 1;  // The fraction of the modulus for which that holds.
   };
   using Memory = std::vector<BatchMemory>;
+  /// What one island tells the next of a triangle, so that it keeps its stress.
+  struct Triangle {
+    float p, q, r, shown;
+  };
+  using Handover = std::vector<std::vector<Triangle>>;  // Per body. Empty where nothing is known.
 
   Membrane(const Model& model, const Particles& particles, ErrorEstimate& errors);
 
   /// Call before the first substep, and whenever the substep or the masses have changed.
   void tune(StepSize step);
 
-  /// After `tune` has shortened the substep from `earlier`. A strained triangle that simply became stiffer
+  /// After `tune`. A strained triangle that simply became stiffer
   /// would gain energy. So it keeps its stress, and its rest shape grows by the strain that this does not
   /// need, until `recover` takes that back.
-  void stiffen(const Points& x, StepSize earlier, Memory& memory) const;
+  void stiffen(const Points& x, Memory& memory) const;
   void recover(float seconds, Memory& memory) const;
   /// Makes damping overlook how the marked particles came to be at `x`.
   void forget(const Points& x, std::span<const char> marked, Memory& memory) const;
+
+  [[nodiscard]] Handover handOver(const Memory& memory) const;
+  /// The memory with which to begin.
+  [[nodiscard]] Memory takeUp(const Handover& earlier) const;
 
   /// Adds force × substep to the motion's impulses.
   void addImpulses(Motion& motion, Memory& memory);
@@ -92,9 +102,13 @@ class Membrane {
 
   [[nodiscard]] Tensor2<Float4> metricAt(int batch, const Points& x, const RestShape& rest) const;
   [[nodiscard]] MembraneResponse<Float4> responseAt(int batch, const Points& x, const RestShape& rest) const;
+  /// Calls `visit(batch, lane, body, triangle of that body)`.
+  template <class Visit>
+  void forEachTriangle(const Visit& visit) const;
   void addRange(int from, int to, BatchMemory* memory, Point* impulses) const;
 
   const Particles& particles_;
+  std::vector<int> firstOfBody_{0};  // Among the triangles, and one past the last.
   Colouring colouring_;
   std::vector<Batch> batches_;
   std::vector<Constants> constants_;

@@ -64,7 +64,7 @@ inline int particleAt(Address address) { return static_cast<int>(address) / stat
 template <class Item>
 Item& at(Item* items, Address address) {
   using Byte = std::conditional_t<std::is_const_v<Item>, const char, char>;
-  constexpr std::size_t kPoints = sizeof(Item) / sizeof(Point);
+  constexpr std::size_t kPoints = sizeof(Item) / sizeof(Point);  // NOLINT(bugprone-sizeof-expression)
   return *reinterpret_cast<Item*>(reinterpret_cast<Byte*>(items) +
                                   static_cast<std::uint32_t>(address) * kPoints);
 }
