@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "geometry/closest.hpp"
 #include "model/rest_shape.hpp"
 
 namespace pleat {
@@ -48,6 +49,16 @@ Mesh surfaceOfBody(const Body& body, const Model& model) {
   Mesh mesh{{model.positions.begin() + first, model.positions.begin() + first + body.particleCount}, {}};
   for (const auto [a, b, c] : body.triangles) mesh.triangles.push_back({a - first, b - first, c - first});
   return mesh;
+}
+
+std::vector<Vec3d> vertexNormals(const Mesh& mesh) {
+  const std::vector<Vec3d>& x = mesh.positions;
+  std::vector<Vec3d> normals(x.size());
+  for (const auto [a, b, c] : mesh.triangles) {
+    for (const int corner : {a, b, c}) normals[corner] += cross(x[b] - x[a], x[c] - x[a]);
+  }
+  for (Vec3d& normal : normals) normal = unitOrZero(normal);
+  return normals;
 }
 
 }  // namespace pleat

@@ -22,4 +22,7 @@ std::vector<TriangleShape> restShapesOf(const Body& body, const Model& model);
 /// A body's triangles, with its particles numbered from 0.
 Mesh surfaceOfBody(const Body& body, const Model& model);
 
+/// Of unit length, and weighted by the areas of the faces. Zero for a vertex that is in none.
+std::vector<Vec3d> vertexNormals(const Mesh& mesh);
+
 }  // namespace pleat

@@ -57,25 +57,15 @@ struct Faces {
   exact::Bvh tree;
 };
 
-std::vector<Vec3d> inwardNormals(const Mesh& mesh) {
-  std::vector<Vec3d> normals(mesh.positions.size());
-  for (const auto [a, b, c] : mesh.triangles) {
-    const std::vector<Vec3d>& x = mesh.positions;
-    for (const int corner : {a, b, c}) normals[corner] -= cross(x[b] - x[a], x[c] - x[a]);
-  }
-  std::ranges::transform(normals, normals.begin(), unitOrZero);
-  return normals;
-}
-
 /// The obstacle's vertices, in its own space, pushed in until no face meets the cloth. None if that is too
 /// deep.
 std::optional<std::vector<Vec3d>> dentedShape(const Obstacle& obstacle, Mesh cloth) {
   for (Vec3d& p : cloth.positions) p = obstacle.placement.applyInverse(p);
   const Faces garment(std::move(cloth));
   Faces figure(obstacle.mesh);
-  const std::vector<Vec3d> inwards = inwardNormals(obstacle.mesh);
+  const std::vector<Vec3d> outwards = vertexNormals(obstacle.mesh);
   const double step = kDentStep * figure.tree.bounds().longestSide();
-  std::vector<int> depths(inwards.size());
+  std::vector<int> depths(outwards.size());
   for (int round = 0; round < kMaxRounds; ++round) {
     std::vector<int> met;
     figure.tree.forPairs(garment.tree, [&](int ours, int theirs) {
@@ -87,7 +77,7 @@ std::optional<std::vector<Vec3d>> dentedShape(const Obstacle& obstacle, Mesh clo
       const Triangle& corners = figure.mesh.triangles[ours];
       const size_t before = met.size();
       std::ranges::copy_if(corners, std::back_inserter(met), [&](int i) {
-        return dot(figure.mesh.positions[i] - x[a], normal) * dot(inwards[i], normal) <= 0;
+        return dot(figure.mesh.positions[i] - x[a], normal) * dot(outwards[i], normal) >= 0;
       });
       if (met.size() == before) met.insert(met.end(), corners.begin(), corners.end());
     });
@@ -96,7 +86,7 @@ std::optional<std::vector<Vec3d>> dentedShape(const Obstacle& obstacle, Mesh clo
     met.erase(std::unique(met.begin(), met.end()), met.end());
     for (const int vertex : met) {
       if (++depths[vertex] > kMaxDentSteps) return std::nullopt;
-      figure.mesh.positions[vertex] += inwards[vertex] * step;
+      figure.mesh.positions[vertex] -= outwards[vertex] * step;
     }
     figure.refit();
   }

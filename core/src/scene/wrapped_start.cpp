@@ -13,20 +13,10 @@ namespace {
 constexpr double kLetOutStep = 0.125;
 constexpr int kMaxLetOutSteps = 10;
 
-std::vector<Vec3d> vertexNormals(const Body& body, const Model& model) {
-  std::vector<Vec3d> normals(body.particleCount);
-  const std::vector<Vec3d>& x = model.positions;
-  for (const auto [a, b, c] : body.triangles) {
-    for (const int i : {a, b, c}) normals[i - body.firstParticle] += cross(x[b] - x[a], x[c] - x[a]);
-  }
-  std::ranges::transform(normals, normals.begin(), unitOrZero);
-  return normals;
-}
-
 /// The positions with `cloth` let out a step further than it must be to clear `other`.
 std::optional<std::vector<Vec3d>> letOut(int cloth, int other, const Model& model, CrossingTest& test) {
   const Body& body = model.bodies[cloth];
-  const std::vector<Vec3d> normals = vertexNormals(body, model);
+  const std::vector<Vec3d> normals = vertexNormals(surfaceOfBody(body, model));
   State state{.positions = model.positions};
   for (const Obstacle& obstacle : model.obstacles) state.obstaclePoses.push_back(obstacle.keyframes.at(0));
   const auto isClearAt = [&](int steps) {
