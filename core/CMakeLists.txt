@@ -48,13 +48,14 @@ if(EMSCRIPTEN)
              realtime/support/particles "realtime/broad_phase/(surface|bvh_order)")
   # These have no loop over four lanes.
   pleat_part(scalar -Os "realtime/(island|schedule|attachments/)" "realtime/contact/(rigid|subspace|pinch)")
-  pleat_part(hot "" geometry/closest linalg/conjugate_gradients "textbook/narrow_phases/(conservative|cubic)"
-             "textbook/broad_phases/(closest_pairs|octree|pair_tracker)" "textbook/dynamics/(backward_euler|forces)"
-             "textbook/detection/(detector|feature_pairs)")
 endif()
-# The real-time kernels are built from many small functions on Float4, which must melt into their loops.
+# Kernels are built from many small functions on vectors, which must melt into their loops.
 set(inlining $<$<CXX_COMPILER_ID:GNU>:-finline-limit=2000 --param=inline-unit-growth=200 --param=large-stack-frame=2048>
              "$<$<CXX_COMPILER_ID:Clang,AppleClang>:SHELL:-mllvm -inline-threshold=1000>")
+pleat_part(hot "${inlining}" geometry/closest linalg/conjugate_gradients "textbook/narrow_phases/(conservative|cubic|swept)"
+           "textbook/broad_phases/(bvh\\.|closest_pairs|octree|pair_tracker)"
+           "textbook/dynamics/(backward_euler|element|forces|plate_hinges)"
+           "textbook/detection/(detector|feature_pairs|narrow_phase)" "textbook/responses/volino/(correction_rows|volino_global)")
 pleat_part(kernels "${inlining}" "realtime/(stepper|[a-z_]+/)")
 pleat_part(rest "$<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:$<IF:$<BOOL:${EMSCRIPTEN}>,-Os,-O2>>" .)
 

@@ -41,9 +41,8 @@ json spectrum(const Model& model, const State& state) {
   }
   LinearSystem stiffness;
   stiffness.reset(mobility.size());
-  differentiate(
-      makeForces(model), state.positions, state.velocities, Derivative::Definite,
-      [&](int i, int j, const Mat3& byPosition, const Mat3&) { stiffness.add(i, j, byPosition * -1.0); });
+  differentiate(makeForces(model), state.positions, state.velocities, {.byPosition = -1},
+                [&](int i, int j, const auto& block) { stiffness.add(i, j, block()); });
 
   // Multiplying by M⁻¹K again and again leaves the mode with the greatest ω².
   Vectors mode(mobility.size());

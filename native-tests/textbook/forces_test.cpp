@@ -29,9 +29,10 @@ Vectors jittered(Vectors values, double size, unsigned seed) {
 Vectors predictedChange(const Forces& forces, const Vectors& x, const Vectors& v, Derivative derivative,
                         const Vectors& dx, const Vectors& dv) {
   Vectors change(x.size());
-  differentiate(forces, x, v, derivative, [&](int i, int j, const Mat3& byPosition, const Mat3& byVelocity) {
-    change[i] += byPosition * dx[j] + byVelocity * dv[j];
-  });
+  differentiate(forces, x, v, {1, 0, derivative},
+                [&](int i, int j, const auto& block) { change[i] += block() * dx[j]; });
+  differentiate(forces, x, v, {0, 1, derivative},
+                [&](int i, int j, const auto& block) { change[i] += block() * dv[j]; });
   return change;
 }
 
@@ -91,6 +92,24 @@ TEST_CASE("the forces of hinges, weaves and volumes are the slopes of their ener
         forces.potentialEnergy(addScaled(x, dx, 1e-6)) - forces.potentialEnergy(addScaled(x, dx, -1e-6));
     CHECK(innerProduct(forces.total(x, zero), dx) == Approx(-rise / 2e-6).margin(1e-4));
   }
+}
+
+TEST_CASE("linearising finds the forces and their rate that the elements give one by one") {
+  const Model model = modelFrom(kEveryForce, {"bodies.0.material.poisson=0.3"});
+  Forces forces = makeForces(model);
+  const Vectors zero(model.positions.size());
+  const Vectors x = jittered(model.positions, 0.2, GENERATE(1U, 2U));
+  const Vectors v = jittered(zero, 1, 11);
+  const Derivative derivative = GENERATE(Derivative::Exact, Derivative::Definite);
+  forces.setHingeRests(x, v);
+  Vectors single = forces.external(x, v);
+  for (const Element& element : forces.elements) addForce(element, x, v, single);
+  REQUIRE(largest(single) > 1);
+
+  const Linearisation found = differentiate(forces, x, v, {1, 1, derivative}, [](int, int, const auto&) {});
+  CHECK(largest(addScaled(found.force, single, -1)) < 1e-9);
+  CHECK(largest(addScaled(forces.total(x, v), single, -1)) < 1e-9);
+  CHECK(largest(addScaled(found.forceRate, predictedChange(forces, x, v, derivative, v, zero), -1)) < 1e-9);
 }
 
 TEST_CASE("the definite Jacobian never pushes along a displacement, though the exact one does") {

@@ -44,7 +44,8 @@ Closest nearestBorder(const FourPoints& p, int first, const std::array<Border, C
     offset -= edge * (dot(offset, edge) / dot(edge, edge));  // Keeps a tiny offset square to the edge.
   }
   const double sign = i < first ? 1 : -1;
-  Closest best{.distance = norm(offset), .normal = unitOrZero(offset) * sign};
+  const double distance = norm(offset);
+  Closest best{.distance = distance, .normal = (distance > 0 ? offset / distance : Vec3d{}) * sign};
   best.weights[i] = sign;
   best.weights[j] = -sign * (1 - t);
   best.weights[k] = -sign * t;

@@ -24,7 +24,7 @@ class SymmetricBlocks : public Eigen::EigenBase<SymmetricBlocks> {
 
   explicit SymmetricBlocks(const LinearSystem& system) : diagonal_(system.rows.size()) {
     size_t blocks = 0;
-    for (const auto& row : system.rows) blocks += row.size() / 2;
+    for (const auto& row : system.rows) blocks += row.size();
     below_.reserve(blocks);
     for (int row = 0; row < std::ssize(system.rows); ++row) {
       for (const LinearSystem::Block& block : system.rows[row]) {
@@ -42,19 +42,24 @@ class SymmetricBlocks : public Eigen::EigenBase<SymmetricBlocks> {
 
   template <class Vector>
   Eigen::VectorXd operator*(const Eigen::MatrixBase<Vector>& x) const {
-    const auto at = [&](Eigen::Index i) { return Vec3d{x[3 * i], x[3 * i + 1], x[3 * i + 2]}; };
+    const auto at = [in = x.derived().data()](Eigen::Index i) {
+      return Vec3d{in[3 * i], in[3 * i + 1], in[3 * i + 2]};
+    };
     Eigen::VectorXd product(rows());
-    size_t next = 0;
+    const auto entry = [out = product.data()](Eigen::Index i) {
+      return Eigen::Map<Eigen::Vector3d>(out + 3 * i);
+    };
+    const LinearSystem::Block* next = below_.data();
     for (int row = 0; row < std::ssize(diagonal_); ++row) {
       const Vec3d own = at(row);
       Vec3d sum = diagonal_[row] * own;
-      for (; next < rowEnds_[row]; ++next) {
-        const auto& [column, block] = below_[next];
+      for (const auto* end = below_.data() + rowEnds_[row]; next != end; ++next) {
+        const auto& [column, block] = *next;
         sum += block * at(column);
         const Vec3d mirrored = block.rows[0] * own.x + block.rows[1] * own.y + block.rows[2] * own.z;
-        product.segment<3>(3 * column) += Eigen::Vector3d(mirrored.x, mirrored.y, mirrored.z);
+        entry(column) += Eigen::Vector3d(mirrored.x, mirrored.y, mirrored.z);
       }
-      product.segment<3>(3 * row) = Eigen::Vector3d(sum.x, sum.y, sum.z);
+      entry(row) = Eigen::Vector3d(sum.x, sum.y, sum.z);
     }
     return product;
   }

@@ -17,17 +17,9 @@ void LinearSystem::dropZeros() {
     std::erase_if(row, [](const Block& block) { return block.value == Mat3{}; });
 }
 
-void LinearSystem::add(int row, int column, const Mat3& value) {
-  if (!keeps(row, column)) return;
+Mat3& LinearSystem::insert(int row, int column) {
   std::vector<Block>& blocks = rows[row];
-  // From the end, where a lower half has its diagonal, which is asked for most.
-  const auto before = std::find_if(blocks.rbegin(), blocks.rend(),
-                                   [&](const Block& block) { return block.column <= column; });
-  if (before != blocks.rend() && before->column == column) {
-    before->value += value;
-  } else {
-    blocks.insert(before.base(), {column, value});
-  }
+  return blocks.insert(std::ranges::lower_bound(blocks, column, {}, &Block::column), {column, {}})->value;
 }
 
 }  // namespace pleat

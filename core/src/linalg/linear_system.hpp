@@ -21,8 +21,20 @@ struct LinearSystem {
   [[nodiscard]] bool keeps(int row, int column) const { return column <= row || !lowerOnly; }
   /// Makes `size` rows of zeros. It keeps the blocks, since the next step fills mostly the same ones.
   void reset(int size);
-  void add(int row, int column, const Mat3& value);
+  void add(int row, int column, const Mat3& value) {
+    if (keeps(row, column)) at(row, column) += value;
+  }
   void dropZeros();
+
+  /// Makes the block if it is not there.
+  Mat3& at(int row, int column) {
+    // From the end, where a lower half has its diagonal, which is asked for most.
+    for (auto block = rows[row].rbegin(); block != rows[row].rend(); ++block) {
+      if (block->column == column) return block->value;
+    }
+    return insert(row, column);
+  }
+  Mat3& insert(int row, int column);
 };
 
 /// How an iteration ended.

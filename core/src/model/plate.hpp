@@ -52,12 +52,14 @@ template <class T>
 struct Fold {
   Vec3<T> bisector;
   T size;
+  T perNormal;  // What made the bisector a unit vector.
 
   Fold(const Vec3<T>& edge, const Vec3<T>& first, const Vec3<T>& second) {
     using std::sqrt;
     // The tips' difference lies across the hinge at any angle, so this gives the fold a sign.
     const Vec3<T> normal = cross(edge, first - second);
-    bisector = normal * (T(1) / sqrt(dot(normal, normal) + T(1e-36F)));
+    perNormal = T(1) / sqrt(dot(normal, normal) + T(1e-36F));
+    bisector = normal * perNormal;
     size = dot(first + second, bisector);
   }
 };

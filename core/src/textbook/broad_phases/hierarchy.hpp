@@ -21,9 +21,10 @@ class Hierarchy final : public BroadPhase {
  public:
   Hierarchy(const Options& options, const CollisionMesh& mesh)
       : lazy_(options.choice("refit") == "lazy"),
-        slack_(lazy_ ? options.number("slack") : 0),
+        slack_(options.number("slack")),
         nodes_(buildTree(mesh)),
-        volumes_(nodes_.size()) {
+        volumes_(nodes_.size()),
+        sizes_(nodes_.size()) {
     if (const std::string culling = options.choice("culling"); culling != "none") {
       using enum FlatRegions::Test;
       flat_.emplace(culling == "curvature" ? Curvature : NormalCone, mesh, nodes_);
@@ -58,7 +59,7 @@ class Hierarchy final : public BroadPhase {
   [[nodiscard]] const std::vector<TreeNode>& nodes() const { return nodes_; }
   [[nodiscard]] const std::vector<Volume>& volumes() const { return volumes_; }
 
-  void archive(Archive& archive) override { archive(fitted_, volumes_); }
+  void archive(Archive& archive) override { archive(fitted_, volumes_, sizes_); }
 
  private:
   /// Returns whether the node changed. A lazy leaf is inflated, and then lasts until its primitive leaves it
@@ -69,13 +70,13 @@ class Hierarchy final : public BroadPhase {
     Volume volume;
     if (node.isLeaf()) {
       volume = sweep.bound<Volume>(sweep.mesh.primitives[node.primitive].corners());
-      // A leaf that one fast step has left far too large is refitted too.
-      const bool fits = volumes_[index].encloses(volume) &&
-                        volumes_[index].widest() <= 2 * (1 + 2 * slack_) * volume.widest();
-      if (lazy_ && fits) {
-        return false;
+      if (lazy_) {
+        // A leaf that one fast step has left far too large is refitted too.
+        if (volumes_[index].encloses(volume) &&
+            volumes_[index].widest() <= 2 * (1 + 2 * slack_) * volume.widest())
+          return false;
+        volume.inflate(slack_ * volume.widest());
       }
-      volume.inflate(slack_ * volume.widest());
     } else {
       const bool leftChanged = refit(node.left, sweep);
       if (!refit(node.right, sweep) && !leftChanged) {
@@ -85,6 +86,7 @@ class Hierarchy final : public BroadPhase {
       volume.include(volumes_[node.right]);
     }
     volumes_[index] = volume;
+    sizes_[index] = node.isLeaf() ? -1 : volume.widest();
     ++counts.updates;
     return true;
   }
@@ -113,11 +115,10 @@ class Hierarchy final : public BroadPhase {
       pairs.emplace_back(nodes_[a].primitive, nodes_[b].primitive);
       return;
     }
-    if (nodes_[a].isLeaf() || (!nodes_[b].isLeaf() && volumes_[b].widest() > volumes_[a].widest())) {
-      std::swap(a, b);
-    }
-    searchBetween(nodes_[a].left, b, sweep, pairs);
-    searchBetween(nodes_[a].right, b, sweep, pairs);
+    const bool opensB = sizes_[b] > sizes_[a];
+    const TreeNode& larger = nodes_[opensB ? b : a];
+    searchBetween(larger.left, opensB ? a : b, sweep, pairs);
+    searchBetween(larger.right, opensB ? a : b, sweep, pairs);
   }
 
   static bool mayCollide(const TreeNode& a, const TreeNode& b, const Sweep& sweep) {
@@ -129,6 +130,7 @@ class Hierarchy final : public BroadPhase {
   bool fitted_ = false;
   std::vector<TreeNode> nodes_;
   std::vector<Volume> volumes_;
+  std::vector<double> sizes_;  // m, per node: its widest side, or −1 for a leaf, which cannot be opened.
   std::optional<FlatRegions> flat_;
 };
 

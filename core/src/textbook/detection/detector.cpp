@@ -245,7 +245,8 @@ std::optional<Impact> Detector::impactOf(const Query& query, double keep) {
 }
 
 std::vector<Contact> Detector::impacts(const Vectors& x0, const Vectors& x1, double keep) {
-  std::vector<Contact> contacts;
+  std::vector<Contact>& contacts = unsorted_;
+  contacts.clear();
   const Sweep sweep{mesh_, x0, x1};
   visitFeatures(
       sweep, narrow_->usesThickness() ? 1 : keep, [&](Features features, const std::array<int, 4>& vertices) {
@@ -253,8 +254,8 @@ std::vector<Contact> Detector::impacts(const Vectors& x0, const Vectors& x1, dou
         std::optional<Impact> impact = impactOf(query, keep);
         if (!impact) return;
         Contact contact = contactOf(features, vertices);
-        if (thicknessAtRest(contact, 1) < contact.thickness) {
-          query.thickness = contact.thickness = thicknessAtRest(contact, 1);
+        if (const double atRest = thicknessAtRest(contact, 1); atRest < contact.thickness) {
+          query.thickness = contact.thickness = atRest;
           impact = contact.thickness < 0 ? std::nullopt : impactOf(query, keep);
         }
         if (impact) {

@@ -40,12 +40,12 @@ struct Dop {
 
   [[nodiscard]] bool overlaps(const Dop& other) const {
     // One branch, since which axis parts two volumes cannot be predicted.
-    double space = -std::numeric_limits<double>::infinity();
+    bool meet = true;
     for (int i = 0; i < kCount; ++i) {
-      space = std::max(space, std::max(intervals[i].low - other.intervals[i].high,
-                                       other.intervals[i].low - intervals[i].high));
+      meet &= intervals[i].low <= other.intervals[i].high;
+      meet &= other.intervals[i].low <= intervals[i].high;
     }
-    return space <= 0;
+    return meet;
   }
   [[nodiscard]] bool encloses(const Dop& other) const {
     return std::ranges::equal(intervals, other.intervals, [](const Interval& a, const Interval& b) {

@@ -33,8 +33,13 @@ double Query::size() const {
 }
 
 Impact impactAt(const Query& query, double time, const Vec3d& normal) {
-  const Closest nearest = closest(query.features, query.at(time));
-  Impact impact{time, nearest.weights, normal == Vec3d{} ? nearest.normal : unitOrZero(normal)};
+  Closest nearest = closest(query.features, query.at(time));
+  if (normal != Vec3d{}) nearest.normal = unitOrZero(normal);
+  return impactAt(query, time, nearest);
+}
+
+Impact impactAt(const Query& query, double time, const Closest& nearest) {
+  Impact impact{time, nearest.weights, nearest.normal};
   const Vec3d before = combine(impact.weights, query.start);
   const double side = dot(impact.normal, before);
   if (std::abs(side) < 1e-6 * norm(before)) {

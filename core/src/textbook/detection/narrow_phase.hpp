@@ -46,6 +46,8 @@ class NarrowPhase {
 /// The impact between the points that are closest at `time`. `normal` replaces theirs unless it is zero.
 /// Cloth has two sides, so the normal is taken at that time and then turned to where the contact came from.
 Impact impactAt(const Query& query, double time, const Vec3d& normal = {});
+/// The same, where those points are known.
+Impact impactAt(const Query& query, double time, const Closest& nearest);
 
 /// Four points lie in a plane where (p₁ − p₀) × (p₂ − p₀) · (p₃ − p₀) is zero. With p = a (1 − t) + b t, it
 /// is Σ cᵢ tⁱ (1 − t)³⁻ⁱ C(3, i). These are the cᵢ, whose hull holds its values for t from 0 to 1.

@@ -13,22 +13,22 @@ void lineariseBackwardEuler(const Step& step, const Vectors& x, const Vectors& v
   for (int i = 0; i < mobility.size(); ++i) free[i] = isFree(i) ? 1 : 0;
 
   system.reset(mobility.massiveEnd());
-  Vectors ahead(x.size());  // ∂f/∂x v
-  const auto add = [&](int i, int j, const Mat3& byPosition, const Mat3& byVelocity) {
-    ahead[i] += byPosition * v[j];
-    const bool bothFree = free[i] && free[j];
-    if (bothFree && !system.keeps(i, j)) return;
-    const Mat3 block = byPosition * (-dt * dt) - byVelocity * dt;
-    if (bothFree) return system.add(i, j, block);
-    if (isHeld(i) || isHeld(j)) return;
+  const auto addLinked = [&](int i, int j, const Mat3& block) {
     const std::vector<Mobility::Link> columns = mobility.links(j);
     for (const auto& [row, left] : mobility.links(i)) {
       for (const auto& [column, right] : columns) system.add(row, column, left.transposed() * block * right);
     }
   };
-  const Vectors f = differentiate(step.forces, x, v, derivative, add);
+  const auto add = [&](int i, int j, const auto& block) {
+    if (free[i] && free[j]) {
+      if (system.keeps(i, j)) system.add(i, j, block());
+    } else if (!isHeld(i) && !isHeld(j)) {
+      addLinked(i, j, block());
+    }
+  };
+  const auto [force, forceRate] = differentiate(step.forces, x, v, {-dt * dt, -dt, derivative}, add);
 
-  const Vectors acceleration = mobility.respond(addScaled(f, ahead, dt));
+  const Vectors acceleration = mobility.respond(addScaled(force, forceRate, dt));
   for (int i = 0; i < mobility.massiveEnd(); ++i) {
     // A held direction is left with mass · Δv = 0, for which any mass will do.
     system.add(i, i, Mat3::diagonal(mobility.mass(i) > 0 ? mobility.mass(i) : 1));

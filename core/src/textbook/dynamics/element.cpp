@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "model/plate.hpp"
-#include "textbook/dynamics/dual.hpp"
 
 namespace pleat {
 namespace {
@@ -38,7 +37,7 @@ struct Turning {
   int count;
   double tension;  // k (q − rest)
   Derivative derivative;
-  Blocks& blocks;
+  GeometricStiffness& sum;
 
   [[nodiscard]] bool exact() const { return derivative == Derivative::Exact; }
   /// A compressed spring would rather buckle, which is a negative stiffness.
@@ -46,20 +45,22 @@ struct Turning {
 
   template <class Block>
   void add(const Block& block) const {
+    sum.hasBlocks = true;
     for (int i = 0; i < count; ++i) {
-      for (int j = 0; j < count; ++j) blocks[i][j] += block(i, j);
+      for (int j = 0; j < count; ++j) sum.blocks[i][j] += block(i, j);
     }
   }
 
   /// Differentiates `gradient` exactly, one coordinate at a time.
   template <class Gradient>
   void addDerivativeOf(const Gradient& gradient, const Points& p) const {
+    sum.hasBlocks = true;
     for (int column = 0; column < 3 * count; ++column) {
       Corners<Dual> moved;
       for (int k = 0; k < 3 * count; ++k) moved[k / 3][k % 3] = {p[k / 3][k % 3], k == column ? tension : 0};
       const Corners<Dual> result = gradient(moved);
       for (int k = 0; k < 3 * count; ++k) {
-        blocks[k / 3][column / 3].rows[k % 3][column % 3] += result[k / 3][k % 3].slope;
+        sum.blocks[k / 3][column / 3].rows[k % 3][column % 3] += result[k / 3][k % 3].slope;
       }
     }
   }
@@ -93,6 +94,12 @@ void addGeometricStiffness(const Length& length, const Points& p, const Turning&
 
 using Component = GreenStrain::Component;
 
+/// By a corner that has these weights in the threads `u` and `v`.
+Vec3d gradientOf(Component component, const Vec3d& u, const Vec3d& v, double inU, double inV) {
+  if (component == Component::Shear) return v * inU + u * inV;
+  return component == Component::Warp ? u * inU : v * inV;
+}
+
 Strain strainOf(const GreenStrain& green, const Points& p, double /*rest*/) {
   const auto& [alongU, alongV, law] = *green.threads;
   const Vec3d u = combine(alongU, p);
@@ -109,29 +116,32 @@ Strain strainOf(const GreenStrain& green, const Points& p, double /*rest*/) {
   Strain strain{parts[static_cast<int>(green.component)].value};
   Points& ofExcess = strain.excessGradient.emplace();
   for (int i = 0; i < 3; ++i) {
-    const std::array gradients{u * alongU[i], v * alongV[i], v * alongU[i] + u * alongV[i]};
-    strain.gradient[i] = gradients[static_cast<int>(green.component)];
-    for (int k = 0; k < 3; ++k) ofExcess[i] += gradients[k] * parts[k].slope;
+    const auto gradient = [&](Component component) {
+      return gradientOf(component, u, v, alongU[i], alongV[i]);
+    };
+    strain.gradient[i] = gradient(green.component);
+    for (int k = 0; k < 3; ++k) ofExcess[i] += gradient(static_cast<Component>(k)) * parts[k].slope;
   }
   return strain;
 }
 
 // uvᵀ + vuᵀ = ½ (u + v)(u + v)ᵀ − ½ (u − v)(u − v)ᵀ: shear stretches one diagonal and compresses the other.
 void addGeometricStiffness(const GreenStrain& green, const Points& /*p*/, const Turning& turning) {
+  const auto addSquareOf = [&](const std::array<double, 3>& weights, double tension) {
+    for (int i = 0; i < 3; ++i) {
+      for (int j = 0; j < 3; ++j) turning.sum.isotropic[i][j] += tension * weights[i] * weights[j];
+    }
+  };
   const std::array<double, 3>& u = green.threads->u;
   const std::array<double, 3>& v = green.threads->v;
-  if (green.component != Component::Shear) {
-    const std::array<double, 3>& thread = green.component == Component::Warp ? u : v;
-    return turning.add(
-        [&](int i, int j) { return Mat3::diagonal(turning.keptTension() * thread[i] * thread[j]); });
-  }
-  const double sign = turning.tension < 0 ? -1 : 1;
-  const auto diagonal = [&](int i, double side) { return u[i] + side * v[i]; };
-  turning.add([&](int i, int j) {
-    const double compressed = turning.exact() ? diagonal(i, -sign) * diagonal(j, -sign) : 0;
-    return Mat3::diagonal(std::abs(turning.tension) / 2 *
-                          (diagonal(i, sign) * diagonal(j, sign) - compressed));
-  });
+  if (green.component != Component::Shear)
+    return addSquareOf(green.component == Component::Warp ? u : v, turning.keptTension());
+  const double sign = std::copysign(1.0, turning.tension);
+  const auto diagonal = [&](double side) {
+    return std::array{u[0] + side * v[0], u[1] + side * v[1], u[2] + side * v[2]};
+  };
+  addSquareOf(diagonal(sign), std::abs(turning.tension) / 2);
+  if (turning.exact()) addSquareOf(diagonal(-sign), -std::abs(turning.tension) / 2);
 }
 
 // HingeFold
@@ -142,15 +152,13 @@ struct FoldGradient {
   Corners<T> gradient;
 
   FoldGradient(const HingeFold& hinge, const Corners<T>& p) {
-    using std::sqrt;
     const Vec3<T> edge = p[1] - p[0];
     const Vec3<T> first = (p[2] - p[0]) * T(hinge.first);
     const Vec3<T> second = (p[3] - p[0]) * T(hinge.second);
     const Fold fold(edge, first, second);
     size = fold.size;
     // The bisector turns too, which matters only where the two triangles are strained unequally.
-    const Vec3<T> normal = cross(edge, first - second);
-    const Vec3<T> uneven = (first + second - fold.bisector * size) / sqrt(dot(normal, normal) + T(1e-36));
+    const Vec3<T> uneven = (first + second - fold.bisector * size) * fold.perNormal;
     gradient[1] = cross(first - second, uneven);
     gradient[2] = (fold.bisector + cross(uneven, edge)) * T(hinge.first);
     gradient[3] = (fold.bisector - cross(uneven, edge)) * T(hinge.second);
@@ -258,7 +266,8 @@ Strain measure(const Element& element, const Vectors& x) {
 
 double GreenStrain::relativeStiffness() const {
   const double poisson = threads->law.poisson;
-  const Weave<double> weave = threads->law.weave.value_or(Weave<double>());
+  static constexpr Weave<double> kUnwoven;
+  const Weave<double>& weave = threads->law.weave ? *threads->law.weave : kUnwoven;
   if (component == Component::Shear) return (1 - poisson) / 2 + weave.shear;
   return 1 + poisson + (component == Component::Warp ? weave.warp : weave.weft) + weave.coupling;
 }
@@ -274,23 +283,51 @@ double energyOf(const Element& element, const Vectors& x) {
 }
 
 double rate(const Element& element, const Strain& strain, const Vectors& v) {
-  const Points& gradient = strain.gradientOfExcess(Derivative::Exact);
+  const Points& gradient = strain.gradientOfExcess();
   double sum = 0;
   for (int i = 0; i < element.count; ++i) sum += dot(gradient[i], v[element.particles[i]]);
   return sum;
 }
 
-void addStiffness(const Element& element, const Strain& strain, const Vectors& x, Derivative derivative,
-                  Blocks& blocks) {
-  for (int i = 0; i < element.count; ++i) {
-    for (int j = 0; j < element.count; ++j) {
-      blocks[i][j] +=
-          Mat3::outer(strain.gradient[i] * element.stiffness, strain.gradientOfExcess(derivative)[j]);
-    }
+void TensionGauge::measureTriangle(const Element& element, const GreenStrain::Threads& threads) {
+  const auto along = [&](const std::array<double, 3>& weights, const Vectors& of) {
+    const PerParticle<int>& corners = element.particles;
+    return of[corners[0]] * weights[0] + of[corners[1]] * weights[1] + of[corners[2]] * weights[2];
+  };
+  threads_ = &threads;
+  alongU_ = along(threads.u, x_);
+  alongV_ = along(threads.v, x_);
+  const auto moving = [](const Vec3d& p, const Vec3d& speed) {
+    return Vec3<Dual>{{p.x, speed.x}, {p.y, speed.y}, {p.z, speed.z}};
+  };
+  const auto [mean, skew, shear] =
+      threads.law
+          .response(metricOf(moving(alongU_, along(threads.u, v_)), moving(alongV_, along(threads.v, v_))))
+          .stress;
+  stresses_ = {mean + skew, mean - skew, shear};
+}
+
+const Tension& TensionGauge::of(const Element& element) {
+  const auto* green = std::get_if<GreenStrain>(&element.quantity);
+  if (green == nullptr) {
+    const Strain strain = measure(element, x_);
+    return tension_ = {element.stiffness * strain.excess, element.damping * rate(element, strain, v_),
+                       strain.gradient};
   }
-  const Points p = gather(element, x);
-  const Turning turning{element.count, element.stiffness * strain.excess, derivative, blocks};
-  std::visit([&](const auto& quantity) { addGeometricStiffness(quantity, p, turning); }, element.quantity);
+  if (green->threads.get() != threads_) measureTriangle(element, *green->threads);
+  const Dual excess = stresses_[static_cast<int>(green->component)] * Dual(1 / green->relativeStiffness());
+  tension_.elastic = element.stiffness * excess.value;
+  tension_.viscous = element.damping * excess.slope;
+  for (int i = 0; i < 3; ++i)
+    tension_.gradient[i] = gradientOf(green->component, alongU_, alongV_, threads_->u[i], threads_->v[i]);
+  return tension_;
+}
+
+void GeometricStiffness::add(const Element& element, double tension, const Vectors& x,
+                             Derivative derivative) {
+  const Turning turning{element.count, tension, derivative, *this};
+  std::visit([&](const auto& quantity) { addGeometricStiffness(quantity, gather(element, x), turning); },
+             element.quantity);
 }
 
 }  // namespace pleat

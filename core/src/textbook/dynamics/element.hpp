@@ -10,6 +10,7 @@
 // material.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -18,6 +19,7 @@
 
 #include "linalg/mat3.hpp"
 #include "model/membrane.hpp"
+#include "textbook/dynamics/dual.hpp"
 
 namespace pleat {
 
@@ -88,8 +90,8 @@ struct Strain {
   PerParticle<Vec3d> gradient{};
   std::optional<PerParticle<Vec3d>> excessGradient;  // Where the rest moves with q.
 
-  [[nodiscard]] const PerParticle<Vec3d>& gradientOfExcess(Derivative derivative) const {
-    return derivative == Derivative::Exact && excessGradient ? *excessGradient : gradient;
+  [[nodiscard]] const PerParticle<Vec3d>& gradientOfExcess() const {
+    return excessGradient ? *excessGradient : gradient;
   }
 };
 
@@ -101,6 +103,38 @@ double energyOf(const Element& element, const Vectors& x);
 /// d(q − rest)/dt
 double rate(const Element& element, const Strain& strain, const Vectors& v);
 
+/// An element's force on particle i is −(elastic + viscous) ∇ᵢq.
+struct Tension {
+  double elastic = 0;  // k (q − rest)
+  double viscous = 0;  // c d(q − rest)/dt
+  PerParticle<Vec3d> gradient{};
+
+  void addForce(const Element& element, Vectors& f) const {
+    for (int i = 0; i < element.count; ++i) f[element.particles[i]] -= gradient[i] * (elastic + viscous);
+  }
+};
+
+/// Finds the tensions of many elements at one state. A triangle's three elements follow each other, and share
+/// one evaluation of its law.
+class TensionGauge {
+ public:
+  TensionGauge(const Vectors& x, const Vectors& v) : x_(x), v_(v) {}
+
+  /// The result is good until the next call.
+  const Tension& of(const Element& element);
+
+ private:
+  void measureTriangle(const Element& element, const GreenStrain::Threads& threads);
+
+  const Vectors& x_;
+  const Vectors& v_;
+  Tension tension_;
+  // Of the last triangle:
+  const GreenStrain::Threads* threads_ = nullptr;
+  Vec3d alongU_, alongV_;
+  std::array<Dual, 3> stresses_;  // By component, over the modulus, with their rates.
+};
+
 /// Whether the second derivative has more than the term k ∇ᵢq ∇ⱼqᵀ.
 inline bool hasTurning(const Element& element, Derivative derivative) {
   if (std::holds_alternative<HingeFold>(element.quantity) || std::holds_alternative<Volume>(element.quantity))
@@ -108,11 +142,21 @@ inline bool hasTurning(const Element& element, Derivative derivative) {
   return !std::holds_alternative<Along>(element.quantity);
 }
 
-using Blocks = PerParticle<PerParticle<Mat3>>;
+/// The part of the energy's second derivative that comes from the forces turning, Σ k (q − rest) ∇ᵢ∇ⱼq, for
+/// elements on the same particles. The rest of it is Σ k ∇ᵢq ∇ⱼqᵀ.
+struct GeometricStiffness {
+  PerParticle<Weights> isotropic{};  // Times the identity, which is all that cloth has.
+  PerParticle<PerParticle<Mat3>> blocks{};
+  bool hasBlocks = false;
 
-/// Adds to the first `count` rows and columns of `blocks` the energy's second derivative,
-/// k ∇ᵢq ∇ⱼqᵀ + k (q − rest) ∇ᵢ∇ⱼq. `Definite` keeps only a part of the last term that is never negative.
-void addStiffness(const Element& element, const Strain& strain, const Vectors& x, Derivative derivative,
-                  Blocks& blocks);
+  /// `tension` is k (q − rest). `Definite` keeps only a part that is never negative.
+  void add(const Element& element, double tension, const Vectors& x, Derivative derivative);
+  /// After elements of `count` particles.
+  void clear(int count) {
+    for (int i = 0; i < count; ++i) isotropic[i] = {};
+    for (int i = 0; i < count && hasBlocks; ++i) std::fill_n(blocks[i].begin(), count, Mat3{});
+    hasBlocks = false;
+  }
+};
 
 }  // namespace pleat

@@ -7,11 +7,6 @@
 
 namespace pleat {
 
-void addForce(const Element& element, const Strain& strain, const Vectors& v, Vectors& f) {
-  const double tension = element.stiffness * strain.excess + element.damping * rate(element, strain, v);
-  for (int i = 0; i < element.count; ++i) f[element.particles[i]] -= strain.gradient[i] * tension;
-}
-
 Vectors Forces::external(const Vectors& x, const Vectors& v) const {
   Vectors f = weights;
   for (std::size_t i = 0; i < f.size(); ++i) {
@@ -30,11 +25,12 @@ void Forces::setHingeRests(const Vectors& x, const Vectors& v) {
 }
 
 Vectors Forces::total(const Vectors& x, const Vectors& v) const {
-  std::vector<Element> revised;
-  if (!plates.empty()) revised = elements;
-  for (const PlateHinges& plate : plates) plate.setRests(x, v, revised);
   Vectors f = external(x, v);
-  for (const Element& element : plates.empty() ? elements : revised) addForce(element, x, v, f);
+  TensionGauge gauge(x, v);
+  for (const Element& element : elements) {
+    if (!std::holds_alternative<HingeFold>(element.quantity)) gauge.of(element).addForce(element, f);
+  }
+  for (const PlateHinges& plate : plates) plate.addForces(x, v, elements, f);
   return f;
 }
 
@@ -56,7 +52,9 @@ double Forces::elasticEnergy(const Vectors& x) const {
 }
 
 void addForce(const Element& element, const Vectors& x, const Vectors& v, Vectors& f) {
-  addForce(element, measure(element, x), v, f);
+  const Strain strain = measure(element, x);
+  const double tension = element.stiffness * strain.excess + element.damping * rate(element, strain, v);
+  for (int i = 0; i < element.count; ++i) f[element.particles[i]] -= strain.gradient[i] * tension;
 }
 
 double inverseMass(const Element& element, const Strain& strain, const Mobility& mobility) {

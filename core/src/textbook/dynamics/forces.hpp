@@ -35,7 +35,6 @@ struct Forces {
 
 /// Adds one element's force to `f`.
 void addForce(const Element& element, const Vectors& x, const Vectors& v, Vectors& f);
-void addForce(const Element& element, const Strain& strain, const Vectors& v, Vectors& f);
 
 /// Σ ∇ᵢqᵀ Mᵢ⁻¹ ∇ᵢq: how readily the element's quantity moves.
 double inverseMass(const Element& element, const Strain& strain, const Mobility& mobility);

@@ -1,57 +1,125 @@
 // The derivatives of the forces, block by block.
 #pragma once
 
+#include <utility>
+
 #include "textbook/dynamics/air.hpp"
 #include "textbook/dynamics/forces.hpp"
 
 namespace pleat {
 
-/// Calls `sink(i, j, byPosition, byVelocity)` with terms of ∂fᵢ/∂xⱼ and ∂fᵢ/∂vⱼ, which add up for one (i, j).
-/// Leaves out how the force of a damper or the air turns with position, which is not symmetric (Baraff and
-/// Witkin 1998). Returns the total force, which it finds on the way.
-template <class Sink>
-Vectors differentiate(const Forces& forces, const Vectors& x, const Vectors& v, Derivative derivative,
-                      const Sink& sink) {
-  for (int i = 0; i < std::ssize(forces.drag); ++i) {
-    if (forces.drag[i] > 0) sink(i, i, Mat3{}, Mat3::diagonal(-forces.drag[i]));
+/// Asks for the matrix byPosition · ∂f/∂x + byVelocity · ∂f/∂v.
+struct JacobianBlend {
+  double byPosition = 0, byVelocity = 0;
+  Derivative derivative = Derivative::Definite;
+};
+
+/// What is found on the way.
+struct Linearisation {
+  Vectors force;      // f
+  Vectors forceRate;  // ∂f/∂x v
+};
+
+/// The blocks of up to three elements on the same particles, such as a triangle's, which are passed on as
+/// one.
+class ElementBlocks {
+ public:
+  ElementBlocks(const Vectors& x, const Vectors& v, const JacobianBlend& blend)
+      : x_(x), v_(v), blend_(blend) {}
+
+  [[nodiscard]] bool takes(const Element& element) const {
+    return termCount_ == 0 || (termCount_ < std::ssize(terms_) && element.count == last_->count &&
+                               element.particles == last_->particles);
   }
-  Vectors f = forces.external(x, v);
-  // A triangle's three elements follow each other on the same particles, and are passed on as one.
-  Blocks byPosition, byVelocity;
-  bool goesOn = false;
-  for (size_t e = 0; e < forces.elements.size(); ++e) {
-    const Element& element = forces.elements[e];
-    const Strain strain = measure(element, x);
-    addForce(element, strain, v, f);
-    const auto outer = [&](int i, int j, double factor) {
-      return Mat3::outer(strain.gradient[i] * -factor, strain.gradientOfExcess(derivative)[j]);
-    };
-    const bool continues = goesOn;
-    goesOn = e + 1 < forces.elements.size() && forces.elements[e + 1].count == element.count &&
-             forces.elements[e + 1].particles == element.particles;
-    const bool alone = !continues && !goesOn && !hasTurning(element, derivative);
-    if (!alone) addStiffness(element, strain, x, derivative, byPosition);
+
+  void add(const Element& element, const Tension& tension, Vectors& forceRate) {
+    last_ = &element;
+    Term& term = terms_[termCount_++];
+    if (blend_.derivative == Derivative::Exact) term.right = measure(element, x_).gradientOfExcess();
+    const double weight = -(element.stiffness * blend_.byPosition + element.damping * blend_.byVelocity);
+    double speed = 0;
     for (int i = 0; i < element.count; ++i) {
-      for (int j = 0; j < element.count; ++j) {
-        const int row = element.particles[i];
-        const int column = element.particles[j];
-        if (alone) {
-          sink(row, column, outer(i, j, element.stiffness), outer(i, j, element.damping));
-          continue;
-        }
-        byVelocity[i][j] += outer(i, j, element.damping);
-        if (goesOn) continue;
-        sink(row, column, byPosition[i][j] * -1.0, byVelocity[i][j]);
-        byPosition[i][j] = byVelocity[i][j] = {};
-      }
+      term.left[i] = tension.gradient[i] * weight;
+      if (blend_.derivative != Derivative::Exact) term.right[i] = tension.gradient[i];
+      speed += dot(term.right[i], v_[element.particles[i]]);
     }
+    for (int i = 0; i < element.count; ++i)
+      forceRate[element.particles[i]] -= tension.gradient[i] * (element.stiffness * speed);
+    if (hasTurning(element, blend_.derivative))
+      geometric_.add(element, tension.elastic, x_, blend_.derivative);
+    turns_ |= hasTurning(element, blend_.derivative);
   }
-  if (!forces.air) return f;
+
+  template <class Sink>
+  void passOn(const Sink& sink, Vectors& forceRate) {
+    if (termCount_ == 0) return;
+    for (int i = 0; i < last_->count; ++i) {
+      for (int j = 0; j < last_->count; ++j)
+        sink(last_->particles[i], last_->particles[j], [&] { return block(i, j); });
+    }
+    termCount_ = 0;
+    if (!std::exchange(turns_, false)) return;
+    for (int i = 0; i < last_->count; ++i) {
+      Vec3d turned;
+      for (int j = 0; j < last_->count; ++j) {
+        const Vec3d& speed = v_[last_->particles[j]];
+        turned += speed * geometric_.isotropic[i][j];
+        if (geometric_.hasBlocks) turned += geometric_.blocks[i][j] * speed;
+      }
+      forceRate[last_->particles[i]] -= turned;
+    }
+    geometric_.clear(last_->count);
+  }
+
+ private:
+  /// An element's block (i, j) is left[i] right[j]ᵀ, but for its geometric stiffness.
+  struct Term {
+    PerParticle<Vec3d> left, right;
+  };
+
+  [[nodiscard]] Mat3 block(int i, int j) const {
+    Mat3 sum = Mat3::outer(terms_[0].left[i], terms_[0].right[j]);
+    for (int k = 1; k < termCount_; ++k) sum += Mat3::outer(terms_[k].left[i], terms_[k].right[j]);
+    if (!turns_) return sum;
+    sum += Mat3::diagonal(geometric_.isotropic[i][j] * -blend_.byPosition);
+    return geometric_.hasBlocks ? sum + geometric_.blocks[i][j] * -blend_.byPosition : sum;
+  }
+
+  const Vectors& x_;
+  const Vectors& v_;
+  JacobianBlend blend_;
+  const Element* last_ = nullptr;
+  std::array<Term, 3> terms_;
+  int termCount_ = 0;
+  GeometricStiffness geometric_;
+  bool turns_ = false;
+};
+
+/// Calls `sink(i, j, block)` with terms of the blend, which add up for one (i, j). `block()` works the term
+/// out, so a sink that keeps half of the matrix pays for no more. Leaves out how the force of a damper or the
+/// air turns with position, which is not symmetric (Baraff and Witkin 1998).
+template <class Sink>
+Linearisation differentiate(const Forces& forces, const Vectors& x, const Vectors& v,
+                            const JacobianBlend& blend, const Sink& sink) {
+  for (int i = 0; i < std::ssize(forces.drag); ++i) {
+    if (forces.drag[i] > 0) sink(i, i, [&] { return Mat3::diagonal(-forces.drag[i] * blend.byVelocity); });
+  }
+  Linearisation found{forces.external(x, v), Vectors(x.size())};
+  TensionGauge gauge(x, v);
+  ElementBlocks blocks(x, v, blend);
+  for (const Element& element : forces.elements) {
+    const Tension& tension = gauge.of(element);
+    tension.addForce(element, found.force);
+    if (!blocks.takes(element)) blocks.passOn(sink, found.forceRate);
+    blocks.add(element, tension, found.forceRate);
+  }
+  blocks.passOn(sink, found.forceRate);
+  if (!forces.air) return found;
   for (const Triangle& face : forces.faces) {
-    const Mat3 block = airLoad(face, *forces.air, x, v).byVelocity;
-    for (int k = 0; k < 9; ++k) sink(face[k / 3], face[k % 3], Mat3{}, block);
+    const Mat3 block = airLoad(face, *forces.air, x, v).byVelocity * blend.byVelocity;
+    for (int k = 0; k < 9; ++k) sink(face[k / 3], face[k % 3], [&] { return block; });
   }
-  return f;
+  return found;
 }
 
 }  // namespace pleat

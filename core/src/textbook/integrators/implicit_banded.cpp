@@ -33,8 +33,8 @@ std::optional<std::string> refusesAllButChains(const Model& model) {
   }
   LinearSystem pattern;
   pattern.reset(static_cast<int>(model.positions.size()));
-  differentiate(makeForces(model), model.positions, model.velocities, Derivative::Definite,
-                [&](int i, int j, const Mat3&, const Mat3&) { pattern.add(i, j, {}); });
+  differentiate(makeForces(model), model.positions, model.velocities, {},
+                [&](int i, int j, const auto& /*block*/) { pattern.add(i, j, {}); });
   if (findBand(pattern).halfWidth > 2) {
     return "it solves chains only, and these springs or cables form a web";
   }

@@ -4,8 +4,8 @@
 // when, so it answers 0. The volume's sides are twisted quadrilaterals, cut here into two triangles each, so
 // a strong rotation can slip between them.
 #include <algorithm>
+#include <array>
 #include <limits>
-#include <vector>
 
 #include "textbook/detection/narrow_phase.hpp"
 #include "textbook/method.hpp"
@@ -27,17 +27,21 @@ class Swept final : public NarrowPhase {
 
   std::optional<Impact> test(const Query& query) override {
     const double margin = query.thickness + 1e-12 * query.size();
-    if (spaceBetweenHulls(query) > 1.001 * margin) return std::nullopt;
+    const Closest atStart = closest(query.features, query.start);
+    if (atStart.distance <= margin) return impactAt(query, 0, atStart);
+    if (spaceBetweenHulls(query, atStart.normal) > 1.001 * margin) return std::nullopt;
+    const Closest atEnd = closest(query.features, query.end);
+    if (spaceBetweenHulls(query, atEnd.normal) > 1.001 * margin) return std::nullopt;
     const bool hit =
-        query.features == Features::VertexFace ? pathMeetsPrism(query, margin) : sidesMeet(query, margin);
-    return hit ? std::optional(impactAt(query, 0)) : std::nullopt;
+        atEnd.distance <= margin ||
+        (query.features == Features::VertexFace ? pathMeetsPrism(query, margin) : sidesMeet(query, margin));
+    return hit ? std::optional(impactAt(query, 0, atStart)) : std::nullopt;
   }
 
  private:
-  /// Along the features' normal at the start. Each volume lies within the hull of its corners, so this clears
+  /// Along one direction. Each volume lies within the hull of its corners, so this clears
   /// most pairs without the many tests of their sides.
-  static double spaceBetweenHulls(const Query& q) {
-    const Vec3d normal = closest(q.features, q.start).normal;
+  static double spaceBetweenHulls(const Query& q, const Vec3d& normal) {
     double first = std::numeric_limits<double>::infinity();
     double second = -first;
     for (int i = 0; i < 4; ++i) {
@@ -55,10 +59,10 @@ class Swept final : public NarrowPhase {
   bool pathMeetsPrism(const Query& q, double margin) {
     const auto& [p0, a0, b0, c0] = q.start;
     const auto& [p1, a1, b1, c1] = q.end;
-    std::vector<Facet> prism{{a0, b0, c0}, {a1, b1, c1}};
-    for (const auto& [i, j] : {std::pair{1, 2}, {2, 3}, {1, 3}}) {
-      std::ranges::copy(sweptSide(q, i, j), std::back_inserter(prism));
-    }
+    std::array<Facet, 8> prism{{{a0, b0, c0}, {a1, b1, c1}}};
+    auto next = prism.begin() + 2;
+    for (const auto& [i, j] : {std::pair{1, 2}, {2, 3}, {1, 3}})
+      next = std::ranges::copy(sweptSide(q, i, j), next).out;
     const Segment path{p0, p1};
     // A path that meets no facet is all inside or all outside. These three tetrahedra fill the prism.
     return std::ranges::any_of(prism, [&](const Facet& facet) { return meets(path, facet, margin); }) ||

@@ -39,14 +39,13 @@ class Bounds {
     return std::min(std::max(change, down_[c]), up_[c]);
   }
 
-  /// Returns what can still be corrected of the residuals.
-  Numbers update(const Numbers& x, Numbers r) {
+  /// Sets `open` to what can still be corrected of the residuals `r`.
+  void update(const Numbers& x, const Numbers& r, Numbers& open) {
     constexpr double kFar = std::numeric_limits<double>::max();
     // Loops this simple are vectorised.
     for (size_t c = 0; c < x.size(); ++c) down_[c] = x[c] > least_[c] ? -kFar : 0.0;
     for (size_t c = 0; c < x.size(); ++c) up_[c] = x[c] < most_[c] ? kFar : 0.0;
-    for (size_t c = 0; c < x.size(); ++c) r[c] = allowed(c, r[c]);
-    return r;
+    for (size_t c = 0; c < x.size(); ++c) open[c] = allowed(c, r[c]);
   }
 
  private:
@@ -58,6 +57,62 @@ double largest(const Numbers& values) {
   return std::transform_reduce(values.begin(), values.end(), 0.0, std::ranges::max, size);
 }
 
+/// Products with H, in two halves (eq. 16a): `spread` gives ΔQ = M⁻¹ Sᵀ X, and `gather` S ΔQ. The first
+/// visits only the rows that push, so it is the cheaper.
+class Products {
+ public:
+  Products(const CorrectionSystem& system, double regularisation)
+      : system_(system), pushing_(system.rows.size()) {
+    rows_.reserve(system.rows.size());
+    for (const CorrectionRow& row : system.rows)
+      rows_.push_back(
+          {row.contact->vertices, row.contact->weights, row.direction, regularisation * row.inverseMass});
+  }
+
+  struct Spread {
+    Vectors change;     // ΔQ
+    double square = 0;  // Xᵀ H X
+  };
+  Spread spread(const Numbers& x) {
+    size_t count = 0;
+    for (size_t c = 0; c < x.size(); ++c) {
+      pushing_[count] = c;
+      count += x[c] != 0 ? 1 : 0;
+    }
+    Vectors loads(system_.mobility.size());
+    double square = 0;
+    for (const size_t c : std::span(pushing_).first(count)) {
+      const auto& [vertices, weights, direction, extra] = rows_[c];
+      const Vec3d push = direction * x[c];
+      for (int i = 0; i < 4; ++i) loads[vertices[i]] += push * weights[i];
+      square += extra * x[c] * x[c];
+    }
+    Vectors change = system_.mobility.respond(loads);
+    for (size_t i = 0; i < loads.size(); ++i) square += dot(loads[i], change[i]);
+    return {std::move(change), square};
+  }
+
+  /// H X, from the ΔQ of X.
+  void gather(const Numbers& x, const Vectors& change, Numbers& product) const {
+    for (size_t c = 0; c < x.size(); ++c) {
+      const auto& [vertices, weights, direction, extra] = rows_[c];
+      product[c] = dot(direction, combine(weights, pointsOf(vertices, change))) + extra * x[c];
+    }
+  }
+
+ private:
+  struct Row {
+    std::array<int, 4> vertices;
+    std::array<double, 4> weights;
+    Vec3d direction;
+    double extra;  // On the diagonal.
+  };
+
+  const CorrectionSystem& system_;
+  std::vector<Row> rows_;
+  std::vector<size_t> pushing_;
+};
+
 class Global final : public CorrectionScheme {
  public:
   explicit Global(const Options& options)
@@ -67,28 +122,43 @@ class Global final : public CorrectionScheme {
   Convergence solve(const CorrectionSystem& system, Numbers& x) const override {
     Numbers r = system.residuals(x);
     Numbers t(x.size());
-    Numbers ht(x.size());
-    double tht = 0;
+    Numbers open(x.size());
+    Numbers next(x.size());
+    Numbers cut(x.size());
+    Numbers move(x.size());    // The last step,
+    Numbers effect(x.size());  // H times it,
+    double curvature = 0;      // and their product.
+    Products products(system, regularisation_);
     Bounds bounds(system.rows);
-    Numbers open = bounds.update(x, r);
+    bounds.update(x, r, open);
 
     Convergence done{0, largest(open), false};
     while (done.iterations < maxIterations_ && !done.converged) {
       ++done.iterations;
-      const double overlap = std::inner_product(open.begin(), open.end(), ht.begin(), 0.0);
-      const double kept = tht > 0 ? -overlap / tht : 0;
-      for (size_t c = 0; c < x.size(); ++c) t[c] = bounds.allowed(c, open[c] + kept * t[c]);
-      ht = times(system, t);      // Eq. 16a
-      tht = innerProduct(t, ht);  // Eq. 16b
+      const double kept = curvature > 0 ? -innerProduct(open, effect) / curvature : 0;
+      for (size_t c = 0; c < x.size(); ++c) t[c] = bounds.allowed(c, open[c] + kept * move[c]);
+      const auto [alongT, tht] = products.spread(t);  // Eq. 16b
       if (tht <= 0) break;
 
-      // A step that would not lower the cost is shortened, and the next one starts afresh.
+      // A step must lower ½ XᵀH X − XᵀY, which the solution makes least. One that its bounds have cut so that
+      // it would not is shortened, and the next starts afresh.
       double length = innerProduct(r, t) / tht;
-      for (int tries = 0; tries < kMaxTries && !descend(system, bounds, t, ht, length, x, r); ++tries) {
-        length /= 4;
-        tht = 0;
+      for (int tries = 0; tries < kMaxTries; ++tries, length /= 4) {
+        for (size_t c = 0; c < x.size(); ++c) {
+          const double unbounded = x[c] + length * t[c];
+          next[c] = bounds.within(c, unbounded);
+          cut[c] = next[c] - unbounded;
+          move[c] = length * t[c] + cut[c];
+        }
+        products.gather(move, addScaled(products.spread(cut).change, alongT, length), effect);
+        const double square = innerProduct(move, effect);
+        curvature = tries == 0 ? square : 0;
+        if (square / 2 > innerProduct(move, r)) continue;
+        for (size_t c = 0; c < x.size(); ++c) r[c] -= effect[c];
+        x.swap(next);
+        break;
       }
-      open = bounds.update(x, r);
+      bounds.update(x, r, open);
       done.residual = largest(open);
       done.converged = done.residual <= system.tolerance;
       trace::iteration("conjugate gradients", {}, done.residual);
@@ -98,34 +168,6 @@ class Global final : public CorrectionScheme {
 
  private:
   static constexpr int kMaxTries = 10;
-
-  /// Moves X along T, cut back to its bounds, if that lowers ½ XᵀH X − XᵀY, which the solution makes least.
-  bool descend(const CorrectionSystem& system, const Bounds& bounds, const Numbers& t, const Numbers& ht,
-               double length, Numbers& x, Numbers& r) const {
-    Numbers next(x.size());
-    Numbers move(x.size());
-    Numbers cut(x.size());
-    for (size_t c = 0; c < x.size(); ++c) {
-      const double unbounded = x[c] + length * t[c];
-      next[c] = bounds.within(c, unbounded);
-      cut[c] = unbounded - next[c];
-      move[c] = length * t[c] - cut[c];
-    }
-    Numbers effect = innerProduct(cut, cut) > 0 ? times(system, cut) : cut;  // H times the move.
-    for (size_t c = 0; c < x.size(); ++c) effect[c] = length * ht[c] - effect[c];
-    if (innerProduct(move, effect) / 2 > innerProduct(move, r)) return false;
-    for (size_t c = 0; c < x.size(); ++c) r[c] -= effect[c];
-    x = std::move(next);
-    return true;
-  }
-
-  [[nodiscard]] Numbers times(const CorrectionSystem& system, const Numbers& t) const {
-    const Vectors spread = system.change(t);
-    Numbers product(t.size());
-    for (size_t c = 0; c < t.size(); ++c)
-      product[c] = system.rows[c].of(spread) + regularisation_ * system.rows[c].inverseMass * t[c];
-    return product;
-  }
 
   int maxIterations_;
   double regularisation_;
