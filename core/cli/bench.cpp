@@ -43,7 +43,7 @@ int bench(const std::vector<std::string>& scenes, const std::vector<std::string>
   // All are loaded first, so that a mistake in the last does not wait for the others to run.
   std::vector<std::pair<std::string, Runner>> runs;
   for (const std::string& file : scenes) {
-    runs.emplace_back(std::filesystem::path(file).stem().string(), loadRunner(file, overrides));
+    runs.emplace_back(pathFrom(file).stem().string(), loadRunner(file, overrides));
   }
   if (scenes.empty()) {
     for (const auto& [name, json] : kBenchmarks) {

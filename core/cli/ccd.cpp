@@ -30,7 +30,7 @@ Query readQuery(const Words& words, Features features, int line) {
 }
 
 std::vector<Query> readQueries(const std::string& file, Features features) {
-  std::string text = readFile(file);
+  std::string text = readFile(pathFrom(file));
   if (const auto cause = whyNotText(text)) throw std::runtime_error(file + ": " + *cause);
   std::ranges::replace(text, ',', ' ');
   std::vector<Query> queries;

@@ -43,7 +43,7 @@ std::vector<Edge> linesWithLength(const MeshFile& input, const Welded& welded) {
 }
 
 int checkMesh(const std::string& file, const Console& console) {
-  const MeshFile input = orThrow(readMeshOrLines(readFile(file), file, filesIn({})));
+  const MeshFile input = orThrow(readMeshOrLines(readFile(pathFrom(file)), file, filesIn({})));
   const Welded welded = weld(input);
   const std::vector<Triangle> faces = facesWithArea(input, welded);
   const std::vector<Edge> lines = linesWithLength(input, welded);
@@ -72,7 +72,7 @@ int checkMesh(const std::string& file, const Console& console) {
 
 int checkScene(const std::string& file, const Console& console) {
   std::vector<std::string> hints;
-  Scene scene = orThrow(loadScene(readFile(file), optionsForScene(file), &hints));
+  Scene scene = orThrow(loadScene(readFile(pathFrom(file)), optionsForScene(file), &hints));
   // A run would give these in its first frame.
   if (isRealtime(scene.model.solver))
     std::ranges::copy(exemptionWarnings(scene.model), std::back_inserter(scene.warnings));

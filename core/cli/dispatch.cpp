@@ -33,6 +33,7 @@ void refuseUnknownCommand(const CLI::App& app, const std::string& word) {
 int parseAndRun(std::vector<std::string> arguments, const Console& console) {
   CLI::App app("Pleat: cloth that never passes through itself", "pleat");
   app.set_version_flag("--version", "pleat " PLEAT_VERSION);
+  app.allow_windows_style_options(false);  // A path may begin with a slash on Windows too.
   app.require_subcommand(1);
   int exitCode = kDone;
 

@@ -35,7 +35,7 @@ std::string readFile(const fs::path& path) {
 ReadFile filesIn(const fs::path& folder, std::vector<fs::path>* filesRead) {
   return [folder, filesRead](std::string path) -> Result<std::string> {
     std::ranges::replace(path, '\\', '/');  // As a scene written on Windows has it.
-    const fs::path full = folder / std::u8string(path.begin(), path.end());
+    const fs::path full = folder / pathFrom(path);
     if (filesRead) filesRead->push_back(full);
     try {
       return readFile(full);
@@ -46,7 +46,7 @@ ReadFile filesIn(const fs::path& folder, std::vector<fs::path>* filesRead) {
 }
 
 LoadOptions optionsForScene(const std::string& path, const std::vector<std::string>& overrides) {
-  return {.fileName = path, .readFile = filesIn(fs::path(path).parent_path()), .overrides = overrides};
+  return {.fileName = path, .readFile = filesIn(pathFrom(path).parent_path()), .overrides = overrides};
 }
 
 Runner loadRunner(const std::string& scenePath, const std::vector<std::string>& overrides,
@@ -55,8 +55,8 @@ Runner loadRunner(const std::string& scenePath, const std::vector<std::string>& 
     throw std::runtime_error(scenePath +
                              R"(: this is a mesh, not a scene; name it as a body's "mesh" in one)");
   }
-  return orThrow(Runner::load(readFile(scenePath),
-                              {scenePath, filesIn(fs::path(scenePath).parent_path(), filesRead), overrides}));
+  return orThrow(Runner::load(readFile(pathFrom(scenePath)),
+                              {scenePath, filesIn(pathFrom(scenePath).parent_path(), filesRead), overrides}));
 }
 
 void createFolder(const fs::path& path) {

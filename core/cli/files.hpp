@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <system_error>
 #include <vector>
 
@@ -16,6 +17,11 @@ template <class T>
 T orThrow(Result<T> result) {
   if (!result) throw std::runtime_error(result.error().message);
   return std::move(*result);
+}
+
+/// Arguments and scenes name files in UTF-8, which not every library on Windows assumes of a string.
+inline std::filesystem::path pathFrom(std::string_view name) {
+  return std::u8string(name.begin(), name.end());
 }
 
 [[noreturn]] void failOn(const std::filesystem::path& path, const std::string& action,

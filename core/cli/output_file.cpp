@@ -1,7 +1,6 @@
 #include "cli/output_file.hpp"
 
-#include <cerrno>
-#include <cstdio>
+#include <random>
 #include <utility>
 
 #include "cli/files.hpp"
@@ -18,17 +17,11 @@ bool isStream(const fs::path& path) {
   return fs::is_other(path, ignored) || name.starts_with("/dev/std") || name.starts_with("/dev/fd/");
 }
 
-/// Makes an empty file under a name that nothing has, not even another run that writes to this folder.
-fs::path createDraftFor(const fs::path& path) {
-  const fs::path folder = resolved(path).parent_path();
-  for (int number = 0;; ++number) {
-    fs::path draft = folder / (".pleat-" + std::to_string(number) + ".part");
-    if (std::FILE* file = std::fopen(draft.string().c_str(), "wx")) {
-      std::fclose(file);
-      return draft;
-    }
-    if (errno != EEXIST) failOn(path, "write", latestError());
-  }
+/// A name that nothing else has, not even another run that writes to this folder.
+fs::path draftFor(const fs::path& path) {
+  std::random_device random;
+  return resolved(path).parent_path() /
+         (".pleat-" + std::to_string(random()) + std::to_string(random()) + ".part");
 }
 
 }  // namespace
@@ -66,8 +59,9 @@ OutputFile::OutputFile(fs::path path, std::optional<fs::perms> mode) : path_(std
     return;
   }
   if (const auto own = checkReplaceable(path_)) mode = own;
-  draft_ = createDraftFor(path_);
+  draft_ = draftFor(path_);
   stream_.open(draft_, std::ios::binary);
+  throwIfFailed();
   std::error_code ignored;  // Some file systems have no modes.
   if (mode) fs::permissions(draft_, *mode, ignored);
 }

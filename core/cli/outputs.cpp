@@ -31,7 +31,7 @@ RunOutputs::RunOutputs(const RunOptions& options, const Runner& runner, const st
     : options_(options), runner_(runner) {
   if (!options.gltfFile.empty()) beginAnimation();
   if (!options.outFolder.empty())
-    folder_.emplace(options.outFolder, frameCount(runner.model()), options.every);
+    folder_.emplace(pathFrom(options.outFolder), frameCount(runner.model()), options.every);
   const std::vector<fs::path> taken = refuseClashes(inputs);
   if (folder_) folder_->findEarlierFrames(taken);
   writeStart();
@@ -55,15 +55,16 @@ std::vector<fs::path> RunOutputs::refuseClashes(std::vector<fs::path> taken) con
     throw std::runtime_error(path.string() + ": " + flag +
                              " would overwrite the scene, one of its meshes or another output");
   };
-  for (const auto& [flag, path] : {std::pair{"--stats", options_.statsFile},
+  for (const auto& [flag, name] : {std::pair{"--stats", options_.statsFile},
                                    {"--gltf", options_.gltfFile},
                                    {"--pc2", options_.pc2File}}) {
-    if (path.empty()) continue;
+    if (name.empty()) continue;
+    const fs::path path = pathFrom(name);
     for (const fs::path& other : taken) {
       std::error_code ignored;
       if (fs::equivalent(path, other, ignored) || resolved(path) == resolved(other)) refuse(path, flag);
     }
-    taken.emplace_back(path);
+    taken.push_back(path);
   }
   for (const fs::path& path : taken) {
     if (folder_ && folder_->claims(path)) refuse(path, "--out");
@@ -76,9 +77,9 @@ void RunOutputs::writeStart() {
   std::optional<OutputFile> firstFrame;
   std::optional<OutputFile> glb;
   if (folder_) firstFrame.emplace(folder_->pathOf(0));
-  if (animation_) glb.emplace(options_.gltfFile);
-  if (!options_.pc2File.empty()) pointCache_.emplace(options_.pc2File);
-  if (!options_.statsFile.empty()) stats_.emplace(options_.statsFile);
+  if (animation_) glb.emplace(pathFrom(options_.gltfFile));
+  if (!options_.pc2File.empty()) pointCache_.emplace(pathFrom(options_.pc2File));
+  if (!options_.statsFile.empty()) stats_.emplace(pathFrom(options_.statsFile));
 
   if (firstFrame) firstFrame->write(frameText());
   if (glb) writeAnimation(*glb);
@@ -136,7 +137,7 @@ void RunOutputs::writeAnimation(OutputFile& file) {
 }
 
 void RunOutputs::saveAnimation() {
-  OutputFile file(options_.gltfFile);
+  OutputFile file(pathFrom(options_.gltfFile));
   writeAnimation(file);
   file.publish();
 }

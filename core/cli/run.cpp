@@ -43,7 +43,7 @@ Json summary(const Runner& runner, const Playback& playback) {
 }  // namespace
 
 int run(const RunOptions& options, const Console& console) {
-  std::vector<fs::path> inputs{options.scene};
+  std::vector<fs::path> inputs{pathFrom(options.scene)};
   Runner runner = loadRunner(options.scene, options.overrides, &inputs);
   runner.setThreads(options.threads);
   RunOutputs outputs(options, runner, inputs);

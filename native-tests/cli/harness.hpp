@@ -41,10 +41,12 @@ class Scratch {
     fs::remove_all(folder_, ignored);
   }
 
-  [[nodiscard]] std::string path(const std::string& name) const { return (folder_ / name).string(); }
+  [[nodiscard]] std::string path(const std::string& name) const {
+    return (folder_ / pathFrom(name)).string();
+  }
 
   [[nodiscard]] std::string file(const std::string& name, std::string_view text) const {
-    writeWhole(path(name), text);
+    writeWhole(pathFrom(path(name)), text);
     return path(name);
   }
 

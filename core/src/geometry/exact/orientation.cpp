@@ -16,9 +16,19 @@ Rounded twoSum(double a, double b) {
   return {sum, (a - (sum - fromB)) + (b - fromB)};
 }
 
+/// Into two numbers of at most 26 bits each, whose products are exact.
+Rounded split(double a) {
+  const double scaled = a * (0x1p27 + 1);
+  const double high = scaled - (scaled - a);
+  return {high, a - high};
+}
+
+// Dekker's product. A fused multiply-add would be shorter, but MinGW's rounds wrongly.
 Rounded twoProduct(double a, double b) {
   const double product = a * b;
-  return {product, std::fma(a, b, -product)};
+  const auto [aHigh, aLow] = split(a);
+  const auto [bHigh, bLow] = split(b);
+  return {product, aLow * bLow - (((product - aHigh * bHigh) - aLow * bHigh) - aHigh * bLow)};
 }
 
 /// A sum kept as doubles of rising size whose bits do not overlap, so that the last one has its sign.
