@@ -12,6 +12,7 @@ set_tests_properties(
   "realtime:a wrung towel stays the fabric that it is, and its pins give way"
   "realtime:cloth that is yanked through itself and into the floor recovers"
   "realtime:cloth that was pulled into a tight knot firms up once it is let go"
+  "realtime:deep piles stop trembling"
   "realtime:heaps come to rest by friction"
   "realtime:in the gallery's other scenes nothing crosses or gives way"
   "realtime:random scenes of cloth never cross, and recover"

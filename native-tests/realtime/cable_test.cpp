@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/trig.hpp"
 #include "support/scene_text.hpp"
 
 namespace pleat::test {
@@ -61,6 +62,63 @@ TEST_CASE("a stiff wire with corners gains no energy, in flight or when it lands
   const double start = trial.totalEnergy();
   trial.runUntil(1, [&] { CHECK(trial.totalEnergy() < 1.01 * start); });
   CHECK(trial.totalEnergy() < start / 2);
+}
+
+TEST_CASE("a stiff hoop or coil lands at an ordinary substep, and gains no energy") {
+  const auto [radius, degrees, rise, vertices] = GENERATE(
+      table<double, double, double, int>({{0.1, 340, 0, 101}, {0.1, 340, 0, 31}, {0.03, 2200, 0.16, 160}}));
+  CAPTURE(radius, vertices);
+  Json path;
+  for (int k = 0; k < vertices; ++k) {
+    const auto [sine, cosine] = sinCosDegrees(degrees * k / (vertices - 1));
+    path.push_back({radius * cosine, 0.9 * radius * sine, 0.43 * radius * sine + rise * k / vertices});
+  }
+  const Json stiff = {{"bend", 0.05}, {"density", 0.02}, {"stretch", 1e5}};
+  Trial trial(
+      modelOf({cable(path, vertices, {{"radius", 0.001}, {"position", {0, 0.25, 0}}, {"material", stiff}})},
+              {floorPlane()}));
+  const double start = trial.totalEnergy();
+  while (trial.time() < 1) {
+    CHECK(trial.step().substeps < 200);
+    CHECK(trial.totalEnergy() < 1.01 * start);
+  }
+  CHECK(trial.totalEnergy() < start / 2);
+}
+
+TEST_CASE("a stiff arc or bracket sags as it does when bending is stepped explicitly") {
+  Json arc;
+  for (int k = 0; k <= 20; ++k) {
+    const auto [sine, cosine] = sinCosDegrees(4.5 * k);
+    arc.push_back({0.2 * sine, 0.2 * cosine, 0});
+  }
+  const Json path = GENERATE(false, true) ? arc : Json{{0, 0, 0}, {0.2, 0, 0}, {0.2, -0.2, 0}};
+  const Json stiff = {{"bend", 0.02}, {"density", 0.05}, {"stretch", 1e5}, {"drag", 40}};
+  const auto sagWith = [&](const std::string& tolerance) {
+    Trial trial(modelOf({with(cable(path, 21, {{"radius", 0.001}, {"material", stiff}}), {pinning({0, 1})})},
+                        {}, {"solver.tolerance=" + tolerance}));
+    const Vec3d start = trial.centreOfMass();
+    trial.runUntil(1);
+    return trial.centreOfMass() - start;
+  };
+  const Vec3d converged = sagWith("0.0001");
+  REQUIRE(norm(converged) > 0.005);
+  CHECK(norm(sagWith("0.003") - converged) < 0.003 * 0.28);  // The tolerance, times its size.
+}
+
+TEST_CASE("small stiff strips gain no energy from their pins, or from landing") {
+  const Json strip = GENERATE(
+      sheet(0.073, 0.006, 38, 4, 0.1, {{"rotation", {-60, -68, 47}}, {"pins", {{{"vertices", {0, 37}}}}}}),
+      sheet(0.093, 0.01, 72, 9, 0.034, {{"rotation", {-166, -79, 58}}}));
+  const Json stiff = {{"bend", 2e-5}, {"density", 0.05}, {"stretch", 3000}};
+  Trial trial(modelOf({with(strip, {{"material", stiff}})}, {floorPlane()}, {"contact.thickness=0.001"}));
+  const double start = trial.totalEnergy();
+  double most = start;
+  double lowest = trial.potentialEnergy();
+  trial.runUntil(0.4, [&] {
+    most = std::max(most, trial.totalEnergy());
+    lowest = std::min(lowest, trial.potentialEnergy());
+  });
+  CHECK(most - start < 0.01 * (start - lowest));
 }
 
 TEST_CASE("thin cables that cross between their vertices never pass") {

@@ -35,13 +35,32 @@ TEST_CASE("each lane rounds as a float does") {
   }
 }
 
+TEST_CASE("a newcomer to a colouring leaves the others their colours") {
+  // A chain, whose colours alternate. Chosen afresh, a link before its first would swap them all.
+  std::vector<Edge> links;
+  for (int i = 1; i < 9; ++i) links.push_back({i, i + 1});
+  std::vector<int> colours(links.size(), Colouring::kNoColour);
+  Colouring colouring;
+  const auto recolour = [&] {
+    colouring.reassign(
+        countOf(links), 10, [&](int k) { return links[k]; }, [&](int k) { return colours[k]; });
+    for (int k = 0; k < countOf(links); ++k) colours[k] = colouring.colourOf(k);
+  };
+  recolour();
+  links.insert(links.begin(), {0, 1});
+  colours.insert(colours.begin(), Colouring::kNoColour);
+  recolour();
+  CHECK(colours == std::vector{1, 0, 1, 0, 1, 0, 1, 0, 1});
+}
+
 TEST_CASE("a colouring runs every item once, and never two that share a particle together") {
   std::vector<Edge> edges;
   for (int k = 1; k < 100; ++k) edges.push_back({0, k});  // More than there are colours.
   for (int k = 1; k < 3900; ++k) edges.push_back({k, k + 1 + k % 7});
   for (int k = 1; k < 3900; k += 5) edges.push_back({k, k * 7 % 3901});  // From region to region.
   Colouring colouring;
-  colouring.assign(countOf(edges), 4000, [&](int k) { return edges[k]; });
+  colouring.reassign(
+      countOf(edges), 4000, [&](int k) { return edges[k]; }, [](int) { return Colouring::kNoColour; });
   std::multiset<int> seen;
   colouring.sweep([&](int from, int to) {
     std::set<int> used;

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "base/trig.hpp"
+#include "support/files.hpp"
 #include "support/scene_text.hpp"
 
 namespace pleat::test {
@@ -94,6 +95,25 @@ TEST_CASE("heaps come to rest by friction") {
     resting += std::ranges::equal(before, trial.x(), isNear) ? 1 : 0;
   }
   CHECK(resting >= 6);
+}
+
+TEST_CASE("deep piles stop trembling") {
+  // On a box the order of the contacts matters. On a ball, so does where each face touches it.
+  const auto [scene, seconds] =
+      GENERATE(table<std::string, double>({{"monster-pile-realtime", 3}, {"pile", 4}}));
+  CAPTURE(scene);
+  Trial trial(modelFromFile(sourcePath("scenes/" + scene + ".json")));
+  trial.runUntil(seconds);
+  REQUIRE(trial.mostContacts > 3000);
+  // Free corners still swing smoothly. A tremble shows in the second difference from frame to frame.
+  std::vector<std::vector<Vec3d>> frames;
+  trial.runUntil(seconds + 0.2, [&] { frames.push_back(trial.x()); });
+  double worst = 0;
+  for (std::size_t k = 2; k < frames.size(); ++k) {
+    for (std::size_t i = 0; i < frames[k].size(); ++i)
+      worst = std::max(worst, norm(frames[k][i] - frames[k - 1][i] * 2.0 + frames[k - 2][i]));
+  }
+  CHECK(worst < 5e-4);
 }
 
 TEST_CASE("free sheets that collide keep their momentum") {

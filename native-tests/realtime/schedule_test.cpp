@@ -16,7 +16,7 @@ TEST_CASE("a frame ends though every collision step is rejected, at any pace and
     int tries = 0;
     for (; !schedule.frameIsDone() && tries < kMostTries; ++tries) {
       schedule.nextCollisionStep(kSpent, pace);
-      if (!schedule.shorten(kSpent, false)) schedule.accept(1000, 1000, realtime::Schedule::Load::Busy);
+      if (!schedule.shorten(kSpent, false)) schedule.accept(1000, 1000, false);
     }
     REQUIRE(tries < kMostTries);
   }

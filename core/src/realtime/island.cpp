@@ -21,11 +21,9 @@ bool isFinite(const Points& x) {
   return finite == kAllLanes;
 }
 
-Schedule::Load loadOf(const CcdPass::Verdict& verdict) {
-  if (verdict.hits > kBusyHits) return Schedule::Load::Busy;
-  const bool calm = verdict.rounds <= kCalmRounds && verdict.hits <= kCalmHits && verdict.push <= kCalmPush &&
-                    !verdict.stopped;
-  return calm ? Schedule::Load::Calm : Schedule::Load::Fair;
+/// Whether a collision step of twice the length might be repaired too.
+bool isCalm(const CcdPass::Verdict& verdict) {
+  return verdict.rounds <= kGentleRounds && 2 * verdict.push <= kMaxRepairDistance && !verdict.stopped;
 }
 
 template <class Number>
@@ -238,7 +236,7 @@ void Island::tryCollisionStep(Frame& frame) {
   trace::stage("collision step accepted", traced(particles_, now_.motion.x));
   now_.learn(ccd_.near());
   stepper_.settle(interval, ccd_.moved(), now_);
-  schedule_.accept(stepping, charge() - spentBefore - stepping, loadOf(verdict));
+  schedule_.accept(stepping, charge() - spentBefore - stepping, isCalm(verdict));
   for (int k = 0; k < particles_.bodyCount; ++k) sweeps_[k].add(boundsOf(k));
   report.substeps += *steps;
   report.unresolved |= verdict.stopped;

@@ -96,7 +96,7 @@ void Island::takeUp(std::span<const ScenePair> pairs) {
     if (pair.isExempt) {
       exempt.push_back({pair.kind, own});
     } else {
-      (pair.kind == PairKind::EdgeEdge ? now_.edgeEdge : now_.vertexFace).push_back({own, pair.strain});
+      (pair.kind == PairKind::EdgeEdge ? now_.edgeEdge : now_.vertexFace).emplace_back(own, pair.strain);
     }
   }
   exempt_.add(exempt);
@@ -114,9 +114,9 @@ void Island::listPairs(bool contacts, std::vector<ScenePair>& pairs) const {
   for (const Pair& pair : exempt_.touching()) add(pair.kind, pair.particles, {}, true);
   if (!contacts) return;
   for (const KeptContact& contact : now_.vertexFace)
-    add(PairKind::VertexFace, contact.particles, contact.strain, false);
+    add(PairKind::VertexFace, contact.particles, contact.strain(), false);
   for (const KeptContact& contact : now_.edgeEdge)
-    add(PairKind::EdgeEdge, contact.particles, contact.strain, false);
+    add(PairKind::EdgeEdge, contact.particles, contact.strain(), false);
 }
 
 void Island::listTriangles(Membrane::Handover& triangles) const {

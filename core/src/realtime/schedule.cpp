@@ -44,13 +44,13 @@ int Schedule::ticksIn(double seconds) const {
 
 int Schedule::stepTicksFor(int ticks) const {
   int step = kTicksPerStep;
-  while (step > finestStep_ && (step * kMinSubstepsPerCollisionStep > ticks || done_ % step != 0)) step /= 2;
+  while (step > finestStep_ && (step * kSlowSteps > ticks || done_ % step != 0)) step /= 2;
   return step;
 }
 
 Work Schedule::workToFinish(int ticks) const {
   const int left = frameTicks() - done_;
-  const int step = std::clamp(ticks / kMinSubstepsPerCollisionStep, finestStep_, kTicksPerStep);
+  const int step = std::clamp(ticks / kSlowSteps, finestStep_, kTicksPerStep);
   return (left + ticks - 1) / ticks * overheadWork_ + left / step * stepWork_;
 }
 
@@ -62,7 +62,7 @@ bool Schedule::affords(int ticks, Work spent) const {
 CollisionStep Schedule::nextCollisionStep(Work spent, double pace) {
   const int left = frameTicks() - done_;
   // The longest collision step in which stopping a few particles tears nothing.
-  const int gentle = ticksIn(kGentleTravel / (pace + 1e-9));
+  const int gentle = ticksIn(kTearingDistance / (pace + 1e-9));
   int ticks = ticksIn(wanted_);
   while (2 * ticks <= gentle && !affords(ticks, spent)) ticks *= 2;
   isGentle_ = ticks <= gentle;
@@ -73,7 +73,7 @@ CollisionStep Schedule::nextCollisionStep(Work spent, double pace) {
   const int whole = step * std::clamp(ticks / step, 1, 2);
   current_ = std::max(ticks / whole * whole, step);
   // Coarser substeps can start only on a whole substep.
-  if (done_ % kTicksPerStep != 0 && ticks >= 2 * kMinSubstepsPerCollisionStep * step) {
+  if (done_ % kTicksPerStep != 0 && ticks >= 2 * kSlowSteps * step) {
     current_ = kTicksPerStep - done_ % kTicksPerStep;
   }
   if (current_ + current_ / 4 >= left) current_ = left;
@@ -95,19 +95,15 @@ bool Schedule::shorten(Work spent, bool crowded) {
   return shorter < current_ && (crowded || !isGentle_ || affords(shorter, spent));
 }
 
-void Schedule::accept(Work stepping, Work overhead, Load load) {
+void Schedule::accept(Work stepping, Work overhead, bool calm) {
   done_ += current_;
   assert(current_ > 0 && done_ <= frameTicks());
   stepWork_ = stepping / currentSteps_;
   overheadWork_ = overhead;
   trialWork_ = std::max(budget_ / 12, 3 * overhead);
-  if (load == Load::Busy) {
-    wanted_ = std::max(wanted_ / 2, minTicks_ / (fps_ * frameTicks()));
-    if (lengthened_) calmStepsNeeded_ = kCalmStepsAfterFailure;
-  }
   const bool fullLength = 4 * current_ >= 3 * std::min(ticksIn(wanted_), frameTicks());
-  if (load == Load::Calm) calmStepsNeeded_ = std::max(calmStepsNeeded_ - 1, 0);
-  lengthened_ = load == Load::Calm && calmStepsNeeded_ == 0 && fullLength && wanted_ < kMaxCollisionStep;
+  if (calm) calmStepsNeeded_ = std::max(calmStepsNeeded_ - 1, 0);
+  lengthened_ = calm && calmStepsNeeded_ == 0 && fullLength && wanted_ < kMaxCollisionStep;
   if (lengthened_) wanted_ = std::min(2 * wanted_, kMaxCollisionStep);
 }
 

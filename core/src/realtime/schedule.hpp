@@ -5,8 +5,6 @@
 // spent, the CCD pass must accept the collision step, and its fail-safe holds back what is stuck.
 #pragma once
 
-#include <cstdint>
-
 #include "model/model.hpp"
 #include "realtime/support/work.hpp"
 
@@ -22,9 +20,6 @@ struct CollisionStep {
 
 class Schedule {
  public:
-  /// How much repair an accepted collision step needed.
-  enum class Load : std::uint8_t { Calm, Fair, Busy };
-
   explicit Schedule(const Model& model);
 
   /// `stepCost` is the work of one substep, without contacts.
@@ -39,8 +34,9 @@ class Schedule {
 
   /// After a rejection, which was `crowded` if it came from a limit. Returns whether to try again.
   bool shorten(Work spent, bool crowded);
-  /// `stepping` and `overhead` are the work of the collision step's substeps, and of the rest.
-  void accept(Work stepping, Work overhead, Load load);
+  /// `stepping` and `overhead` are the work of the collision step's substeps, and of the rest. It was
+  /// `calm` if it needed little repair.
+  void accept(Work stepping, Work overhead, bool calm);
 
   void archive(auto& archive) {
     archive(wanted_, lengthened_, calmStepsNeeded_, stepWork_, overheadWork_, trialWork_);

@@ -83,8 +83,9 @@ bool Stepper::prepare(const CollisionStep& interval, Snapshot& now, const Verlet
   using Found = std::span<const Quad>;
   const Found faces = pairSearch_.found(PairKind::VertexFace);
   const Found edges = pairSearch_.found(PairKind::EdgeEdge);
-  vertexFace_.rebuild(now.vertexFace, std::array{search_.found(), faces}, x, most);
-  edgeEdge_.rebuild(now.edgeEdge, std::array{edges}, x, most / 2);
+  recallSweep(now);
+  vertexFace_.rebuild(now.vertexFace, std::array{search_.found(), faces}, before_.x, most);
+  edgeEdge_.rebuild(now.edgeEdge, std::array{edges}, before_.x, most / 2);
   rigidContacts_.collect(PairKind::VertexFace, now.vertexFace, faces);
   rigidContacts_.collect(PairKind::EdgeEdge, now.edgeEdge, edges);
   rigidContacts_.rebuild(now.motion, expected_, most / 2);
@@ -98,6 +99,13 @@ bool Stepper::prepare(const CollisionStep& interval, Snapshot& now, const Verlet
   }
   findPinches(now);
   return foundFaces && foundPairs;
+}
+
+// Contacts are put down and taken up again where the last sweep meant the particles to be. If that were done
+// in two different places, their anchors would creep.
+void Stepper::recallSweep(const Snapshot& now) {
+  before_.x = now.motion.x;
+  for (int i = 0; i < particles_.firstObstacle; ++i) before_.x[i] += now.shortfall[i];
 }
 
 // What lies still has its contacts already.
@@ -134,16 +142,18 @@ void Stepper::findPinches(const Snapshot& now) {
   edgeEdge_.markPinched(pinches_.pinched());
 }
 
-// A pin pulls if its move would add elastic energy, faster than a loose pin's force could.
+// Pins slow down, and then stop, as what they pull nears its limit. A pin pulls if its move would add elastic
+// energy, faster than a loose pin's force could.
 void Stepper::limitPins(Snapshot& now) {
   const auto leftOf = [](double value, double from, double to) {
     return std::clamp((to - value) / (to - from), 0.0, 1.0);
   };
   double fraction = 1;
   if (control_.contactsAreAtLimit())
-    fraction = leftOf(now.penetration, kAllowedPenetration, kUnbearablePenetration);
+    fraction = leftOf(now.penetration, kAllowedPenetration, 2 * kAllowedPenetration);
   if (control_.clothIsSqueezed())
-    fraction = std::min(fraction, leftOf(elasticity_.largestStrain(), kBearableStrain, kUnbearableStrain));
+    fraction =
+        std::min(fraction, leftOf(elasticity_.largestStrain(), kUnbearableStrain * 2 / 3, kUnbearableStrain));
   if (fraction == 1) return;
   for (int pin = 0; pin < countOf(model_.pins); ++pin) {
     if (!pins_.drive(pin).isMoving()) continue;
@@ -168,19 +178,13 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
   const auto timeAfter = [&](int steps) {
     return steps == count ? interval.end : interval.start + interval.duration() * steps / count;
   };
-  const auto scaled = [&](int leastSteps) {
-    return static_cast<int>(Work{leastSteps} * count / interval.steps);
-  };
-  const int perGust = scaled(kStepsPerGust);
-  const int perCheck = scaled(kStepsPerErrorCheck);
-  const int driftSteps = std::min(scaled(kDriftSteps), count);
+  const auto slowSteps = static_cast<int>(Work{kSlowSteps} * count / interval.steps);
+  const int driftSteps = std::min(slowSteps, count);
 
   Motion& motion = now.motion;
   elasticity_.tune(substeps, pins_.takeChange(), motion, now.memory);
   rigidBodies_.begin(motion, seconds);
   attachments_.begin(interval.start, motion);
-  before_.x = motion.x;
-  for (int i = 0; i < particles_.firstObstacle; ++i) before_.x[i] += now.shortfall[i];
   before_.fine = motion.fine;
   before_.rigids = motion.rigids;
   needed_ = {};
@@ -189,8 +193,8 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
       return seconds * static_cast<float>(std::min(steps, count - done));
     };
     if (done == count - driftSteps) now.drift = motion.x;
-    if (conditions_.wind && done % perGust == 0)
-      air_.blow(conditions_.wind->at(timeAfter(done)), secondsFor(perGust), motion);
+    if (conditions_.wind && done % slowSteps == 0)
+      air_.blow(conditions_.wind->at(timeAfter(done)), secondsFor(slowSteps), motion);
     if (done % substeps.perBending == 0)
       elasticity_.findBending(std::min(substeps.perBending, count - done), motion, now.memory);
     elasticity_.addImpulses(motion, now.memory);
@@ -209,8 +213,8 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
       trace::iteration("steps and contacts", traced(particles_, motion.x));
       stopwatch.lap(Stage::Contacts);
     }
-    if (done % perCheck == 0 || done == count) {
-      elasticity_.recover(seconds * static_cast<float>((done - 1) % perCheck + 1), now.memory);
+    if (done % slowSteps == 0 || done == count) {
+      elasticity_.recover(seconds * static_cast<float>((done - 1) % slowSteps + 1), now.memory);
       needed_ = max(needed_, elasticity_.neededRates(motion, now.memory));
       if (control_.reject(needed_)) return std::nullopt;
     }
@@ -299,11 +303,12 @@ void Stepper::finishContacts(Snapshot& now) {
   vertexFace_.bear(now.motion.borne);
   edgeEdge_.bear(now.motion.borne);
   primitives_.bear(now.motion.borne);
-  now.penetrationRatio.assign(x.size(), 0);
-  const float faces = vertexFace_.finish(x, now.vertexFace, now.penetrationRatio);
-  const float edges = edgeEdge_.finish(x, now.edgeEdge, now.penetrationRatio);
-  const float rigid = rigidContacts_.finish(now.motion, now.vertexFace, now.edgeEdge, now.penetrationRatio);
   for (int i = 0; i < particles_.firstObstacle; ++i) now.shortfall[i] = before_.x[i] - x[i];
+  recallSweep(now);
+  now.penetrationRatio.assign(x.size(), 0);
+  const float faces = vertexFace_.finish(x, before_.x, now.vertexFace, now.penetrationRatio);
+  const float edges = edgeEdge_.finish(x, before_.x, now.edgeEdge, now.penetrationRatio);
+  const float rigid = rigidContacts_.finish(now.motion, now.vertexFace, now.edgeEdge, now.penetrationRatio);
   const auto [onPrimitives, primitives] = primitives_.finish(x, now.shortfall, now.penetrationRatio);
   now.penetration = std::max({faces, edges, rigid, primitives});
   closedContacts_ = onPrimitives + countOf(now.vertexFace) + countOf(now.edgeEdge);

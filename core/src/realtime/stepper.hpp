@@ -45,7 +45,7 @@ struct Snapshot {
   /// Adds pairs for the next collision step to take up as contacts.
   void learn(std::span<const Pair> pairs) {
     for (const Pair& pair : pairs) {
-      (pair.kind == PairKind::EdgeEdge ? edgeEdge : vertexFace).push_back({pair.particles, {}});
+      (pair.kind == PairKind::EdgeEdge ? edgeEdge : vertexFace).emplace_back(pair.particles);
     }
   }
 
@@ -93,6 +93,7 @@ class Stepper {
 
  private:
   void markForSearch(const CollisionStep& interval, const Snapshot& now, const VerletSkin& verletSkin);
+  void recallSweep(const Snapshot& now);
   void findPinches(const Snapshot& now);
   void limitPins(Snapshot& now);
   void takeStep(double time, float seconds, Snapshot& now);

@@ -76,14 +76,14 @@ DeformedShape eased(const DeformedShape& now, std::vector<Vec3d> animated, doubl
     next.lag.resize(moves.size());
     for (size_t i = 0; i < moves.size(); ++i) next.lag[i] -= moves[i] * (1 - now.topSpeed / speed);
   }
-  if (longest(next.lag) <= kPoseCatchUp / fps) {
+  if (longest(next.lag) <= kMaxCatchUpSpeed / fps) {
     next.lag.clear();
     return next;
   }
   std::vector<Vec3d> behind = next.eased;
   for (size_t i = 0; i < behind.size(); ++i) behind[i] += next.lag[i];
   const std::vector<Vec3d> ways = waysBetween(behind, next.eased);
-  const double share = std::min(kPoseCatchUp / fps / longest(ways), 1.0);
+  const double share = std::min(kMaxCatchUpSpeed / fps / longest(ways), 1.0);
   for (size_t i = 0; i < ways.size(); ++i) {
     next.lag[i] += ways[i] * share;
     next.eased[i] += next.lag[i];
@@ -123,7 +123,7 @@ void CollidingCopy::plan(double start, double end) {
 // The decay is one step of backward Euler.
 CollidingCopy::Move CollidingCopy::moveBetween(double from, double to) const {
   return {static_cast<float>((from - frameStart_) * fps_), static_cast<float>((to - frameStart_) * fps_),
-          static_cast<float>(kLagTime / (kLagTime + (to - from)))};
+          static_cast<float>(kCatchUpTime / (kCatchUpTime + (to - from)))};
 }
 
 void CollidingCopy::advance(int vertex, const Move& move, Points& x) const {

@@ -35,7 +35,7 @@ void GrabConstraint::takeHold(int particle) {
 
 // What holds a heavy body may be too light for SpringDrive to pull with much force, so a plain spring helps.
 void GrabConstraint::pullPoint(float seconds, Motion& motion) const {
-  constexpr double kFrequency = 40;  // rad/s, of the whole body on that spring.
+  constexpr double kFrequency = 2 / kCatchUpTime;  // rad/s, of the whole body on that spring.
   const Vec3d position = handle_.position(motion);
   const Vec3d error = toVec3d(target_) - position;
   const double mobility = handle_.mobility(error / (norm(error) + kTiny), particles_, motion);

@@ -117,7 +117,7 @@ void Obstacles::restrictOne(int k, std::span<const Stop> stops) {
   double shiftShare = 1;
   for (const Stop& stop : stops) {
     const double advance = dot(shift, toVec3d(stop.normal));
-    const double allowed = std::max(leftForShift(stop), 0.0) + kFirstAllowance * particles_.thickness;
+    const double allowed = std::max(leftForShift(stop), 0.0) + kTouch * particles_.thickness;
     if (advance > allowed) shiftShare = std::min(shiftShare, allowed / advance);
   }
 
@@ -180,7 +180,7 @@ void Obstacles::holdBack(int k) {
 void Obstacles::noteStop(int k, Point point, Point normal) {
   Item& item = items_[k];
   if (item.moving && item.remembered.size() < kMaxRemembered) {
-    item.remembered.push_back({k, point, normal, kFirstAllowance * particles_.thickness / 2});
+    item.remembered.push_back({k, point, normal, kTouch * particles_.thickness / 2});
   }
 }
 

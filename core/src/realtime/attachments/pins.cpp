@@ -49,8 +49,6 @@ Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses
 }
 
 void Pins::findThreads(const Model& model) {
-  // Well over kUnbearableStrain, since a load gathers at a pin, and one that can hold should be exact.
-  constexpr double kTearingStrain = 0.2;
   std::vector<char> followsSkin(heldAt_.size());
   for (const Group& group : groups_) {
     const std::optional<int> figure = obstacleNamed(model, group.pin->follow);
@@ -121,7 +119,8 @@ void Pins::easeJump(Group& group, double time, double duration, const Motion& mo
           std::exchange(place, placeOf(*held, group.drive.transformAt(time + duration * k / kSamples)));
       jerk = std::max(jerk, norm((place - last) * (kSamples / duration)) - norm(velocity));
     }
-    allowed = std::min(allowed, (norm(velocity) + kEasedSpeed) * duration / (norm(place - start) + kTiny));
+    allowed =
+        std::min(allowed, (norm(velocity) + kMaxCatchUpSpeed) * duration / (norm(place - start) + kTiny));
   }
   if (jerk > kJumpSpeed) group.drive.divert(group.drive.partWay(std::min(allowed, 0.99)));
 }
@@ -141,7 +140,7 @@ void Pins::plan(double time, double duration, const Motion& motion) {
         heldAt_[held.particle] = nullptr;
         setFree(held.particle, true);
       } else if (held.looseSteps > 1 && group.slack(held) == 0 &&
-                 length(toPoint(held.target) - x[held.particle]) < kLockingDistance * particles_.thickness) {
+                 length(toPoint(held.target) - x[held.particle]) < kTouch * particles_.thickness) {
         held.loose = false;
         held.looseSteps = 0;
         setFree(held.particle, false);
@@ -185,8 +184,7 @@ void Pins::loosenStrays(const Points& x) {
   for (const Group& group : groups_) {
     const Transform transform = group.drive.transform(group.drive.from());
     for (const Held& held : group.held) {
-      if (length(toPoint(placeOf(held, transform)) - x[held.particle]) >=
-          kLockingDistance * particles_.thickness)
+      if (length(toPoint(placeOf(held, transform)) - x[held.particle]) >= kTouch * particles_.thickness)
         loosen(held.particle);
     }
   }
@@ -241,18 +239,19 @@ void Pins::pullLoose(float seconds, Motion& motion) const {
       const int i = held.particle;
       Point error = toPoint(held.target - motion.position(i));
       Point targetMove = held.targetMove;
+      const Point move = motion.v[i] * seconds;
       // With slack it is drawn to the nearest point of its ball, and left to slide round that.
       const auto slack = static_cast<float>(group.slack(held));
       if (slack > 0) {
         if (length(error) <= slack) continue;
         const Point inwards = error * (1 / length(error));
-        const Point move = motion.v[i] * seconds;
         error -= inwards * slack;
-        targetMove = move + inwards * std::clamp(dot3(targetMove - move, inwards), 0.0F, length(error));
+        targetMove = move + inwards * dot3(targetMove - move, inwards);
       }
       const float force = forceOn(held, length(error));
       const SpringDrive drive{targetMove, force * seconds * seconds * particles_.inverseMass[i]};
-      const Point shift = drive.shift(error, motion.v[i] * seconds, seconds);
+      const Point shift = drive.shift(error, move, seconds);
+      if (slack > 0 && dot3(shift, error) <= 0) continue;  // A leash cannot push.
       motion.nudge(i, shift, 1 / seconds);
       motion.borne[i] -= shift * (particles_.mass[i] / seconds);
     }

@@ -1,5 +1,5 @@
 // A spring drive pulls towards a target with limited force, for the grab and for a pin that has given way. It
-// asks for the velocity (target − x) / kResponseTime, as an overdamped spring would, and gets as near to that
+// asks for the velocity (target − x) / kCatchUpTime, as an overdamped spring would, and gets as near to that
 // as its force allows.
 #pragma once
 
@@ -18,11 +18,9 @@ struct SpringDrive {
   /// go. It closes in at a speed that falls with the distance, so it acts as a damped spring and never
   /// overshoots.
   [[nodiscard]] Point shift(Point offset, Point move, float seconds) const {
-    constexpr float kResponseTime = 0.04F;  // s
-    constexpr float kMinSpeed = 0.1F;       // m/s
-    constexpr float kMaxSpeed = 20;
     const Point error = offset - targetMove + move;
-    const float speed = std::clamp(length(error) / kResponseTime, kMinSpeed, kMaxSpeed);
+    const auto speed = static_cast<float>(
+        std::clamp<double>(length(error) / kCatchUpTime, kMinCatchUpSpeed, kMaxDriveSpeed));
     return limited(targetMove + limited(error, speed * seconds) - move, maxShift);
   }
 

@@ -43,8 +43,7 @@ CcdPass::Verdict CcdPass::repair(const Motion& start, Motion& end, Work limit) {
   moved_.assign(end.x.size(), 0);
   markWhatMoved(end.x);
   detect(attempt);
-  verdict_.hits = countOf(hits_);
-  trace::number("hits", verdict_.hits);
+  trace::number("hits", countOf(hits_));
   trace::stage("CCD test", traced(particles_, end.x));
   proposed_ = end.x;
   repairRounds(attempt, kMaxRepairDistance);
@@ -103,7 +102,7 @@ void CcdPass::repairRounds(Attempt& attempt, float maxRepairDistance) {
       if (verdict_.rounds > 0) hit.target = std::max(hit.target, distance + beyond);
       detector_.markParticle(std::ranges::min(hit.particles));
     }
-    pushApart(hits_, particles_, verdict_.rounds >= kRoundsWithTrueMasses, attempt.end, pushed_);
+    pushApart(hits_, particles_, verdict_.rounds >= kGentleRounds, attempt.end, pushed_);
     for (int i = 0; i < countOf(pushed_); ++i) {
       if (std::exchange(pushed_[i], 0) == 0) continue;
       moved_[i] = leftSkin_[i] = 1;

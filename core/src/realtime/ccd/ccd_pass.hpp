@@ -16,7 +16,6 @@ class CcdPass {
  public:
   struct Verdict {
     bool accepted = false;
-    int hits = 0;          // Found at first sight.
     int rounds = 0;        // Of repair.
     float push = 0;        // In repair scales: the furthest that the repair moved a particle.
     bool crowded = false;  // It gave up for the work that it would have taken.

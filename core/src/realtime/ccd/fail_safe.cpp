@@ -26,7 +26,7 @@ void FailSafe::stopHits(std::span<const Hit> hits, bool mayTear) {
   for (const Hit& hit : hits) {
     const int last = std::ranges::max(hit.particles);
     if (!particles_.isObstacle(last)) continue;
-    if (round_ < kRoundsBeforeParts &&
+    if (round_ < kRepairRounds &&
         (particles_.deforms(last) || !std::ranges::all_of(hit.particles, cannotMove)))
       continue;
     const Point outwards = particles_.isObstacle(hit.particles[0]) ? -hit.normal : hit.normal;
@@ -50,12 +50,12 @@ void FailSafe::stopAround(int i, bool mayTear) {
     if (mayTear) bringToRest(part);
     return;
   }
-  if (round_ >= kRoundsBeforeParts || (tears && !mayTear)) {
+  if (round_ >= kRepairRounds || (tears && !mayTear)) {
     stopPart(part);
     return;
   }
   stopParticle(i);
-  if (round_ < kRoundsBeforeNeighbours) return;
+  if (round_ < kGentleRounds) return;
   for (const int element : surface_.fan(i)) {
     for (const int neighbour : surface_.elements[element]) stopParticle(neighbour);
   }

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "realtime/support/constants.hpp"
-
 namespace pleat::realtime {
 namespace {
+
+/// Gauss–Seidel sweeps over the hits in one round.
+constexpr int kRepairSweeps = 8;
 
 /// Widens the hit by `amount`, sharing the move out by `mobility`. Calls `shift(particle, by)` for each
 /// particle, but once only for a rigid body.

@@ -50,7 +50,8 @@ ContactSearch::ContactSearch(const Particles& particles, const Surface& surface)
   sizePrisms();
 }
 
-// Prisms leave a wedge open along a border or a crease, so there they stand out far enough to cover it.
+// Neighbouring prisms overlap a little, so that no vertex falls between two. They leave a wedge open along a
+// border or a crease, so there they stand out far enough to cover it.
 void ContactSearch::sizePrisms() {
   float largestRadius = 0;
   for (const Quad& group : vertexGroups_) {
@@ -63,7 +64,7 @@ void ContactSearch::sizePrisms() {
       prisms.reach.set(e % 4, kAbsent);
       continue;
     }
-    const float reach = kPrismReach * (particles_.radius[element[0]] + largestRadius);
+    const float reach = kContactReach * (particles_.radius[element[0]] + largestRadius);
     const float widest = std::min(reach, particles_.parts[particles_.partOf[element[0]]].meanEdge / 3);
     prisms.reach.set(e % 4, reach);
     for (int side = 0; side < 3; ++side) {
@@ -72,7 +73,7 @@ void ContactSearch::sizePrisms() {
                                         : norm(cross(unitNormal(particles_, element),
                                                      unitNormal(particles_, surface_.elements[other])));
       prisms.overhang[side].set(
-          e % 4, std::min(widest, reach * std::max(kPrismOverlap, static_cast<float>(openness))));
+          e % 4, std::min(widest, reach * std::max(kContactReach - 1, static_cast<float>(openness))));
     }
   }
 }

@@ -16,14 +16,6 @@ namespace {
 constexpr int kNone = -1;
 constexpr int kBatchGrain = 16;  // Batches.
 
-/// In gaps. Long edges rock far apart, with no vertex near to catch them when they land again.
-Float4 lingeringOfEdges(const Particles& particles, const std::array<Quad, 4>& pairs, Float4 gap) {
-  const auto edgeAt = [&](int i) { return particles.parts[particles.partOf[i]].meanEdge; };
-  const auto longer = [&](int lane) { return std::max(edgeAt(pairs[lane][0]), edgeAt(pairs[lane][3])); };
-  const Float4 lift = Float4(longer(0), longer(1), longer(2), longer(3)) * kRockingAngle;
-  return max(min(lift / gap, 1.0F) + 1.0F, kKeptWithin);
-}
-
 }  // namespace
 
 template <PairKind Kind>
@@ -47,12 +39,11 @@ inline Lanes Contacts<Kind>::Batch::separation(const Point* x) const {
 }
 
 template <PairKind Kind>
-void Contacts<Kind>::collect(const Quad& q, const Point* strain) {
+void Contacts<Kind>::collect(const Quad& q, const KeptContact* kept) {
   if (particles_.hasRigid(q)) return;
   assert(!particles_.isObstacle(std::ranges::min(q)));
-  // The key is a body's particle, whose chain is short. Chains are sorted, so that the same contacts are
-  // solved in the same order in every collision step: each change of order shifts their loads, and that makes
-  // stacks creep.
+  // The key is a body's particle, whose chain is short. Chains are sorted, so that the order of the contacts
+  // does not depend on how they were found.
   int previous = kNone;
   int next = firstEntry_[std::min(q[0], q[1])];
   for (; next != kNone; previous = std::exchange(next, entries_[next].next)) {
@@ -65,7 +56,7 @@ void Contacts<Kind>::collect(const Quad& q, const Point* strain) {
                        particles_.deforms(q[0]) || particles_.deforms(q[3]);
   if (!canMove || exempt_.contains({Kind, q})) return;
   (previous == kNone ? firstEntry_[std::min(q[0], q[1])] : entries_[previous].next) = countOf(entries_);
-  entries_.push_back({&q, strain, next});
+  entries_.push_back({&q, kept, next});
 }
 
 template <PairKind Kind>
@@ -73,8 +64,7 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
                              const Points& x, int most) {
   firstEntry_.assign(particles_.firstObstacle, kNone);
   entries_.clear();
-  for (int k = 0; k < countOf(kept) && countOf(entries_) < most; ++k)
-    collect(kept[k].particles, &kept[k].strain);
+  for (int k = 0; k < countOf(kept) && countOf(entries_) < most; ++k) collect(kept[k].particles, &kept[k]);
   for (const std::span<const Quad> list : found) {
     for (int k = 0; k < countOf(list) && countOf(entries_) < most; ++k) collect(list[k], nullptr);
   }
@@ -85,8 +75,13 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
   for (const int first : firstEntry_) {
     for (int k = first; k != kNone; k = entries_[k].next) order_.push_back(k);
   }
-  colouring_.assign(countOf(order_), particles_.firstObstacle,
-                    [&](int k) -> const Quad& { return *entries_[order_[k]].particles; });
+  colouring_.reassign(
+      countOf(order_), particles_.firstObstacle,
+      [&](int k) -> const Quad& { return *entries_[order_[k]].particles; },
+      [&](int k) {
+        const KeptContact* earlier = entries_[order_[k]].kept;
+        return earlier != nullptr ? earlier->colour : Colouring::kNoColour;
+      });
 
   // Batches are large, and none is carried over, so they grow by little and are not copied.
   const std::size_t count = colouring_.batches().size();
@@ -103,10 +98,9 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
         const int item = colouring_.batches()[k][lane];
         const Entry entry = item == Colouring::kEmpty ? Entry{&particles_.spare} : entries_[order_[item]];
         batch.particles[lane] = *entry.particles;
-        strain[lane] = entry.strain != nullptr ? *entry.strain : Point();
-        const Quad& q = batch.particles[lane];
-        batch.mayRebound.set(lane, particles_.rebounds(q[0]) * particles_.rebounds(q[3]));
+        strain[lane] = entry.kept != nullptr ? entry.kept->strain() : Point();
       }
+      batch.colour = colouring_.colourOf(colouring_.batches()[k][0]);
       batch.allMove = std::ranges::all_of(
           batch.particles, [&](const Quad& q) { return std::ranges::max(q) < particles_.firstObstacle; });
       const Gaps gaps = gapsOf<Kind>(particles_, batch.particles.data());
@@ -119,9 +113,13 @@ void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const 
           batch.particles, [&](const Quad& q) { return (gather(particles_.inverseMass, q) == 0.0F).any(); });
       linearise(batch, closestPoints<Kind>(gatherOffsets(x.data(), batch.particles.data())), toLanes(strain),
                 Mask4());
-      batch.mayRebound =
-          select(dot(batch.linearisedAt, batch.normal) > batch.gap + batch.softGap * (kClosed - 1),
-                 batch.mayRebound, 0.0F);
+      if (particles_.restitution == 0) continue;
+      batch.mayRebound = 0;
+      const Mask4 open = dot(batch.linearisedAt, batch.normal) > batch.gap + batch.softGap * kTouch;
+      forEachBit(open.bits(), [&](int lane) {
+        const Quad& q = batch.particles[lane];
+        batch.mayRebound.set(lane, particles_.rebounds(q[0]) * particles_.rebounds(q[3]));
+      });
     }
   });
 }
@@ -200,7 +198,12 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
     return false;
   }
   const Lanes slid = separation - batch.linearisedAt;
-  const bool stale = (closed & (dot(slid, slid) > batch.slideSquared)).any();
+  // A face that tilts under a contact moves its closest point by the gap times the angle, as a plank does on
+  // a ball. Under load that is a stiffness, and one that came a collision step late would keep the face
+  // rocking.
+  const Float4 approach = dot(batch.anchor, batch.normal) - distance;
+  const Mask4 loaded = approach * batch.gap > batch.softGap * batch.softGap * kTouch;
+  const bool stale = (closed & (loaded | (dot(slid, slid) > batch.slideSquared))).any();
   if (stale) {
     relinearise(batch, x, before);
     separation = batch.separation(x);
@@ -210,9 +213,7 @@ inline bool Contacts<Kind>::solveBatch(Batch& batch, Lanes separation, Point* x,
   const Lanes moved = separation - batch.anchor;
   const Float4 parted = dot(moved, batch.normal);
   const Float4 earlier = distance - parted;
-  // A pair that was found late regains the last of its gap only slowly. A brisk push would do work each time
-  // that the pair came back, and keep a loose flap swinging for ever.
-  const Float4 briskly = batch.gap - batch.softGap * kSlowFraction;
+  const Float4 briskly = batch.gap - batch.softGap * kAllowedPenetration;
   const Float4 held = min(batch.gap, max(earlier + law.recovery * kSlowRecovery, briskly));
   Float4 depth = law.depth(earlier, distance, held);
   if (law.restitution > 0) {
@@ -273,7 +274,9 @@ template <PairKind Kind>
 void Contacts<Kind>::yield(Points& x) const {
   for (const Batch& batch : batches_) {
     if (batch.allMove) continue;
-    const Float4 least = min(dot(batch.anchor, batch.normal), batch.gap) - batch.softGap * kYieldDepth;
+    // Less deep than that at which contacts are solved more often, which would not make room.
+    const Float4 least =
+        min(dot(batch.anchor, batch.normal), batch.gap) - batch.softGap * (kAllowedPenetration / 2);
     workDone += cost::kContactBatch / 2;
     forEachBit((dot(batch.separation(x.data()), batch.normal) < least).bits(), [&](int lane) {
       const Quad& q = batch.particles[lane];
@@ -294,26 +297,23 @@ void Contacts<Kind>::yield(Points& x) const {
 }
 
 template <PairKind Kind>
-float Contacts<Kind>::finish(const Points& x, std::vector<KeptContact>& kept,
+float Contacts<Kind>::finish(const Points& x, const Points& swept, std::vector<KeptContact>& kept,
                              std::vector<float>& penetrationRatio) const {
   kept.clear();
   float most = 0;
   for (const Batch& batch : batches_) {
-    const Lanes strain = batch.anchor - batch.separation(x.data());
+    const Lanes strain = batch.anchor - batch.separation(swept.data());
     const Float4 held = dot(batch.anchor, batch.normal);
     const Float4 softGap = batch.softGap + kTiny;
     const Float4 meant = select(batch.pinched, batch.gap, min(held, batch.gap));
-    const Float4 lost = (meant - held + dot(strain, batch.normal)) / softGap;
-    // The search would not find a pair of edges or a round obstacle again, so those are let go later.
-    const Float4 openWithin = Kind == PairKind::EdgeEdge
-                                  ? lingeringOfEdges(particles_, batch.particles, softGap)
-                                  : select(batch.softGap < batch.gap, kKeptWithin, kClosed);
-    const Mask4 closed = held < batch.gap + softGap * (openWithin - 1.0F);
+    const Float4 lost = (meant - dot(batch.separation(x.data()), batch.normal)) / softGap;
+    const Mask4 closed = held < batch.gap + softGap * (kContactReach - 1);
     // A strain beyond the gap is a slip that no friction could hold.
     const std::array<Point, 4> strains =
         toPoints(select(dot(strain, strain) < softGap * softGap, strain, Lanes{}));
-    forEachBit(closed.bits(), [&](int lane) { kept.push_back({batch.particles[lane], strains[lane]}); });
-    forEachBit((closed & (lost > kNoticedPenetration)).bits(), [&](int lane) {
+    forEachBit(closed.bits(),
+               [&](int lane) { kept.emplace_back(batch.particles[lane], strains[lane], batch.colour); });
+    forEachBit((closed & (lost > kTouch)).bits(), [&](int lane) {
       for (const int i : batch.particles[lane])
         penetrationRatio[i] = std::max(penetrationRatio[i], lost[lane]);
       if ((batch.pinched.bits() >> lane & 1) == 0) most = std::max(most, lost[lane]);
@@ -338,7 +338,7 @@ template <PairKind Kind>
 void Contacts<Kind>::listClosed(std::vector<ClosedContact>& contacts) const {
   for (const Batch& batch : batches_) {
     const Float4 softGap = batch.softGap;
-    const Mask4 closed = dot(batch.linearisedAt, batch.normal) < batch.gap + softGap * (kClosed - 1);
+    const Mask4 closed = dot(batch.linearisedAt, batch.normal) < batch.gap + softGap * kTouch;
     forEachBit(closed.bits(), [&](int lane) {
       contacts.push_back({batch.particles[lane], inLane(batch.normal, lane), softGap[lane]});
     });

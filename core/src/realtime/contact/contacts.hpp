@@ -4,6 +4,10 @@
 //
 // with the normal n and the barycentric weights w of its closest points, and anew once the pair has slid.
 // Friction pulls towards an anchor that outlives the list of contacts, so stacks do not creep.
+//
+// One sweep leaves each contact short of its gap by what those after it push. Any change in their order
+// shifts that, and kicks the cloth by its load × h. So a contact also keeps its colour, or a pile would never
+// rest.
 #pragma once
 
 #include <span>
@@ -19,9 +23,20 @@
 namespace pleat::realtime {
 
 /// A contact to be taken up at the next `rebuild`.
-struct KeptContact {
+class KeptContact {
+ public:
+  KeptContact() = default;
+  explicit KeptContact(const Quad& pair, Point strain = {}, int itsColour = Colouring::kNoColour)
+      : particles(pair), colour(itsColour), strain_{strain[0], strain[1], strain[2]} {}
+
+  /// m: its anchor, less its separation.
+  [[nodiscard]] Point strain() const { return {strain_[0], strain_[1], strain_[2], 0}; }
+
   Quad particles{};
-  Point strain;  // m; its anchor, less its separation.
+  int colour = Colouring::kNoColour;
+
+ private:
+  std::array<float, 3> strain_{};
 };
 
 template <PairKind Kind>
@@ -44,9 +59,11 @@ class Contacts {
   /// obstacle's vertices give way.
   void yield(Points& x) const;
 
-  /// Replaces `kept` with the contacts that are closed. Raises each particle's `penetrationRatio` to the
-  /// largest share of a gap that one of its contacts has failed to hold, and returns the largest of all.
-  float finish(const Points& x, std::vector<KeptContact>& kept, std::vector<float>& penetrationRatio) const;
+  /// Replaces `kept` with the contacts that are closed, for a `rebuild` at `swept`. Raises each particle's
+  /// `penetrationRatio` to the largest share of a gap that one of its contacts has failed to hold, and
+  /// returns the largest of all.
+  float finish(const Points& x, const Points& swept, std::vector<KeptContact>& kept,
+               std::vector<float>& penetrationRatio) const;
 
   /// Adds what the sweeps since `rebuild` have put on pins and obstacles; see Motion::borne.
   void bear(Points& borne) const;
@@ -72,18 +89,19 @@ class Contacts {
     Float4 mass;          // kg; what resists a push.
     Lanes impulse;        // N·s, on the first feature. It is summed only if the batch `bears`,
     bool bears;           // which is if it has a particle that pushes do not move.
+    bool allMove;         // None of its particles is an obstacle's, or fills an empty lane.
+    int colour;
     Mask4 pinched;
-    bool allMove;  // None of its particles is an obstacle's, or fills an empty lane.
 
     [[nodiscard]] Lanes separation(const Point* x) const;
   };
   struct Entry {
-    const Quad* particles;  // In the lists given to `rebuild`,
-    const Point* strain;    // as this is, or null for a new contact.
-    int next;               // In the chain of entries with the same key particle.
+    const Quad* particles;    // In the lists given to `rebuild`,
+    const KeptContact* kept;  // as this is, or null for a new contact.
+    int next;                 // In the chain of entries with the same key particle.
   };
 
-  void collect(const Quad& q, const Point* strain);
+  void collect(const Quad& q, const KeptContact* kept);
   void linearise(Batch& batch, const Closest<Float4>& closest, const Lanes& strain, Mask4 pressedFlat) const;
   void relinearise(Batch& batch, const Point* x, const Point* before) const;
   bool solveBatch(Batch& batch, Lanes separation, Point* x, Point* v, const Point* before,

@@ -11,7 +11,7 @@ PairSearch::PairSearch(const Particles& particles, const Surface& surface) : par
   if (std::ranges::all_of(particles.parts, &Part::hasPrisms)) return;
   std::vector<float> reach;
   for (int i = 0; i < countOf(particles.rest); ++i)
-    reach.push_back(particles.core[i] + kPairReach * particles.radius[i]);
+    reach.push_back(particles.core[i] + kContactReach * particles.radius[i]);
   candidates_.emplace(particles, surface, std::move(reach), Candidates::Neighbours::LeftOut);
 }
 
@@ -26,7 +26,7 @@ void PairSearch::keepNear(const Points& start, const Points& end) {
     const Offsets<Float4> to = gatherOffsets(end.data(), four);
     const Lanes axis = normalized(closestPoints<Kind>(from).separation);
     const Gaps gaps = gapsOf<Kind>(particles_, four);
-    return (min(gapAlong<Kind>(from, axis), gapAlong<Kind>(to, axis)) < gaps.core + gaps.soft * kPairReach)
+    return (min(gapAlong<Kind>(from, axis), gapAlong<Kind>(to, axis)) < gaps.core + gaps.soft * kContactReach)
         .bits();
   };
   const auto keep = [&](const Quad& q) { found_[static_cast<int>(Kind)].push(q); };

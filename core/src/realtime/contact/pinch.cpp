@@ -44,8 +44,7 @@ void Pinches::listPresses(std::span<const ClosedContact> contacts, std::span<con
 std::optional<int> Pinches::opponentOf(const Press& press) const {
   for (const Press& total : std::ranges::equal_range(totals_, press.clump, {}, &Press::clump)) {
     const Stop& other = total.stop;
-    if (other.obstacle != press.stop.obstacle &&
-        dot3(other.normal, press.stop.normal) < kFacingCosine * length(other.normal) &&
+    if (other.obstacle != press.stop.obstacle && dot3(other.normal, press.stop.normal) < 0 &&
         !obstacles_.moveAsOne(other.obstacle, press.stop.obstacle))
       return other.obstacle;
   }
@@ -57,8 +56,8 @@ Stop Pinches::stopFor(const Press& press, int opponent) const {
   // It stops where any contact is too deep. But it backs off only where they are so on the whole, or a load
   // on the rim of a grip would prise it open.
   const auto [sum, count] = squeezes_[stop.obstacle];
-  const float room = kPinchPenetration - press.penetrationRatio;
-  stop.allowance = (room > 0 ? room : std::min(kPinchPenetration - sum / count, 0.0F)) * press.gap / 2;
+  const float room = kAllowedPenetration - press.penetrationRatio;
+  stop.allowance = (room > 0 ? room : std::min(kAllowedPenetration - sum / count, 0.0F)) * press.gap / 2;
   // Two obstacles that both move carry what they hold along, as a gripper does. Only their closing is
   // limited.
   if (!obstacles_.isMoving(opponent)) return stop;
@@ -79,21 +78,21 @@ void Pinches::find(std::span<const ClosedContact> contacts, std::span<const floa
   listPresses(contacts, penetrationRatio, x);
   for (Press& press : presses_) {
     press.opponent = opponentOf(press);
-    if (press.penetrationRatio < kNoticedPenetration || !press.opponent) continue;
+    if (press.penetrationRatio < kTouch || !press.opponent) continue;
     squeezes_[press.stop.obstacle].sum += press.penetrationRatio;
     ++squeezes_[press.stop.obstacle].count;
     pinched_[press.clump] = 1;
   }
   for (const Press& press : presses_) {
     const int k = press.stop.obstacle;
-    if (!obstacles_.hasMoved(k) || (press.penetrationRatio < kPinchPenetration && !obstacles_.isLagging(k)))
+    if (!obstacles_.hasMoved(k) || (press.penetrationRatio < kAllowedPenetration && !obstacles_.isLagging(k)))
       continue;
     if (press.opponent) stops_.push_back(stopFor(press, *press.opponent));
   }
   if (!any()) return;
   // So far only each clump's lowest particle is marked, so that one comes last.
   for (int i = particles_.firstObstacle - 1; i >= 0; --i)
-    pinched_[i] = penetrationRatio[i] < kNoticedPenetration ? 0 : pinched_[clumps_.find(i)];
+    pinched_[i] = penetrationRatio[i] < kTouch ? 0 : pinched_[clumps_.find(i)];
 }
 
 }  // namespace pleat::realtime

@@ -3,7 +3,7 @@
 // No positions then satisfy all the contacts, and projecting each in full would rattle the body out of the
 // grip. So what is pinched is treated as compressed. Its contacts stop pushing beyond the gentle recovery of
 // overlap, and their friction bears on the whole overlap. A moving obstacle stops where that is
-// kPinchPenetration.
+// kAllowedPenetration.
 #pragma once
 
 #include <algorithm>

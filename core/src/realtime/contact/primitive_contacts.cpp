@@ -72,7 +72,7 @@ PrimitiveContacts::PrimitiveContacts(const Model& model, const Particles& partic
                                      const Obstacles& obstacles)
     : particles_(particles),
       obstacles_(obstacles),
-      beyondSleeves_(kClosed * std::ranges::max(particles.radius) * 1.01F) {
+      beyondSleeves_((1 + kTouch) * std::ranges::max(particles.radius) * 1.01F) {
   for (int i = 0; i < particles.firstObstacle; ++i) {
     gap_.push_back(particles.collides[i] != 0 && !particles.isRigid(i) ? particles.radius[i] : kAbsent);
   }
@@ -115,8 +115,9 @@ void PrimitiveContacts::findNearby(const Points& x, const Points& expected) {
       const Float4 distance = field.at(loadGroup(x, first)).distance;
       if (!turningPlane && !(distance < loadFour(gap_, first) + reach).any()) continue;
       primitive.nearby.push_back(first);
+      if (particles_.restitution == 0) continue;
       const auto rebounds = [&](int lane) { return particles_.rebounds(first + lane); };
-      primitive.mayRebound.push_back(select(distance > loadFour(gap_, first) * kClosed,
+      primitive.mayRebound.push_back(select(distance > loadFour(gap_, first) * (1 + kTouch),
                                             Float4(rebounds(0), rebounds(1), rebounds(2), rebounds(3)),
                                             0.0F));
     }
@@ -221,7 +222,7 @@ std::pair<int, float> PrimitiveContacts::finish(const Points& x, const Points& s
       const Float4 perGap = 1.0F / (loadFour(gap_, first) + kTiny);
       const Float4 share = distance * perGap;
       const Float4 lost = min(dot(loadGroup(shortfall, first), normal) * perGap, 1.0F - share);
-      forEachBit(((share < kClosed) & (loadFour(gap_, first) > 0.0F) &
+      forEachBit(((share < 1 + kTouch) & (loadFour(gap_, first) > 0.0F) &
                   (loadFour(particles_.inverseMass, first) > 0.0F))
                      .bits(),
                  [&](int lane) {
@@ -240,7 +241,7 @@ void PrimitiveContacts::listClosed(const Points& x, std::vector<ClosedContact>& 
     const int own = particles_.obstacle(primitive.obstacle).first;
     for (const int first : primitive.nearby) {
       const Field::Sample sample = field.at(loadGroup(x, first));
-      forEachBit((sample.distance < loadFour(gap_, first) * kClosed).bits(), [&](int lane) {
+      forEachBit((sample.distance < loadFour(gap_, first) * (1 + kTouch)).bits(), [&](int lane) {
         contacts.push_back({{first + lane, own, own, own}, inLane(sample.normal, lane), gap_[first + lane]});
       });
     }

@@ -11,6 +11,12 @@
 namespace pleat::realtime {
 namespace {
 
+/// Gauss–Seidel sweeps in one substep.
+constexpr int kMaxRigidSweeps = 60;
+/// Sweeps end when none moves a contact by more than this fraction of the deepest overlap,
+constexpr double kRigidTolerance = 0.005;
+/// or by more than this fraction of its gap, which is near what floats can show.
+constexpr double kRigidResolution = 1e-5;
 /// Of the gap. A slip this small leaves the anchor where it is, so that what the sweeps miss does not add up.
 constexpr double kPlay = kRigidResolution / 2;
 
@@ -31,7 +37,7 @@ void RigidContactSolver::solve(std::span<RigidContact* const> active, float seco
   const double settled = std::max(kRigidTolerance * deepest, kRigidResolution);
   // While the pushes of an impact are still growing, contacts would slip and stick by turns, and hold up the
   // Subspace.
-  if (deepest > kClosed - 1) converge(settled, false, 1 / seconds, motion);
+  if (deepest > kTouch) converge(settled, false, 1 / seconds, motion);
   converge(settled, true, 1 / seconds, motion);
   takeBackExcess(1 / seconds, motion);
   for (RigidContact* contact : active_) {

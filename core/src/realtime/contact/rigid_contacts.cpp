@@ -25,13 +25,13 @@ void RigidContacts::collect(PairKind kind, std::span<const KeptContact> kept, st
       entries_.push_back({{kind, q}, strain});
   };
   for (const KeptContact& contact : kept) {
-    take(contact.particles, contact.strain);
+    take(contact.particles, contact.strain());
     // One that rests on pins might lever its free particle far away.
     const auto isPlain = [&](int i) {
       return particles_.isObstacle(i) || (particles_.inverseMass[i] > 0 && particles_.carried[i] == 0);
     };
     if (std::ranges::all_of(contact.particles, isPlain) && !exempt_.contains({kind, contact.particles}))
-      others_.push_back({{kind, contact.particles}, contact.strain});
+      others_.push_back({{kind, contact.particles}, contact.strain()});
   }
   for (const Quad& q : found) take(q, {});
 }
@@ -217,9 +217,8 @@ bool RigidContacts::repeatsAnother(const RigidContact& contact, const Motion& mo
     if (partOf(*other, swapped ? 3 : 0) != partOf(contact, 0) ||
         partOf(*other, swapped ? 0 : 3) != partOf(contact, 3))
       return false;
-    return norm(other->normal * (swapped ? -1.0 : 1.0) - contact.normal) < kSamePlace &&
-           norm((swapped ? other->second : other->first).position(motion) - point) <
-               kSamePlace * contact.softGap;
+    return norm(other->normal * (swapped ? -1.0 : 1.0) - contact.normal) < kTouch &&
+           norm((swapped ? other->second : other->first).position(motion) - point) < kTouch * contact.softGap;
   });
 }
 
@@ -229,7 +228,7 @@ bool RigidContacts::aim(RigidContact& contact, const Motion& motion, const Motio
   Vec3d separation = contact.separation(motion);
   // A ball that rolls does not slide, but its point of contact moves on.
   const Vec3d slid = separation - contact.linearisedAt;
-  const double reach = contact.gap + contact.softGap * (kClosed - 1);
+  const double reach = contact.gap + contact.softGap * kTouch;
   const bool closed = dot(separation, contact.normal) < reach;
   if (dot(slid, slid) > contact.slideSquared ||
       (closed && (contact.first.hasTurned(motion) || contact.second.hasTurned(motion)))) {
@@ -266,12 +265,12 @@ float RigidContacts::finish(const Motion& motion, std::vector<KeptContact>& vert
                             std::vector<KeptContact>& edgeEdge, std::vector<float>& penetrationRatio) const {
   double most = 0;
   for (const RigidContact& contact : contacts_) {
-    if (dot(contact.anchor, contact.normal) > contact.gap + contact.softGap * (kClosed - 1)) continue;
+    if (dot(contact.anchor, contact.normal) > contact.gap + contact.softGap * kTouch) continue;
     const Vec3d separation = contact.separation(motion);
     const Vec3d strain = contact.anchor - separation;
     if (particles_.hasRigid(contact.pair.particles))
       (contact.pair.kind == PairKind::EdgeEdge ? edgeEdge : vertexFace)
-          .push_back({contact.pair.particles, norm(strain) < contact.softGap ? toPoint(strain) : Point()});
+          .emplace_back(contact.pair.particles, norm(strain) < contact.softGap ? toPoint(strain) : Point());
     const auto lost =
         static_cast<float>((contact.gap - dot(separation, contact.normal)) / (contact.softGap + kTiny));
     for (const int i : contact.pair.particles)
@@ -283,7 +282,7 @@ float RigidContacts::finish(const Motion& motion, std::vector<KeptContact>& vert
 
 void RigidContacts::listClosed(std::vector<ClosedContact>& contacts) const {
   for (const RigidContact& contact : contacts_) {
-    if (dot(contact.linearisedAt, contact.normal) > contact.gap + contact.softGap * (kClosed - 1)) continue;
+    if (dot(contact.linearisedAt, contact.normal) > contact.gap + contact.softGap * kTouch) continue;
     ClosedContact& item = contacts.emplace_back(
         ClosedContact{{}, toPoint(contact.normal), static_cast<float>(contact.softGap)});
     for (int k = 0; k < 4; ++k) item.particles[k] = standInFor(contact.pair.particles[k]);

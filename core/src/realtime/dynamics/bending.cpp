@@ -15,6 +15,11 @@ constexpr double kBandwidthPerStep = 16;
 
 float laneOf(const std::vector<Float4>& values, int place) { return values[place >> 2][place & 3]; }
 
+/// m, at rest. A tip's weight is the edge squared over twice its triangle's area.
+double lengthOf(const Hinge& hinge, const Plate& plate) {
+  return std::sqrt(2 * hinge.weights[2] * plate.facets[hinge.sides[0] / 3].area);
+}
+
 /// 1/s², per hinge: a bound on ω² round it, by Gershgorin's theorem on M^-½ K M^-½.
 std::vector<double> squaredFrequencies(const Model& model, const Body& body, const Plate& plate) {
   std::vector<double> rows(body.particleCount);
@@ -84,7 +89,11 @@ Bending::Bending(const Model& model, const Particles& particles, ErrorEstimate& 
       std::vector<Stencil> stencils;
       for (const Hinge& hinge : plate.hinges)
         stencils.push_back({hinge.particles, hinge.weights, hinge.stiffnessBound});
-      BendingSolve solve(model, body, std::move(stencils), gain);
+      const bool isFlat = std::ranges::all_of(plate.hinges, [&](const Hinge& hinge) {
+        return std::abs(hinge.restFold) < kStraight * lengthOf(hinge, plate);
+      });
+      BendingSolve solve(model, body, std::move(stencils), gain,
+                         isFlat ? BendingSolve::Shape::Flat : BendingSolve::Shape::Other);
       direct = stepsNeeded > 1 + solve.bandwidth() / kBandwidthPerStep;
       if (direct) solves.push_back(std::move(solve));
     }
@@ -95,10 +104,8 @@ Bending::Bending(const Model& model, const Particles& particles, ErrorEstimate& 
       // With a direct solve there is no room for more damping than it was told of, at any substep.
       const double rate = direct ? std::numeric_limits<float>::max()
                                  : std::max(rates[hinge.sides[0] / 3], rates[hinge.sides[1] / 3]);
+      const double length = lengthOf(hinge, plate);
       for (int& side : hinge.sides) side += 3 * countOf(setup.facets);
-      // A tip's weight is the edge squared over twice its triangle's area.
-      const double length =
-          std::sqrt(2 * hinge.weights[2] * plate.facets[hinge.sides[0] / 3 - countOf(setup.facets)].area);
       setup.hinges.push_back({hinge, body.material.damping, gain, rate, length});
     }
     const std::vector<int> bins =
@@ -132,12 +139,11 @@ void Bending::layOut(const Setup& setup, int particleCount) {
       const Setup::Element& e = setup.hinges[Colouring::itemOrFirst(items, lane)];
       const auto set = [lane](Float4& lanes, double value) { lanes.set(lane, static_cast<float>(value)); };
       std::ranges::transform(e.particles, batch.particles[lane].begin(), addressOf);
-      for (int j = 0; j < 4; ++j) batch.weights[lane].set(j, static_cast<float>(e.weights[j]));
+      for (int j = 0; j < 4; ++j) set(batch.weights[j], e.weights[j]);
       for (int j = 0; j < 2; ++j) {
         const int facet = e.sides[j] / 3;
         batch.sides[j][lane] =
             items[lane] == Colouring::kEmpty ? spare++ : 12 * (facet / 4) + 4 * (e.sides[j] % 3) + facet % 4;
-        set(batch.tipWeights[j], e.weights[2 + j]);
       }
       set(batch.restFold, e.restFold);
       set(batch.largestFold, 2 * e.length);
@@ -174,7 +180,7 @@ void Bending::measure(const Points& x, const Memory& memory) {
         };
         return toLanes(in(0), in(1), in(2), in(3));
       };
-      const Fold fold(offsets(1), offsets(2) * batch.tipWeights[0], offsets(3) * batch.tipWeights[1]);
+      const Fold fold(offsets(1), offsets(2) * batch.weights[2], offsets(3) * batch.weights[3]);
       batch.bisector = fold.bisector;
       // Only stretching makes a fold larger, and a sliver's may then be anything.
       const Float4 change = max(min(fold.size, batch.largestFold), -batch.largestFold) - batch.restFold;
@@ -215,7 +221,7 @@ void Bending::addImpulses(const Points& x, float seconds, Memory& memory, Points
       const std::array<Point, 4> push = toPoints(batch.bisector * (moment * seconds));
       for (int lane = 0; lane < 4; ++lane) {
         for (int j = 0; j < 4; ++j)
-          at(impulses, batch.particles[lane][j]) -= push[lane] * batch.weights[lane][j];
+          at(impulses, batch.particles[lane][j]) -= push[lane] * batch.weights[j][lane];
       }
     }
   });

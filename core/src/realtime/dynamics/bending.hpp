@@ -44,9 +44,8 @@ class Bending {
  private:
   struct HingeBatch {
     std::array<Addresses, 4> particles;  // Per lane.
-    std::array<Float4, 4> weights;       // Likewise.
-    std::array<Float4, 2> tipWeights;
-    std::array<Quad, 2> sides;  // Where in `shares_` its two facets have it.
+    std::array<Float4, 4> weights;       // Of the first particles, of the second, and so on.
+    std::array<Quad, 2> sides;           // Where in `shares_` its two facets have it.
     Float4 restFold, largestFold, firstShare;
     Float4 shiftCompliance;  // m/N
     Viscoelastic law;

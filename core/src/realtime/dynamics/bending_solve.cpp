@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "model/rest_shape.hpp"
@@ -10,128 +9,113 @@
 namespace pleat::realtime {
 namespace {
 
-/// Numbers the particles level by level from one end of each piece, so that neighbours get near numbers
-/// (Cuthill and McKee 1969). Particles are counted from the body's first.
-std::vector<int> bandOrder(const std::vector<std::vector<int>>& neighbours) {
-  std::vector<int> order;
-  std::vector<char> visits(neighbours.size());
-  const auto spreadFrom = [&](int start, char visit) {
-    std::size_t next = order.size();
-    order.push_back(start);
-    visits[start] = visit;
-    for (; next < order.size(); ++next) {
-      for (const int other : neighbours[order[next]]) {
-        if (std::exchange(visits[other], visit) != visit) order.push_back(other);
-      }
-    }
-  };
-  for (int i = 0; i < countOf(neighbours); ++i) {
-    if (visits[i] != 0 || neighbours[i].empty()) continue;
-    const std::size_t before = order.size();
-    spreadFrom(i, 1);
-    const int farEnd = order.back();
-    order.resize(before);
-    spreadFrom(farEnd, 2);
-  }
-  return order;
+std::vector<Quad> particlesOf(const std::vector<Stencil>& stencils) {
+  std::vector<Quad> all(stencils.size());
+  std::ranges::transform(stencils, all.begin(), &Stencil::particles);
+  return all;
 }
 
 }  // namespace
 
-BendingSolve::BendingSolve(const Model& model, const Body& body, std::vector<Stencil> stencils, double gain)
+BendingSolve::BendingSolve(const Model& model, const Body& body, std::vector<Stencil> stencils, double gain,
+                           Shape shape)
     : stencils_(std::move(stencils)),
+      rows_(particlesOf(stencils_)),
+      matrix_(rows_),
+      shape_(shape),
       weight_(gain / 2),  // The stiffest modes then have (ω h)² × gain = 2, which is half the stable limit.
-      allowed_(model.tolerance * sizeOf(model, body)) {
-  std::vector<std::vector<int>> neighbours(body.particleCount);
-  for (Stencil& stencil : stencils_) {
-    for (int& i : stencil.particles) i -= body.firstParticle;
-    for (const int i : stencil.particles) {
-      for (const int j : stencil.particles) {
-        if (std::ranges::find(neighbours[i], j) == neighbours[i].end()) neighbours[i].push_back(j);
-      }
-    }
-  }
-  order_ = bandOrder(neighbours);
-  std::vector<int> rowOf(body.particleCount);
-  for (int row = 0; row < countOf(order_); ++row) rowOf[order_[row]] = row;
-  rowStart_ = {0};
-  for (int row = 0; row < countOf(order_); ++row) {
-    int first = row;
-    for (const int other : neighbours[order_[row]]) first = std::min(first, rowOf[other]);
-    rowStart_.push_back(rowStart_.back() + (row - first + 1));
-    order_[row] += body.firstParticle;
-  }
-  for (Stencil& stencil : stencils_) {
-    for (int& i : stencil.particles) i = rowOf[i];
-  }
-  masses_.resize(order_.size());
-  velocities_.resize(order_.size());
-}
+      allowed_(model.tolerance * sizeOf(model, body)),
+      masses_(matrix_.particles().size()),
+      kinks_(masses_.size()),
+      restKinks_(masses_.size()),
+      velocities_(masses_.size()) {}
 
 void BendingSolve::tune(double seconds, const Particles& particles) {
   // A factor for a substep up to twice as long is stable too, and spares a new one.
   bool fits = seconds <= seconds_ && 2 * seconds > seconds_;
-  for (int row = 0; row < countOf(order_); ++row) {
-    const double mass = particles.inverseMass[order_[row]] > 0 ? particles.mass[order_[row]] : 0;
+  for (int row = 0; row < countOf(masses_); ++row) {
+    const int i = matrix_.particles()[row];
+    const double mass = particles.inverseMass[i] > 0 ? particles.mass[i] : 0;
     fits &= std::exchange(masses_[row], mass) == mass;
   }
   if (fits) return;
   seconds_ = 1.25 * seconds;
-  factor_.assign(rowStart_.back(), 0);
-  for (const auto& [rows, weights, stiffness] : stencils_) {
+  matrix_.clear();
+  for (int k = 0; k < countOf(stencils_); ++k) {
+    const Quad& rows = rows_[k];
+    const auto& [own, weights, stiffness] = stencils_[k];
     for (int a = 0; a < 4; ++a) {
       for (int b = 0; b < 4; ++b) {
         if (rows[b] > rows[a] || masses_[rows[a]] == 0 || masses_[rows[b]] == 0) continue;
-        entry(rows[a], rows[b]) += weight_ * seconds_ * seconds_ * stiffness * weights[a] * weights[b];
+        matrix_.entry(rows[a], rows[b]) += compliance() * stiffness * weights[a] * weights[b];
       }
     }
   }
-  factorise();
-  workDone += static_cast<Work>(bandwidth() * static_cast<double>(rowStart_.back()) / 2);
+  matrix_.factorise(masses_);
+  workDone += static_cast<Work>(bandwidth() * static_cast<double>(matrix_.entryCount()) / 2);
 }
 
-void BendingSolve::factorise() {
-  for (int row = 0; row < countOf(order_); ++row) {
-    const int first = firstColumn(row);
-    for (int column = first; column < row; ++column) {
-      double sum = 0;
-      for (int k = std::max(first, firstColumn(column)); k < column; ++k)
-        sum += entry(row, k) * entry(column, k);
-      entry(row, column) -= sum;
-    }
-    double pivot = entry(row, row) + masses_[row];
-    for (int column = first; column < row; ++column) {
-      const double unscaled = entry(row, column);
-      entry(row, column) *= entry(column, column);
-      pivot -= unscaled * entry(row, column);
-    }
-    // No pivot is under its row's mass, unless by rounding.
-    entry(row, row) = masses_[row] > 0 ? 1 / std::max(pivot, masses_[row]) : 0;
+// That is (M + s K)⁻¹ s K x, which is small and so keeps its precision.
+void BendingSolve::findKinks(const Points& x) {
+  std::ranges::fill(kinks_, Vec3d{});
+  for (int k = 0; k < countOf(stencils_); ++k) {
+    const auto& [own, weights, stiffness] = stencils_[k];
+    Vec3d bend;
+    for (int j = 1; j < 4; ++j) bend += toVec3d(x[own[j]] - x[own[0]]) * weights[j];
+    for (int j = 0; j < 4; ++j) kinks_[rows_[k][j]] += bend * (compliance() * stiffness * weights[j]);
+  }
+  matrix_.solve(kinks_);
+}
+
+void BendingSolve::smoothRest(Points& rest) {
+  if (shape_ != Shape::SmoothCable) return;
+  findKinks(rest);
+  for (int row = 0; row < countOf(masses_); ++row) {
+    rest[matrix_.particles()[row]] -= toPoint(kinks_[row]);
+    restKinks_[row] = norm(kinks_[row]);
   }
 }
 
-void BendingSolve::solve(Points& impulses) {
-  Vec3d* v = velocities_.data();
-  for (int row = 0; row < countOf(order_); ++row) {
-    const double* entries = &factor_[rowStart_[row]];
-    Vec3d sum = toVec3d(impulses[order_[row]]);
-    for (int column = firstColumn(row); column < row; ++column) sum -= v[column] * *entries++;
-    v[row] = sum;
-  }
-  for (int row = 0; row < countOf(order_); ++row) v[row] = v[row] * entry(row, row);
-  for (int row = countOf(order_) - 1; row >= 0; --row) {
-    const double* entries = &factor_[rowStart_[row]];
-    const Vec3d own = v[row];
-    for (int column = firstColumn(row); column < row; ++column) v[column] -= own * *entries++;
-    if (masses_[row] > 0) impulses[order_[row]] = toPoint(own * masses_[row]);
+void BendingSolve::lookAhead(Points& x, const Points& v, float lead) const {
+  if (shape_ == Shape::Other) return;
+  for (const int i : matrix_.particles()) x[i] += v[i] * lead;
+}
+
+void BendingSolve::smooth(Points& x, const Points& offsets) {
+  if (shape_ == Shape::Other) return;
+  findKinks(x);
+  for (int row = 0; row < countOf(masses_); ++row) {
+    const int i = matrix_.particles()[row];
+    Vec3d& kink = kinks_[row];
+    if (masses_[row] > 0) kink -= toVec3d(offsets[i]);
+    x[i] -= toPoint(kink);
+    if (restKinks_[row] > 0) kink = kink * (1 - restKinks_[row] / (norm(kink) + kTiny));
   }
 }
 
-// The error is α h |Δv|, and under a steady load it falls with h².
-double BendingSolve::neededRate() const {
-  double squared = 0;
-  for (const Vec3d& change : velocities_) squared = std::max(squared, dot(change, change));
-  return std::sqrt(weight_ * std::sqrt(squared) / (seconds_ * allowed_));
+double BendingSolve::springEnergy() const {
+  double sum = 0;
+  for (int row = 0; row < countOf(masses_); ++row) sum += masses_[row] * dot(kinks_[row], kinks_[row]);
+  return sum > 0 ? sum / (2 * compliance()) : 0;
+}
+
+// By the chain rule, a particle gets its spring's pull, and Pᵀ times whatever is not balanced at y.
+void BendingSolve::solve(Points& impulses, double seconds, Points& offsets) {
+  const double perLength = seconds / compliance();  // 1/s: the speed that a spring of 1 m gives.
+  for (int row = 0; row < countOf(masses_); ++row)
+    velocities_[row] = toVec3d(impulses[matrix_.particles()[row]]) + kinks_[row] * (perLength * masses_[row]);
+  matrix_.solve(velocities_);
+  double fastest = 0;  // Squared.
+  for (int row = 0; row < countOf(masses_); ++row) {
+    if (masses_[row] == 0) continue;
+    const int i = matrix_.particles()[row];
+    const Vec3d change = velocities_[row] - kinks_[row] * perLength;
+    impulses[i] = toPoint(change * masses_[row]);
+    fastest = std::max(fastest, dot(change, change));
+    // Newton's step, less what damping may have added to the stiffness.
+    if (shape_ == Shape::Flat) offsets[i] += toPoint(velocities_[row] * (1 / (2 * weight_ * perLength)));
+  }
+  error_ = std::sqrt(fastest) / perLength;
 }
 
 }  // namespace pleat::realtime

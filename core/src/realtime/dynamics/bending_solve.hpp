@@ -1,23 +1,40 @@
 // The direct solve that lets stiff sheets and cables bend truly at an ordinary substep.
 //
 // Bending rings as the inverse square of the cell, so explicit substeps would have to be thousands of times
-// shorter. Its impulses j are instead turned into velocities as in linearly implicit Euler,
+// shorter. It acts on a smoothed shape y instead, to which each particle is tied by a spring that the substep
+// h can just follow. With s = α h², the energy W becomes
 //
-//   (M + α h² K) Δv = j,
+//   W(y) + |x − y|²_M / (2 s),   y = P x + z,   P = (M + s K)⁻¹ M,
 //
 // where K is a constant matrix that is at least as stiff as the body (Bergou et al. 2006), and is factored
-// only when the substep or the pins change. K has no part in a translation, so momentum is kept. At rest the
-// body is where its true stiffness puts it, but for α h² × each particle's acceleration by the other forces.
+// only when h or the pins change. The force is this energy's gradient, as in the mollified impulse method
+// (García-Archilla, Sanz-Serna and Skeel 1998). K has no part in a translation, so momentum is kept.
+//
+// K is too stiff, so each solve also moves the offset z a step down that energy. At rest the body is then
+// where its true stiffness puts it, but for s × each particle's acceleration by the other forces.
+//
+// P shrinks a cable that is smoothly curved at rest. So its turns and its springs are measured from what P
+// makes of its rest shape. It has no z, which would not turn with it, and which it does not need, since its K
+// is exact.
+//
+// A curved sheet would need one, and P would make a sharp corner into several bends that swing on their own.
+// So there y = x, and only the forces are smoothed, as in linearly implicit Euler. That is no gradient, and
+// can feed energy into a body under load. A shell gains little, and a wire with corners takes substeps that
+// prevent it.
 #pragma once
 
 #include <array>
-#include <span>
+#include <cstdint>
 #include <vector>
 
+#include "realtime/dynamics/skyline.hpp"
 #include "realtime/support/particles.hpp"
 #include "realtime/support/work.hpp"
 
 namespace pleat::realtime {
+
+/// rad. A body whose joints or hinges all turn by less at rest is straight or flat, but for rounding.
+constexpr double kStraight = 1e-5;
 
 /// A term of K: stiffness × weights weightsᵀ. A stencil of three particles has a last weight of zero.
 struct Stencil {
@@ -28,41 +45,60 @@ struct Stencil {
 
 class BendingSolve {
  public:
-  /// `gain` is what damping multiplies the stiffness by, at most.
-  BendingSolve(const Model& model, const Body& body, std::vector<Stencil> stencils, double gain);
+  /// Of the body at rest.
+  enum class Shape : std::uint8_t { Flat, SmoothCable, Other };
 
-  /// Call before the first solve, and whenever the substep or the pinned particles have changed.
+  /// `gain` is what damping multiplies the stiffness by, at most.
+  BendingSolve(const Model& model, const Body& body, std::vector<Stencil> stencils, double gain, Shape shape);
+
+  /// Call before the first solve, and whenever h or the pinned particles have changed. Any shorter substep
+  /// may be taken with it, which leaves the energy as it is.
   void tune(double seconds, const Particles& particles);
 
-  /// Replaces the body's `impulses` by M Δv, but for those that its pins bear.
-  void solve(Points& impulses);
+  /// After `tune`, for a cable that is curved: smooths its rest shape in `rest`.
+  void smoothRest(Points& rest);
+
+  /// Moves the body's particles in `x` on by `v` × `lead` seconds, which damps their springs.
+  void lookAhead(Points& x, const Points& v, float lead) const;
+  /// Moves them to y. `offsets` holds z.
+  void smooth(Points& x, const Points& offsets);
+  /// After `smooth`: J, in the springs.
+  [[nodiscard]] double springEnergy() const;
+  /// After `smooth`: replaces the `impulses` that bending gives y in `seconds` by those on the particles, but
+  /// for those that its pins bear.
+  void solve(Points& impulses, double seconds, Points& offsets);
 
   /// 1/s: the rate of solves that would have kept the error of the last one within the tolerance.
-  [[nodiscard]] double neededRate() const;
+  [[nodiscard]] double neededRate() const { return std::sqrt(error_ / allowed_) / seconds_; }
 
   /// The mean number of entries in a row of the factor.
-  [[nodiscard]] double bandwidth() const { return static_cast<double>(rowStart_.back()) / countOf(order_); }
-  [[nodiscard]] Work cost() const { return cost::kMatrixEntry * static_cast<Work>(rowStart_.back()); }
+  [[nodiscard]] double bandwidth() const {
+    return static_cast<double>(matrix_.entryCount()) / countOf(masses_);
+  }
+  [[nodiscard]] Work cost() const {
+    return (shape_ == Shape::Other ? 1 : 2) * cost::kMatrixEntry * static_cast<Work>(matrix_.entryCount());
+  }
 
-  void archive(auto& archive) { archive(factor_, masses_, seconds_); }
+  void archive(auto& archive) { archive(matrix_, masses_, seconds_); }
 
  private:
-  /// The factor is stored by rows, each from its first entry that is not zero to the diagonal.
-  [[nodiscard]] int firstColumn(int row) const {
-    return row + 1 - static_cast<int>(rowStart_[row + 1] - rowStart_[row]);
-  }
-  double& entry(int row, int column) { return factor_[rowStart_[row + 1] - 1 - (row - column)]; }
-  void factorise();
+  /// Sets `kinks_` to x − P x.
+  void findKinks(const Points& x);
+  /// s²: the s above.
+  [[nodiscard]] double compliance() const { return weight_ * seconds_ * seconds_; }
 
-  std::vector<Stencil> stencils_;  // Of rows, in place of particles.
+  std::vector<Stencil> stencils_;
+  std::vector<Quad> rows_;  // Per stencil: those of its particles.
+  Skyline matrix_;          // M + s K
+  Shape shape_;
   double weight_;                  // α
   double allowed_;                 // m
-  std::vector<int> order_;         // The particle of each row.
-  std::vector<std::size_t> rowStart_;
-  std::vector<double> factor_;  // L of L D Lᵀ, with 1 / D on its diagonal.
-  std::vector<double> masses_;  // kg per row; zero if pinned.
-  std::vector<Vec3d> velocities_;
-  double seconds_ = 0;  // That it is factored for.
+  std::vector<double> masses_;     // kg per row; zero if pinned.
+  std::vector<Vec3d> kinks_;       // m per row: how far its spring is stretched.
+  std::vector<double> restKinks_;  // m per row: that spring's rest length.
+  std::vector<Vec3d> velocities_;  // m/s per row.
+  double seconds_ = 0;             // The h that it is factored for.
+  double error_ = 0;  // m: the longest spring of the last solve. Under a steady load it falls with h².
 };
 
 }  // namespace pleat::realtime

@@ -92,7 +92,8 @@ void Cables::follow(const Motion& motion) {
 void Cables::solve(float seconds, Motion& motion, Memory& memory) {
   for (const Run& run : runs_) {
     const std::span segments = std::span(segments_).subspan(run.first, run.count);
-    measure(run, seconds, motion, memory);
+    measure(run, motion);
+    findErrors(run, seconds, memory);
     for (int pass = 1;; ++pass) {
       findPulls(segments);
       const bool revised = pass < kMaxPasses && run.material->strainLimit && reviseLimits(segments);
@@ -117,45 +118,35 @@ void Cables::forget(const Motion& motion, std::span<const char> marked, Memory& 
   }
 }
 
-double Cables::energy(const Motion& motion) const {
+// With the extensions e, that is ½ eᵀ (compliance + h² J M⁻¹ Jᵀ)⁻¹ e. What a contact leaves in a few segments
+// is undone by the next solve with far less force than the material's own stiffness would give.
+double Cables::energy(const Motion& motion, double seconds) {
   double sum = 0;
   for (const Run& run : runs_) {
-    for (int k = run.first; k + 1 < run.first + run.count; ++k)
-      sum += extensionOf(k, motion) * extensionOf(k, motion) / (2 * segments_[k].compliance);
+    const std::span segments = std::span(segments_).subspan(run.first, run.count);
+    measure(run, motion);
+    for (Segment& segment : segments) {
+      segment.give = segment.compliance / (seconds * seconds);
+      segment.error = segment.extension;
+    }
+    findPulls(segments);
+    for (const Segment& segment : segments) sum += segment.extension * segment.pull;
   }
-  return sum;
+  return sum / (2 * seconds * seconds);
 }
 
-// XPBD with damping, for a pull p that shortens its segment by Δ: Δ + give × p = error.
-void Cables::measure(const Run& run, double seconds, const Motion& motion, const Memory& memory) {
-  const Material& material = *run.material;
-  const double lead = material.damping / seconds;
-  const double elasticShare = 1 / (1 + lead);
-  const double perStepSquared = elasticShare / (seconds * seconds);
-  const double limit = kCableLimitFraction * material.strainLimit.value_or(0);
+void Cables::measure(const Run& run, const Motion& motion) {
   Segment* const first = &segments_[run.first];
   Segment* const last = first + run.count - 1;
   Vec3d before;
   for (Segment* segment = first; segment != last; ++segment) {
-    const int a = segment[0].particle;
-    const int b = segment[1].particle;
-    const Vec3d edge = motion.position(b) - motion.position(a);
+    const Vec3d edge = motion.position(segment[1].particle) - motion.position(segment->particle);
     const double length = std::sqrt(dot(edge, edge) + kTiny);
     segment->direction = edge * (1 / length);
-    const double extension = segment->extension = length - segment->length;
-    const double growth = extension - memory[segment - segments_.data()];
-    segment->inverseMass = particles_.inverseMass[a];
-    segment->turn = dot(before, segment->direction);
-    segment->give = segment->compliance * perStepSquared;
-    segment->error = (extension + lead * growth) * elasticShare;
-    const double excess = extension - limit * segment->length;
-    // Friction against a heavy body pulls a light node back out after each solve, by less in shorter
-    // substeps.
-    if (limit > 0) overload_ = std::max(overload_, excess / (kStrainLimitMargin * limit * segment->length));
-    segment->beyondLimit = excess - std::max(excess - growth, 0.0) * kCableLimitRecoveryTime /
-                                        (kCableLimitRecoveryTime + seconds);
+    segment->extension = length - segment->length;
+    segment->inverseMass = particles_.inverseMass[segment->particle];
+    segment->turn = dot(std::exchange(before, segment->direction), segment->direction);
     segment->atLimit = false;
-    before = segment->direction;
   }
   last->inverseMass = particles_.inverseMass[last->particle];
 
@@ -165,6 +156,27 @@ void Cables::measure(const Run& run, double seconds, const Motion& motion, const
     const double other =
         run.burdens[end]->mobility((end == 0 ? first : last - 1)->direction, particles_, motion);
     own = own * other / (own + other + kTiny);
+  }
+}
+
+// XPBD with damping, for a pull p that shortens its segment by Δ: Δ + give × p = error.
+void Cables::findErrors(const Run& run, double seconds, const Memory& memory) {
+  const Material& material = *run.material;
+  const double lead = material.damping / seconds;
+  const double elasticShare = 1 / (1 + lead);
+  const double perStepSquared = elasticShare / (seconds * seconds);
+  const double limit = (1 - kStrainLimitMargin) * material.strainLimit.value_or(0);
+  for (int k = run.first; k + 1 < run.first + run.count; ++k) {
+    Segment& segment = segments_[k];
+    const double growth = segment.extension - memory[k];
+    segment.give = segment.compliance * perStepSquared;
+    segment.error = (segment.extension + lead * growth) * elasticShare;
+    const double excess = segment.extension - limit * segment.length;
+    // Friction against a heavy body pulls a light node back out after each solve, by less in shorter
+    // substeps.
+    if (limit > 0) overload_ = std::max(overload_, excess / (kStrainLimitMargin * limit * segment.length));
+    segment.beyondLimit = excess - std::max(excess - growth, 0.0) * kCableLimitRecoveryTime /
+                                       (kCableLimitRecoveryTime + seconds);
   }
 }
 

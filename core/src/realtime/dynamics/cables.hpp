@@ -25,8 +25,8 @@ class Cables {
 
   void solve(float seconds, Motion& motion, Memory& memory);
   void forget(const Motion& motion, std::span<const char> marked, Memory& memory) const;
-  /// J
-  [[nodiscard]] double energy(const Motion& motion) const;
+  /// J, that they hold at substeps of `seconds`.
+  [[nodiscard]] double energy(const Motion& motion, double seconds);
 
   /// The most tension since the last call, over what the substep lets a node bear without ringing sideways.
   double takeOverload() { return std::exchange(overload_, 0); }
@@ -61,7 +61,8 @@ class Cables {
 
   void addStrand(const Model& model, const Material& material, const std::vector<int>& nodes);
   [[nodiscard]] double extensionOf(int segment, const Motion& motion) const;
-  void measure(const Run& run, double seconds, const Motion& motion, const Memory& memory);
+  void measure(const Run& run, const Motion& motion);
+  void findErrors(const Run& run, double seconds, const Memory& memory);
   bool steadyNodes(std::span<Segment> segments);
   void findPulls(std::span<Segment> segments) const;
   bool reviseLimits(std::span<Segment> segments) const;

@@ -19,6 +19,7 @@ void Elasticity::Memory::dropResidue() {
   }
   for (auto& [shift, moment] : bending) drop(shift, moment.last, moment.lagged);
   for (auto& [last, lagged] : rods) drop(last.x, last.y, last.z, lagged.x, lagged.y, lagged.z);
+  for (Point& offset : offsets) drop(offset);
   for (Float4& left : volumes) drop(left);
   for (Float4& left : distances) drop(left);
 }
@@ -57,8 +58,8 @@ Work Elasticity::bendingCost() const {
 }
 
 double Elasticity::minBendingRate() const {
-  return std::max({bending_.typicalRate(), rods_.typicalRate(),
-                   leastRate_ / (bendingSolves_.empty() ? kMaxStepsPerBending : 1)});
+  return std::max(
+      {bending_.typicalRate(), rods_.typicalRate(), leastRate_ / (bendingSolves_.empty() ? kSlowSteps : 1)});
 }
 
 void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion& motion, Memory& memory) {
@@ -73,8 +74,10 @@ void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion
   if (std::exchange(bendingStep_, substeps.bending) != substeps.bending || massesChanged) {
     bending_.tune(bendingStep_);
     rods_.tune(bendingStep_);
-    for (BendingSolve& solve : bendingSolves_) solve.tune(bendingStep_.seconds, particles_);
+    for (BendingSolve& solve : bendingSolves_) solve.tune(bendingStep_.base, particles_);
+    smoothRest();
   }
+  memory.offsets.resize(bendingSolves_.empty() ? 0 : particles_.firstObstacle);
   if (memory.step.base != step_.base) membrane_.stiffen(motion.x, memory.membrane);
   if (memory.step == StepSize{}) {
     forget(motion, everything_, memory);
@@ -86,10 +89,24 @@ void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion
   memory.step = step_;
 }
 
+void Elasticity::smoothRest() {
+  if (bendingSolves_.empty()) return;
+  midway_ = particles_.rest;
+  for (BendingSolve& solve : bendingSolves_) solve.smoothRest(midway_);
+  rods_.setRest(midway_);
+}
+
+void Elasticity::smooth(const Motion& motion, const Memory& memory) {
+  midway_ = motion.x;
+  if (memory.offsets.empty()) return;  // There is no direct solve, or no substep has been taken.
+  for (BendingSolve& solve : bendingSolves_) solve.smooth(midway_, memory.offsets);
+}
+
 void Elasticity::forget(const Motion& motion, std::span<const char> marked, Memory& memory) {
   membrane_.forget(motion.x, marked, memory.membrane);
-  bending_.forget(motion.x, marked, memory.bending);
-  rods_.forget(motion.x, marked, memory.rods);
+  smooth(motion, memory);
+  bending_.forget(midway_, marked, memory.bending);
+  rods_.forget(midway_, marked, memory.rods);
   volumes_.forget(motion, marked, memory.volumes);
   distances_.forget(motion, marked, memory.distances);
   cables_.forget(motion, marked, memory.cables);
@@ -109,9 +126,13 @@ void Elasticity::findBending(int steps, const Motion& motion, Memory& memory) {
     }
   });
   const float seconds = step_.seconds * static_cast<float>(steps);
+  for (BendingSolve& solve : bendingSolves_) {
+    solve.lookAhead(midway_, motion.v, kLead * seconds);
+    solve.smooth(midway_, memory.offsets);
+  }
   bending_.addImpulses(midway_, seconds, memory.bending, bendingImpulses_);
   rods_.addImpulses(midway_, seconds, memory.rods, bendingImpulses_);
-  for (BendingSolve& solve : bendingSolves_) solve.solve(bendingImpulses_);
+  for (BendingSolve& solve : bendingSolves_) solve.solve(bendingImpulses_, seconds, memory.offsets);
   bendingShare_ = 1 / static_cast<float>(steps);
   workDone += bendingCost();
 }
@@ -163,9 +184,12 @@ Rates Elasticity::neededRates(const Motion& motion, const Memory& memory) {
 }
 
 double Elasticity::energy(const Motion& motion, const Memory& memory) {
-  return membrane_.energy(motion.x, memory.membrane) + bending_.energy(motion.x, memory.bending) +
-         rods_.energy(motion.x) + volumes_.energy(motion) + distances_.energy(motion) +
-         cables_.energy(motion);
+  smooth(motion, memory);
+  double springs = 0;
+  for (const BendingSolve& solve : bendingSolves_) springs += solve.springEnergy();
+  return springs + membrane_.energy(motion.x, memory.membrane) + bending_.energy(midway_, memory.bending) +
+         rods_.energy(midway_) + volumes_.energy(motion) + distances_.energy(motion) +
+         cables_.energy(motion, step_.base > 0 ? step_.base : 1 / leastRate_);
 }
 
 }  // namespace pleat::realtime

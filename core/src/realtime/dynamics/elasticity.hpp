@@ -19,12 +19,15 @@ class Elasticity {
     Membrane::Memory membrane;
     Bending::Memory bending;
     RodBending::Memory rods;
+    Points offsets;  // See BendingSolve.
     std::vector<Float4> volumes, distances;
     Cables::Memory cables;
     StepSize step;  // For which it holds. Zero until the first.
 
     void dropResidue();
-    void archive(auto& archive) { archive(membrane, bending, rods, volumes, distances, cables, step); }
+    void archive(auto& archive) {
+      archive(membrane, bending, rods, offsets, volumes, distances, cables, step);
+    }
   };
 
   Elasticity(const Model& model, const Particles& particles);
@@ -75,9 +78,13 @@ class Elasticity {
     limits_.tune();
     bending_.tune(bendingStep_);
     rods_.tune(bendingStep_);
+    smoothRest();
   }
 
  private:
+  void smoothRest();
+  /// Sets `midway_` to the present shape, as bending sees it.
+  void smooth(const Motion& motion, const Memory& memory);
   [[nodiscard]] Work constraintCost() const;
   [[nodiscard]] Work bendingCost() const;
 

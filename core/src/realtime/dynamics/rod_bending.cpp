@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "realtime/support/accuracy.hpp"
 #include "realtime/support/constants.hpp"
@@ -10,15 +11,27 @@
 namespace pleat::realtime {
 namespace {
 
-/// 1/s. A corner couples bending with stretching, which is solved apart from it. The two would feed each
-/// other, so the substeps must follow that coupling, however bending itself is solved.
-double cornerRateOf(const Model& model, std::span<const RodJoint> joints) {
+BendingSolve::Shape shapeOf(std::span<const RodJoint> joints) {
+  if (std::ranges::all_of(joints, [](const RodJoint& joint) { return joint.restTurn < kStraight; }))
+    return BendingSolve::Shape::Flat;
+  const auto isCorner = [](const RodJoint& a, const RodJoint& b) {
+    return std::abs(a.restTurn - b.restTurn) > kCornerTurn;
+  };
+  return std::ranges::adjacent_find(joints, isCorner) == joints.end() ? BendingSolve::Shape::SmoothCable
+                                                                      : BendingSolve::Shape::Other;
+}
+
+/// 1/s. A bend at rest couples bending with stretching, which is solved apart from it, in proportion to its
+/// turn. The substeps must follow that coupling. Where only the forces are smoothed, neighbouring bends add
+/// up, so they count as half a circle.
+double cornerRateOf(const Model& model, std::span<const RodJoint> joints, BendingSolve::Shape shape) {
   double rate = 0;
   for (const auto& [corners, stiffness, restTurn] : joints) {
     const auto [a, b, c] = corners;
     const double shorter = std::min(norm(model.positions[b] - model.positions[a]),
                                     norm(model.positions[c] - model.positions[b]));
-    rate = std::max(rate, restTurn / shorter * std::sqrt(stiffness / (2 * model.masses[b])));
+    const double turn = shape == BendingSolve::Shape::Other ? std::numbers::pi : restTurn;
+    rate = std::max(rate, turn / shorter * std::sqrt(stiffness / (2 * model.masses[b])));
   }
   return rate;
 }
@@ -45,8 +58,8 @@ struct RodBending::Shape {
     excess = turn - batch.restTurn;
     moment = (second - first) * (batch.stiffness * excess / turn);
     // A segment that has been crushed would turn faster than the substep can follow.
-    perFirst = min(perFirst, 1.0F / batch.firstLength);
-    perSecond = min(perSecond, 1.0F / batch.secondLength);
+    perFirst = min(perFirst, 2.0F / batch.firstLength);
+    perSecond = min(perSecond, 2.0F / batch.secondLength);
   }
 };
 
@@ -54,7 +67,8 @@ RodBending::RodBending(const Model& model, std::vector<BendingSolve>& solves) {
   int count = 0;
   for (const Body& body : model.bodies) {
     std::vector<RodJoint> joints = rodJointsOf(model, body);
-    const double cornerRate = cornerRateOf(model, joints);
+    const BendingSolve::Shape shape = shapeOf(joints);
+    const double cornerRate = cornerRateOf(model, joints, shape);
     const double fixedRate = model.substeps ? *model.substeps * model.fps : cornerRate;
     if (fixedRate < cornerRate) {
       for (RodJoint& joint : joints) joint.stiffness *= fixedRate * fixedRate / (cornerRate * cornerRate);
@@ -91,12 +105,13 @@ RodBending::RodBending(const Model& model, std::vector<BendingSolve>& solves) {
         set(batch.restTurn, joints[k].restTurn);
         set(batch.firstLength, 1 / stencils[k].weights[0]);
         set(batch.secondLength, 1 / stencils[k].weights[2]);
+        set(batch.isRounded, direct && shape == BendingSolve::Shape::SmoothCable ? 1 : 0);
         set(batch.damping, body.material.damping);
         set(batch.leastGain, gain);
         set(batch.trueRate, direct ? std::numeric_limits<float>::max() : rate);
       }
     }
-    if (direct) solves.emplace_back(model, body, std::move(stencils), gain);
+    if (direct) solves.emplace_back(model, body, std::move(stencils), gain, shape);
   }
 }
 
@@ -104,6 +119,18 @@ void RodBending::tune(StepSize step) {
   for (Batch& batch : batches_) {
     batch.law.tune(min(batch.trueRate, 1 / step.seconds), batch.leastGain, batch.damping,
                    {step.seconds, step.seconds});
+  }
+}
+
+void RodBending::setRest(const Points& rest) {
+  for (Batch& batch : batches_) {
+    const Lanes middle = gather(rest.data(), batch.particles[1]);
+    const Lanes first = middle - gather(rest.data(), batch.particles[0]);
+    const Lanes second = gather(rest.data(), batch.particles[2]) - middle;
+    const Mask4 rounded = batch.isRounded > 0.0F;
+    batch.restTurn = select(rounded, norm(normalized(second) - normalized(first)), batch.restTurn);
+    batch.firstLength = select(rounded, norm(first), batch.firstLength);
+    batch.secondLength = select(rounded, norm(second), batch.secondLength);
   }
 }
 
@@ -130,7 +157,7 @@ void RodBending::addImpulses(const Points& x, float seconds, Memory& memory, Poi
     // instead, whenever the corner is too straight.
     const Lanes inwards = normalized(shape.second - shape.first);
     const auto carried = [&](const Lanes& moment) {
-      return select(batch.restTurn > 0.0F, inwards * dot(moment, inwards), across(moment, along));
+      return select(batch.restTurn > shape.excess, inwards * dot(moment, inwards), across(moment, along));
     };
     memory[k] = {carried(memory[k].last), carried(memory[k].lagged)};
     const Lanes impulse = batch.law.damped(shape.moment, memory[k]) * Float4(seconds);

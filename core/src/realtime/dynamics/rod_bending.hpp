@@ -22,6 +22,9 @@ class RodBending {
   /// Adds to `solves` one for each cable that is too stiff to be stepped explicitly.
   RodBending(const Model& model, std::vector<BendingSolve>& solves);
 
+  /// Gives the curved cables that have a direct solve the `rest` shape that it has smoothed.
+  void setRest(const Points& rest);
+
   // These are as in Membrane.
   void tune(StepSize step);
   void forget(const Points& x, std::span<const char> marked, Memory& memory) const;
@@ -37,6 +40,7 @@ class RodBending {
     std::array<Quad, 3> particles;  // Per corner.
     Float4 stiffness, restTurn, firstLength, secondLength;
     Float4 damping, leastGain, trueRate;
+    Float4 isRounded;  // 1 or 0: whether `setRest` applies.
     Viscoelastic law;
   };
   struct Shape;

@@ -10,6 +10,9 @@
 namespace pleat::realtime {
 namespace {
 
+/// Gauss–Seidel sweeps in one substep. If more are needed, the substeps get shorter.
+constexpr int kMaxStrainLimitSweeps = 24;
+
 struct Limit {
   Edge particles{};
   double length = 0, spare = 0;

@@ -70,12 +70,12 @@ Substeps SubstepControl::plan(double seconds, int leastCount, bool pinched) cons
 bool SubstepControl::reject(const Rates& needed) {
   const Rates wanted = bounded(needed);
   const double rate = materialRate();
-  // Crumpled cloth jams a contact now and then at any rate, so its contacts alone are seldom worth going back
-  // for.
+  // Crumpled cloth jams a contact now and then at any rate, so its contacts alone are worth going back
+  // for only once they have lost nearly a whole gap.
   const double steps = std::max({wanted.stretch, wanted.constraints, hasHeavyBodies_ ? wanted.contacts : 0});
   if (steps <= kRejectionRatio * std::max(rate, rates_.contacts) &&
       wanted.stretch <= kRejectionRatio * rate && wanted.bending <= kRejectionRatio * rates_.bending &&
-      wanted.contacts <= kContactRejectionRatio * rates_.contacts) {
+      wanted.contacts <= kRejectionRatio * kRejectionRatio * rates_.contacts) {
     return false;
   }
   rates_ = max(rates_, wanted);
@@ -83,11 +83,11 @@ bool SubstepControl::reject(const Rates& needed) {
 }
 
 void SubstepControl::accept(const Rates& needed, double seconds) {
-  const double kept = 1 / (1 + seconds / kRateDecayTime);
+  const double kept = 1 / (1 + seconds / kRateMemory);
   peaks_[0] = std::max(peaks_[0], needed.stretch);
   const double stretch = std::max(std::ranges::max(peaks_), rates_.stretch * kept);
   peakAge_ += seconds;
-  if (peakAge_ * (kPeaks - 1) >= kRateHoldTime) {
+  if (peakAge_ * (kPeaks - 1) >= kRateMemory) {
     std::shift_right(peaks_.begin(), peaks_.end(), 1);
     peaks_[0] = peakAge_ = 0;
   }

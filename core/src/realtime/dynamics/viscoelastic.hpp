@@ -6,12 +6,13 @@
 //   total = s + κ (s − s̄),   s = σ + b (σ − σ_last),   where s̄ follows s with the time constant τ = β / κ.
 //
 // It damps as asked whatever is slower than τ, and κ takes all the room that the substep leaves, so it tends
-// to Rayleigh's law as substeps shorten. The term in b stills what is too fast for the substep to follow. An
-// element with the frequency ω is stable while (ω h)² (1 + κ) (1 + 2 b) is under a limit, and is made softer
-// where it would not be.
+// to Rayleigh's law as substeps shorten. The term in b = kLead stills what is too fast for the substep to
+// follow. An element with the frequency ω is stable while (ω h)² (1 + κ) (1 + 2 b) is under a limit, and is
+// made softer where it would not be.
 #pragma once
 
 #include "base/float4.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
 
@@ -29,11 +30,9 @@ struct StressHistory {
 
 class Viscoelastic {
  public:
-  static constexpr float kNumericalDamping = 0.15F;  // b
-
   /// (1 + κ) (1 + 2 b), when τ is at its longest.
   static double leastGain(double damping, double longestLag) {
-    return (1 + damping / longestLag) * (1 + 2 * kNumericalDamping);
+    return (1 + damping / longestLag) * (1 + 2 * kLead);
   }
 
   /// `trueRate` is ω √(leastGain / limit), where `limit` is what (ω h)² × gain may come to. Returns the
@@ -41,8 +40,8 @@ class Viscoelastic {
   Float4 tune(Float4 trueRate, Float4 leastGain, Float4 damping, StepSize step) {
     const Float4 excess = max(trueRate * step.base, 1.0F);
     const Float4 used = max(trueRate * step.seconds / excess, 1e-6F);
-    const Float4 room = max(leastGain / (used * used * (1 + 2 * kNumericalDamping)) - 1.0F, 0.0F);
-    const Float4 lead = max(damping / step.seconds - kNumericalDamping, 0.0F);  // Substeps.
+    const Float4 room = max(leastGain / (used * used * (1 + 2 * kLead)) - 1.0F, 0.0F);
+    const Float4 lead = max(damping / step.seconds - kLead, 0.0F);  // Substeps.
     // A zigzag in time makes s − s̄ larger than s, by 2 / (2 − lagRate).
     lagGain_ = min(2.0F * room * lead / (2.0F * lead + room + 1e-12F), lead);
     lagRate_ = (lagGain_ + 1e-12F) / (lead + 1e-12F);
@@ -51,7 +50,7 @@ class Viscoelastic {
 
   template <class Stress>
   Stress damped(const Stress& stress, StressHistory<Stress>& history) const {
-    const Stress stilled = stress + (stress - history.last) * Float4(kNumericalDamping);
+    const Stress stilled = stress + (stress - history.last) * Float4(kLead);
     const Stress ahead = stilled - history.lagged;
     history = {stress, history.lagged + ahead * lagRate_};
     return stilled + ahead * lagGain_;

@@ -24,7 +24,10 @@ std::vector<int> scatteredOrder(int count) {
   return order;
 }
 
-void Colouring::cutIntoRegions(int movingCount) {
+// Cuts the particles into regions.
+void Colouring::begin(int count, int movingCount) {
+  groupOf_.resize(count);
+  if (count == 0) movingCount = 0;
   usedAt_.assign(movingCount, 0);
   if (std::ssize(regionOf_) == movingCount) return;
   regions_ = static_cast<int>(
@@ -34,7 +37,7 @@ void Colouring::cutIntoRegions(int movingCount) {
 }
 
 void Colouring::fillBatches(std::span<const int> order) {
-  const auto slotsPerItem = [](int group) { return group % kGroupsPerNode == kColours ? 4 : 1; };
+  const auto slotsPerItem = [](int group) { return group % kGroupsPerNode == kNoColour ? 4 : 1; };
   nextSlot_.assign(static_cast<std::size_t>(2 * regions_ - 1) * kGroupsPerNode, 0);
   for (const int group : groupOf_) ++nextSlot_[group];
 

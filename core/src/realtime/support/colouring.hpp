@@ -22,44 +22,43 @@ class Colouring {
   /// An item's number per lane, or kEmpty.
   using Batch = std::array<int, 4>;
   static constexpr int kEmpty = -1;
+  /// Items that find every colour taken have this. They get a batch each, and run in order.
+  static constexpr int kNoColour = 64;
 
   /// An empty lane borrows the particles of the first, which no other thread has, and must leave them alone.
   static int itemOrFirst(const Batch& batch, int lane) { return batch[batch[lane] == kEmpty ? 0 : lane]; }
 
-  /// Colours `count` items greedily. `particlesOf(item)` lists an item's particles; those from `movingCount`
-  /// on never move, and may be shared. They choose their colours in `order`, or without one by number.
-  template <class ParticlesOf>
-  void assign(int count, int movingCount, const ParticlesOf& particlesOf, std::span<const int> order = {}) {
-    cutIntoRegions(count > 0 ? movingCount : 0);
-    groupOf_.resize(count);
-    for (int k = 0; k < count; ++k) {
-      const int item = order.empty() ? k : order[k];
-      std::uint64_t taken = 0;
-      int lowest = movingCount - 1;
-      int highest = 0;
-      for (const int i : particlesOf(item)) {
-        if (i >= movingCount) continue;
-        taken |= usedAt_[i];
-        lowest = std::min(lowest, i);
-        highest = std::max(highest, i);
-      }
-      const int colour = std::countr_one(taken);
-      groupOf_[item] = static_cast<std::uint16_t>(nodeOver(lowest, highest) * kGroupsPerNode + colour);
-      if (colour == kColours) continue;
-      for (const int i : particlesOf(item)) {
-        if (i < movingCount) usedAt_[i] |= std::uint64_t{1} << colour;
-      }
-    }
-    fillBatches(order);
-  }
-
-  /// For items that never change: gives back the memory that the next `assign` would have used again.
+  /// Colours `items` greedily, for good. Each lists its `particles`; those from `movingCount` on never move,
+  /// and may be shared. They choose their colours in `order`, or without one by number.
   template <class Items>
   void assignOnce(const Items& items, int movingCount, std::span<const int> order = {}) {
-    assign(static_cast<int>(items.size()), movingCount, [&](int k) { return items[k].particles; }, order);
+    const auto count = static_cast<int>(items.size());
+    begin(count, movingCount);
+    for (int k = 0; k < count; ++k) {
+      const int item = order.empty() ? k : order[k];
+      colourItem(item, items[item].particles, kNoColour);
+    }
+    fillBatches(order);
     usedAt_ = std::vector<std::uint64_t>();
     groupOf_ = std::vector<std::uint16_t>();
   }
+
+  /// The same for items that come and go. Those that have an `earlierColour(item)` keep it, so that a
+  /// newcomer does not change the order in which the others are solved.
+  template <class ParticlesOf, class EarlierColour>
+  void reassign(int count, int movingCount, const ParticlesOf& particlesOf,
+                const EarlierColour& earlierColour) {
+    begin(count, movingCount);
+    for (const bool isNew : {false, true}) {
+      for (int item = 0; item < count; ++item) {
+        const int earlier = earlierColour(item);
+        if ((earlier == kNoColour) == isNew) colourItem(item, particlesOf(item), earlier);
+      }
+    }
+    fillBatches({});
+  }
+  /// After `reassign`.
+  [[nodiscard]] int colourOf(int item) const { return groupOf_[item] % kGroupsPerNode; }
 
   [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
 
@@ -71,15 +70,31 @@ class Colouring {
   }
 
  private:
-  /// Items that find every colour taken get a batch each, and run in order.
-  static constexpr int kColours = 64;
-  static constexpr int kGroupsPerNode = kColours + 1;
+  static constexpr int kGroupsPerNode = kNoColour + 1;
 
   struct Range {
     int from, to;  // Batches.
   };
 
-  void cutIntoRegions(int movingCount);
+  void begin(int count, int movingCount);
+  template <class Particles>
+  void colourItem(int item, const Particles& particles, int earlier) {
+    const auto movingCount = static_cast<int>(usedAt_.size());
+    std::uint64_t taken = 0;
+    int lowest = movingCount - 1;
+    int highest = 0;
+    for (const int i : particles) {
+      if (i >= movingCount) continue;
+      taken |= usedAt_[i];
+      lowest = std::min(lowest, i);
+      highest = std::max(highest, i);
+    }
+    const int colour = earlier != kNoColour && (taken >> earlier & 1) == 0 ? earlier : std::countr_one(taken);
+    groupOf_[item] = static_cast<std::uint16_t>(nodeOver(lowest, highest) * kGroupsPerNode + colour);
+    for (const int i : particles) {
+      if (i < movingCount && colour != kNoColour) usedAt_[i] |= std::uint64_t{1} << colour;
+    }
+  }
   /// Nodes are numbered level by level, from the regions up to the root.
   [[nodiscard]] int nodeOver(int lowest, int highest) const {
     const auto level = static_cast<int>(std::bit_width(unsigned{regionOf_[lowest]} ^ regionOf_[highest]));

@@ -78,7 +78,9 @@ double massOf(const Model& model, const Body& body) {
 }
 
 Particles::Particles(const Model& model)
-    : bodyCount(countOf(model.bodies)), thickness(static_cast<float>(model.thickness)) {
+    : bodyCount(countOf(model.bodies)),
+      thickness(static_cast<float>(model.thickness)),
+      restitution(static_cast<float>(model.restitution)) {
   const std::vector<int> groups = joinedGroups(model);
   for (int k = 0; k < bodyCount; ++k) addBody(model, model.bodies[k], groups[k]);
   while (rest.size() % 4 != 0) add({}, 0, 0, 0);

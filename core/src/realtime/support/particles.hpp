@@ -75,6 +75,7 @@ struct Particles {
   float totalMass = 0;      // kg
   std::vector<Part> parts;  // Bodies, then obstacles.
   float thickness = 0;      // m
+  float restitution = 0;
 
   // One item per particle.
   Points rest;  // As it starts, from a point of its own group.
