@@ -8,6 +8,8 @@ endif()
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # A folder compiled as one file can have more sections than a plain Windows object holds.
 add_compile_options($<$<AND:$<BOOL:${MINGW}>,$<COMPILE_LANGUAGE:CXX>>:-Wa,-mbig-obj>)
+# MinGW's GCC trusts an inline function to spare the registers that its own copy spares, but may link another copy.
+add_compile_options($<$<AND:$<BOOL:${MINGW}>,$<COMPILE_LANG_AND_ID:CXX,GNU>>:-fno-ipa-ra>)
 # Vectorised Eigen adds in an order that depends on the processor.
 add_compile_definitions(EIGEN_DONT_VECTORIZE $<$<BOOL:${PLEAT_PLAIN_LANES}>:PLEAT_PLAIN_LANES>)
 

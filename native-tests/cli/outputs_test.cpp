@@ -95,7 +95,7 @@ TEST_CASE_METHOD(EarlierRun, "no output overwrites an input or another output th
 TEST_CASE_METHOD(EarlierRun, "a read-only result is not replaced, and any other keeps its mode") {
   for (const char* name : {"a.glb", "a.pc2", "a.csv", "frames/frame_0000.obj", "frames/frame_0004.obj"}) {
     fs::permissions(path(name), fs::perms::owner_read);
-    checkRefused({}, std::string(name) + ": cannot write: it is read-only");
+    checkRefused({}, fs::path(name).filename().string() + ": cannot write: it is read-only");
     fs::permissions(path(name), fs::perms::owner_read | fs::perms::owner_write);
     const fs::perms mode =
         fs::status(path(name)).permissions();  // Windows keeps only whether it can be written.
