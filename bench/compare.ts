@@ -13,7 +13,7 @@ const { values: options } = parseArgs({
     scenes: { type: "string", default: "drape,ribbon,pile,twist,drape-128,ten-piles,dressed" },
     engines: {
       type: "string",
-      default: "jolt,jolt-tuned,pleat,pleat-2-threads,pleat-native,jolt-defaults,rapier,mujoco",
+      default: "jolt,jolt-tuned,jolt-matched,pleat,pleat-2-threads,pleat-native,jolt-defaults,rapier,mujoco",
     },
     rounds: { type: "string", default: "3" },
     seconds: { type: "string", default: "30" },

@@ -68,6 +68,14 @@ const JOLT_TUNED: Record<string, Job["settings"]> = {
   twist: { iterations: 24 },
 };
 
+/** For each scene, the change found that comes nearest to the stretch of Pleat. A stiffer ribbon stretches more. */
+const JOLT_MATCHED: Record<string, Job["settings"]> = {
+  drape: { substeps: 4, iterations: 30, compliance: 1e-4, shearCompliance: 3e-4 },
+  ribbon: { substeps: 4, iterations: 44, compliance: 1e-4 },
+  pile: { substeps: 4, iterations: 20, compliance: 1e-4, shearCompliance: 3e-4 },
+  twist: { iterations: 30 },
+};
+
 /** Bending stiffness is not matched between engines. */
 export function engines(scene: string, mostSeconds: number): Record<string, Engine> {
   const tuned = { ...JOLT_TAUT, ...JOLT_TUNED[scene] };
@@ -75,6 +83,7 @@ export function engines(scene: string, mostSeconds: number): Record<string, Engi
   return {
     jolt: peer("jolt", scene === "ribbon" ? tuned : JOLT_TAUT, mostSeconds),
     "jolt-tuned": peer("jolt", tuned, mostSeconds),
+    "jolt-matched": peer("jolt", { ...JOLT_TAUT, ...JOLT_MATCHED[scene] }, mostSeconds),
     pleat: pleat(WASM, 1),
     "pleat-2-threads": pleat(WASM, 2),
     "pleat-native": pleat(NATIVE, 1),
