@@ -16,8 +16,8 @@ test.each(Object.keys(KINDS))("a %s is drawn, and can be lifted", async (kind) =
     bodies: [KINDS[kind]],
     obstacles: [{ type: "plane" }],
   });
-  await playsOn(page);
-  // Zooming stops the camera from following the body.
+  // Zooming stops the camera from following the body, so it is given time to arrive.
+  await playsOn(page, 60);
   for (let times = 0; times < 3; times++) await page.locator("canvas").press("-");
   expect(await clothShare(page)).toBeGreaterThan(0.002);
   const box = await page.locator(".picture").boundingBox();
