@@ -156,5 +156,28 @@ TEST_CASE("a contact between two bodies names both, with its normal from the lat
   CHECK(between >= 4);
 }
 
+TEST_CASE("a corner that has left a sheet is no contact, though the solver still keeps the pair") {
+  // The small sheet lands within one triangle, so every contact is half a gap from one of its corners.
+  Simulation sim = loaded(R"({"version": 1, "gravity": [0, 0, 0], "contact": {"thickness": 0.002}, "bodies": [
+      {"type": "cloth", "grid": {"size": [0.4, 0.4], "vertices": [2, 2]}},
+      {"type": "cloth", "grid": {"size": [0.1, 0.1], "vertices": [2, 2]}, "position": [0.13, 0.003, 0],
+       "velocity": [0, -0.5, 0]}]})");
+  int seen = 0;
+  for (int frame = 0; frame < 30; ++frame) {
+    sim.step();
+    const auto x = sim.positions();
+    for (const ContactPoint& contact : sim.contacts()) {
+      double halfGap = 1;
+      for (int at = 3 * 4; at < 3 * 8; at += 3) {
+        const auto& p = contact.position;
+        halfGap = std::min(halfGap, norm(Vec3d{x[at] - p[0], x[at + 1] - p[1], x[at + 2] - p[2]}));
+      }
+      CHECK(2 * halfGap < 0.00205);  // A closed gap is within 2% of the thickness.
+      ++seen;
+    }
+  }
+  CHECK(seen > 0);
+}
+
 }  // namespace
 }  // namespace pleat::test

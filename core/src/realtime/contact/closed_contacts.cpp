@@ -32,7 +32,7 @@ std::vector<ContactReading> closedContacts(const Model& model, const Particles& 
       point += p[0] * closest.weights[1];
     }
     const double distance = norm(separation) - particles.core[q[0]] - particles.core[q[3]];
-    if (distance < 1 + kTouch * (particles.radius[q[0]] + particles.radius[q[3]]))
+    if (distance < (1 + kTouch) * (particles.radius[q[0]] + particles.radius[q[3]]))
       add(q, point, separation / (norm(separation) + kTiny), distance);
   };
   for (const KeptContact& contact : vertexFace) addIfClosed(PairKind::VertexFace, contact.particles);
