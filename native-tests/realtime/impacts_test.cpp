@@ -52,6 +52,18 @@ TEST_CASE("a soft body whose edge strikes a ridge gains no energy") {
   runWithoutGain(trial, 0.1);
 }
 
+TEST_CASE("a firm block that lands on its face shows no more energy than it came with") {
+  const Json block = {{"type", "soft"},
+                      {"box", {0.2, 0.2, 0.2}},
+                      {"cell", 0.05},
+                      {"material", {{"young", GENERATE(1e6, 1e7)}}},
+                      {"rotation", {GENERATE(0, 20), 0, 0}},
+                      {"position", {0, 0.15, 0}},
+                      {"velocity", {0, -6, 0}}};
+  Trial trial(modelOf({block}, {floorPlane()}, {"fps=600"}));
+  runWithoutGain(trial, 0.03);
+}
+
 TEST_CASE("edges that meet slowly are not kicked apart") {
   const auto triangle = [](const Json& positions) {
     return Json{{"type", "cloth"}, {"mesh", {{"positions", positions}, {"triangles", {0, 1, 2}}}}};
@@ -66,7 +78,6 @@ TEST_CASE("edges that meet slowly are not kicked apart") {
   CHECK(trial.totalEnergy() < start);
 }
 
-// A soft body can show a third too much energy while it lands, as the limits in docs/realtime.md say.
 TEST_CASE("random blows cross nothing, and throw nothing") {
   const int count = isFull() ? 2000 : 100;
   int gaining = 0;
@@ -75,7 +86,7 @@ TEST_CASE("random blows cross nothing, and throw nothing") {
     const Impact impact = strike(seed);
     CHECK(impact.faultyFrames == 0);
     CHECK(impact.unresolvedFrames == 0);
-    CHECK(impact.energyGained < 0.35);
+    CHECK(impact.energyGained < 0.1);
     gaining += impact.energyGained > 0.01 ? 1 : 0;
   }
   CHECK(100 * gaining <= count);

@@ -64,6 +64,21 @@ inline Float4 DistanceConstraints::Batch::elastic(Float4 error) const {
   return min(max(error, buckling), error + length * kSlack);
 }
 
+template <class Then>
+inline void DistanceConstraints::Batch::shrink(Float4 fraction, const Point* x, Point* fine,
+                                               const Then& then) const {
+  const Float4 atA = fraction * shareOfA;
+  const Float4 atB = fraction - atA;
+  for (int lane = 0; lane < 4; ++lane) {
+    const int from = a[lane];
+    const int to = b[lane];
+    const Point span = (x[to] - x[from]) + (fine[to] - fine[from]);
+    fine[from] += span * atA[lane];
+    fine[to] -= span * atB[lane];
+    then(lane, span);
+  }
+}
+
 DistanceConstraints::DistanceConstraints(const Model& model, const Particles& particles,
                                          ErrorEstimate& errors)
     : particles_(particles) {
@@ -140,16 +155,10 @@ void DistanceConstraints::solve(Motion& motion, Memory& memory) const {
     }
     for (int k = from; k < to; ++k) {
       const Batch& batch = batches_[k];
-      const Float4 shrinkA = shrinks[k] * batch.shareOfA;
-      const Float4 shrinkB = shrinks[k] - shrinkA;
-      for (int lane = 0; lane < 4; ++lane) {
-        const int a = batch.a[lane];
-        const int b = batch.b[lane];
-        const Point edge = (x[b] - x[a]) + (fine[b] - fine[a]);
-        fine[a] += edge * shrinkA[lane];
-        fine[b] -= edge * shrinkB[lane];
-        if (batch.hasPin) particles_.bear(a, b, edge * shrinks[k][lane], perSecond_, motion);
-      }
+      batch.shrink(shrinks[k], x, fine, [&](int lane, Point span) {
+        if (batch.hasPin)
+          particles_.bear(batch.a[lane], batch.b[lane], span * shrinks[k][lane], perSecond_, motion);
+      });
     }
   });
 }
@@ -163,12 +172,17 @@ void DistanceConstraints::report(const Motion& motion, ErrorEstimate& errors) co
   }
 }
 
-double DistanceConstraints::energy(const Motion& motion) const {
+double DistanceConstraints::energy(const Motion& motion, Motion& swept) const {
   double sum = 0;
   for (int k = 0; k < countOf(batches_); ++k) {
-    const Float4 error = batches_[k].lengthIn(motion) - batches_[k].length;
-    const Float4 elastic = batches_[k].elastic(error);
-    sum += sumOfLanes(constants_[k].stiffness * constants_[k].shown * elastic * (error - 0.5F * elastic));
+    const Batch& batch = batches_[k];
+    const Float4 length = batch.lengthIn(swept);
+    const Float4 met = batch.elastic(length - batch.length);
+    batch.shrink(batch.law.steadyCorrection(met) / length, swept.x.data(), swept.fine.data(),
+                 [](int, Point) {});
+    const Float4 force = constants_[k].stiffness * constants_[k].shown * batch.law.steadyExtension(met);
+    const Float4 error = batch.lengthIn(motion) - batch.length;
+    sum += sumOfLanes(force * (error - 0.5F * batch.elastic(error)));
   }
   return sum;
 }

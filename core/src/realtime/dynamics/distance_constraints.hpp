@@ -29,7 +29,8 @@ class DistanceConstraints {
   void forget(const Motion& motion, std::span<const char> marked, Memory& memory) const;
   void solve(Motion& motion, Memory& memory) const;
   void report(const Motion& motion, ErrorEstimate& errors) const;
-  [[nodiscard]] double energy(const Motion& motion) const;
+  /// J, at `motion`. It sweeps `swept`, a copy of its positions, to find the forces; see XpbdLaw.
+  double energy(const Motion& motion, Motion& swept) const;
 
   [[nodiscard]] Work sweepCost() const { return cost::kSpringBatch * countOf(batches_); }
 
@@ -44,6 +45,9 @@ class DistanceConstraints {
 
     [[nodiscard]] Float4 lengthIn(const Motion& motion) const;
     [[nodiscard]] Float4 elastic(Float4 error) const;
+    /// Shortens each spring by this fraction of its span, and calls `then(lane, span)`.
+    template <class Then>
+    void shrink(Float4 fraction, const Point* x, Point* fine, const Then& then) const;
   };
   struct Constants {
     Float4 stiffness, damping, trueRate, bucklingLoad, shown = 1;

@@ -201,9 +201,12 @@ double Elasticity::energy(const Motion& motion, const Memory& memory) {
   smooth(motion, memory);
   double springs = 0;
   for (const BendingSolve& solve : bendingSolves_) springs += solve.springEnergy();
+  trial_.x.assign(motion.x.begin(), motion.x.begin() + countOf(fineBefore_));
+  trial_.fine.assign(motion.fine.begin(), motion.fine.begin() + countOf(fineBefore_));
+  springs += volumes_.energy(motion, trial_);
+  springs += distances_.energy(motion, trial_);
   return springs + membrane_.energy(motion.x, memory.membrane) + bending_.energy(midway_, memory.bending) +
-         rods_.energy(midway_) + volumes_.energy(motion) + distances_.energy(motion) +
-         cables_.energy(motion, step_.base > 0 ? step_.base : 1 / leastRate_);
+         rods_.energy(midway_) + cables_.energy(motion, step_.base > 0 ? step_.base : 1 / leastRate_);
 }
 
 }  // namespace pleat::realtime

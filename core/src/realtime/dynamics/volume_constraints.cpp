@@ -60,6 +60,13 @@ inline Float4 VolumeConstraints::Shape::mobility(const Batch& batch) const {
   return sum;
 }
 
+inline void VolumeConstraints::Shape::shrink(const Batch& batch, Float4 amount, Point* fine) const {
+  for (int corner = 0; corner < 4; ++corner) {
+    const std::array<Point, 4> shifts = toPoints(gradients[corner] * (amount * batch.inverseMass[corner]));
+    for (int lane = 0; lane < 4; ++lane) fine[batch.particles[corner][lane]] -= shifts[lane];
+  }
+}
+
 VolumeConstraints::VolumeConstraints(const Model& model, const Particles& particles, ErrorEstimate& errors)
     : particles_(particles) {
   std::vector<TetrahedronElement> elements;
@@ -127,11 +134,7 @@ void VolumeConstraints::solve(Motion& motion, Memory& memory) const {
       // Damping must start from what this truly leaves, or it would take the difference for motion and feed
       // it.
       memory[k] = error - amount * mobility;
-      for (int corner = 0; corner < 4; ++corner) {
-        const std::array<Point, 4> shifts =
-            toPoints(shape.gradients[corner] * (amount * batch.inverseMass[corner]));
-        for (int lane = 0; lane < 4; ++lane) fine[batch.particles[corner][lane]] -= shifts[lane];
-      }
+      shape.shrink(batch, amount, fine);
       for (int corner = 0; corner < 4 && batch.hasPin; ++corner) {
         // A cell that is pinned at every corner pushes nothing.
         forEachBit(((batch.inverseMass[corner] == 0.0F) & (batch.restMobility > 0.0F)).bits(), [&](int lane) {
@@ -152,11 +155,16 @@ void VolumeConstraints::report(const Motion& motion, ErrorEstimate& errors) cons
   }
 }
 
-double VolumeConstraints::energy(const Motion& motion) const {
+double VolumeConstraints::energy(const Motion& motion, Motion& swept) const {
   double sum = 0;
   for (int k = 0; k < countOf(batches_); ++k) {
-    const Float4 change = Shape(batches_[k], motion).size - batches_[k].restSize;
-    sum += sumOfLanes(constants_[k].stiffness * constants_[k].shown * change * change) / 2;
+    const Batch& batch = batches_[k];
+    const Shape shape(batch, swept);
+    const Float4 met = shape.size - batch.restSize;
+    const Float4 mobility = max(batch.restMobility, shape.mobility(batch) * batch.law.strength() + kTiny);
+    shape.shrink(batch, batch.law.steadyCorrection(met) / mobility, swept.fine.data());
+    const Float4 force = constants_[k].stiffness * constants_[k].shown * batch.law.steadyExtension(met);
+    sum += sumOfLanes(force * (Shape(batch, motion).size - batch.restSize)) / 2;
   }
   return sum;
 }

@@ -17,7 +17,7 @@ class VolumeConstraints {
   void forget(const Motion& motion, std::span<const char> marked, Memory& memory) const;
   void solve(Motion& motion, Memory& memory) const;
   void report(const Motion& motion, ErrorEstimate& errors) const;
-  [[nodiscard]] double energy(const Motion& motion) const;
+  double energy(const Motion& motion, Motion& swept) const;
 
   [[nodiscard]] Work sweepCost() const { return cost::kCellBatch * countOf(batches_); }
 
@@ -41,6 +41,8 @@ class VolumeConstraints {
 
     Shape(const Batch& batch, const Motion& motion);
     [[nodiscard]] Float4 mobility(const Batch& batch) const;
+    /// Moves the corners down their gradients, by `amount` times their inverse masses.
+    void shrink(const Batch& batch, Float4 amount, Point* fine) const;
   };
 
   const Particles& particles_;

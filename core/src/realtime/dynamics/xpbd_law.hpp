@@ -2,6 +2,9 @@
 // dynamics (Macklin et al. 2019, "Small steps in physics simulation"). Where many constraints share a
 // particle, as in a solid, such a Gauss–Seidel sweep is stable at several times the substep of explicit
 // forces.
+//
+// A stiff constraint is left with the corrections of those that come after it, so ½ k C² would overstate its
+// energy by up to twice. What the sweep stores is ½ Σ f C, with the forces f that it would give from there.
 #pragma once
 
 #include <cmath>
@@ -33,17 +36,24 @@ class XpbdLaw {
   /// The correction for an error of `error`, of which `elastic` resists. Damping acts on the error's change
   /// since the last correction, so it never slows a rigid motion; `left` carries that between substeps.
   Float4 correction(Float4 error, Float4 elastic, Float4& left) const {
-    const Float4 steady = elastic * steady_;
+    const Float4 steady = steadyCorrection(elastic);
     const Float4 result = steady + (error - left - steady) * damped_;
     left = error - result;
     return result;
   }
 
+  /// Without damping: the correction,
+  [[nodiscard]] Float4 steadyCorrection(Float4 elastic) const { return elastic * steady_; }
+  /// and its force over the stiffness that is shown.
+  [[nodiscard]] Float4 steadyExtension(Float4 elastic) const { return elastic * (1.0F - 0.5F * steady_); }
+
   /// The fraction of a sudden error that one correction removes.
   [[nodiscard]] Float4 strength() const { return steady_ + (1.0F - steady_) * damped_; }
 
   /// What `left` is when the error has not been changing.
-  [[nodiscard]] Float4 leftAtRest(Float4 error, Float4 elastic) const { return error - elastic * steady_; }
+  [[nodiscard]] Float4 leftAtRest(Float4 error, Float4 elastic) const {
+    return error - steadyCorrection(elastic);
+  }
 
  private:
   Float4 steady_;
