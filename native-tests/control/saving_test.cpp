@@ -69,9 +69,12 @@ TEST_CASE("so does a scene of the gallery, or in a full run each") {
   for (const auto& entry : std::filesystem::directory_iterator(sourcePath("scenes"))) {
     if (entry.path().extension() != ".json" || (!isFull() && entry.path().stem() != "spring")) continue;
     const std::string scene = readBytes(entry.path());
-    if (!Runner::load(scene)) continue;  // It needs files.
+    Result<Runner> runner = Runner::load(scene);
+    if (!runner) continue;  // It needs files.
     CAPTURE(entry.path());
-    requireRestores(scene, {}, 30, 10);
+    // The papers' largest scenes take seconds a frame, and the next case has their methods in contact.
+    const int stride = runner->model().positions.size() < 500 || isRealtime(runner->model().solver) ? 10 : 2;
+    requireRestores(scene, {}, 3 * stride, stride);
   }
 }
 

@@ -38,6 +38,21 @@ double sagOf(const std::vector<Json>& bodies, const std::vector<Json>& joins) {
   return sag;
 }
 
+TEST_CASE("sliding pins that draw a cable against a bar give way, and do not stretch it") {
+  const Json pin = {
+      {"vertices", {0, 30}}, {"line", {0, 0, 1}}, {"keyframes", {{{"time", 2}, {"translation", {0, 2, 0}}}}}};
+  const Json bar = {{"type", "capsule"},
+                    {"radius", 0.05},
+                    {"length", 1},
+                    {"rotation", {90, 0, 0}},
+                    {"position", {0, 0.15, 0}}};
+  Trial trial(modelOf({cable({{-0.3, 0.2, 0}, {0, 0, 0}, {0.3, 0.2, 0}}, 31, {{"pins", {pin}}})}, {bar}));
+  trial.runUntil(1, [&] { CHECK(trial.stretch(1) < 0.1); });
+  CHECK(trial.mostContacts > 0);
+  CHECK(trial.warnedOf("gave way"));
+  CHECK(trial.clean());
+}
+
 TEST_CASE("a load on rigging comes to rest where statics puts it") {
   // Each half of the V is 0.5 √2 m long and bears the load over √2, and the point sinks by √2 times its
   // stretch.

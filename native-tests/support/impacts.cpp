@@ -9,11 +9,6 @@
 namespace pleat::test {
 namespace {
 
-Json randomAngles(double most, PortableDice& dice) {
-  const Vec3d turn = dice.inCube(most);
-  return {turn.x, turn.y, turn.z};
-}
-
 /// Its top is at a height of zero.
 Json groundFor(double size, PortableDice& dice) {
   switch (dice.upTo(4)) {
@@ -117,9 +112,9 @@ std::string impactScene(std::uint32_t seed) {
   height += size * dice.between(0.65, 1.2);
   const Vec3d aside = dice.inCube(0.2);
   Json missile = missileOf(size, dice);
-  if (missile["type"] == "rigid" && dice.chance(0.5)) missile["spin"] = randomAngles(1000, dice);
+  if (missile["type"] == "rigid" && dice.chance(0.5)) missile["spin"] = toJson(dice.inCube(1000));
   scene["bodies"].push_back(with(missile, {{"position", {aside.x * size, height, aside.z * size}},
-                                           {"rotation", randomAngles(180, dice)},
+                                           {"rotation", toJson(dice.inCube(180))},
                                            {"velocity", {aside.y * speed, -speed, 0}}}));
   if (dice.chance(0.2)) tether(scene, size);
   scene["duration"] = std::min(height / speed, 0.5) + 0.15;
@@ -145,7 +140,6 @@ Impact strike(std::uint32_t seed) {
   result.energyGained /= start - leastPotential;
   result.faultyFrames = trial.faultyFrames;
   result.unresolvedFrames = trial.unresolvedFrames;
-  result.totalWork = trial.totalWork;
   return result;
 }
 

@@ -14,7 +14,6 @@ struct Impact {
   /// The most that the energy rose from any frame to a later one, over what the scene has to give.
   double energyGained = 0;
   int worstFrame = 0;  // At which it had.
-  long long totalWork = 0;
 };
 
 Impact strike(std::uint32_t seed);

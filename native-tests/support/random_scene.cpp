@@ -17,8 +17,6 @@ using nlohmann::json;
 
 constexpr double kFastest = 20;  // m/s
 
-json toJson(const Vec3d& v) { return {v.x, v.y, v.z}; }
-
 class Author {
  public:
   Author(std::uint32_t seed, Cast cast, Hazards hazards) : dice_(seed), cast_(cast), hazards_(hazards) {}

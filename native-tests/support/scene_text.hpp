@@ -14,6 +14,8 @@ using Json = nlohmann::json;
 
 constexpr double kG = 9.81;  // m/s²
 
+inline Json toJson(const Vec3d& v) { return {v.x, v.y, v.z}; }
+
 /// A level grid, with `more` fields.
 inline Json sheet(double width, double depth, int across, int along, double height,
                   const Json& more = Json::object()) {
