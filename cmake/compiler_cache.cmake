@@ -4,7 +4,7 @@ find_program(PLEAT_CCACHE ccache HINTS ${PROJECT_SOURCE_DIR}/.toolchain/env/bin 
 if(PLEAT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT MSVC)
   set(CMAKE_CXX_COMPILER_LAUNCHER
       ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1
-      CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime ${PLEAT_CCACHE})
+      CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime,pch_defines,time_macros ${PLEAT_CCACHE})
   if(EMSCRIPTEN)
     list(INSERT CMAKE_CXX_COMPILER_LAUNCHER 3 CCACHE_COMPILERTYPE=clang)
   endif()

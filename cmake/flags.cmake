@@ -18,6 +18,8 @@ add_compile_definitions(EIGEN_DONT_VECTORIZE $<$<BOOL:${PLEAT_PLAIN_LANES}>:PLEA
 if(EMSCRIPTEN)
   # Code that is compiled for threads links without them too, so the page's two modules share their objects.
   add_compile_options(-pthread -fwasm-exceptions $<$<NOT:$<BOOL:${PLEAT_PLAIN_LANES}>>:-msimd128>)
+  # With a time stamp in it, a precompiled header from the compiler cache would be taken for stale.
+  add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
   # Linking above -O1 needs a newer Binaryen than the one that conda-forge pairs with Emscripten.
   add_link_options(-O1 -fwasm-exceptions -Wno-version-check -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
 elseif(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

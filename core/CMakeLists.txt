@@ -59,6 +59,16 @@ pleat_part(hot "${inlining}" geometry/closest linalg/conjugate_gradients "textbo
 pleat_part(kernels "${inlining}" "realtime/(stepper|[a-z_]+/)")
 pleat_part(rest "$<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:$<IF:$<BOOL:${EMSCRIPTEN}>,-Os,-O2>>" .)
 
+# Precompiled headers take a quarter off the page's compile time. Code for size and code for speed need a copy each.
+if(EMSCRIPTEN)
+  foreach(part rest kernels)
+    target_precompile_headers(pleat-${part} PRIVATE src/base/precompiled.hpp)
+  endforeach()
+  target_precompile_headers(pleat-set-up REUSE_FROM pleat-rest)
+  target_precompile_headers(pleat-scalar REUSE_FROM pleat-rest)
+  target_precompile_headers(pleat-hot REUSE_FROM pleat-kernels)
+endif()
+
 # A saved run serves within one release.
 set_source_files_properties(src/runtime/saved_run.cpp PROPERTIES COMPILE_DEFINITIONS PLEAT_VERSION="${PROJECT_VERSION}")
 

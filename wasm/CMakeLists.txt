@@ -18,13 +18,19 @@ function(pleat_module name)
     ${name} PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sEXPORTED_FUNCTIONS=_malloc,_free
     -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString --emit-tsd=${name}.d.mts
     -Wl,--compress-relocations ${ARGN})
-  # Emscripten cannot drive this Binaryen above -O1, but by itself it takes 6% off the page's download.
+  # Emscripten cannot drive this Binaryen above -O1, but by itself it takes 5% off the page's download. -Os
+  # gains half a percent more, and takes five times as long.
   set(binary $<TARGET_FILE_DIR:${name}>/${name}.wasm)
-  add_custom_command(TARGET ${name} POST_BUILD COMMAND ${binaryen}/bin/wasm-opt -Os ${features} ${binary} -o ${binary})
+  add_custom_command(TARGET ${name} POST_BUILD COMMAND ${binaryen}/bin/wasm-opt -O1 ${features} ${binary} -o ${binary})
 endfunction()
 
 pleat_module(pleat-module -sENVIRONMENT=web,worker,node)
 # The page says how many workers to start, since a thread cannot wait for one to load.
 pleat_module(pleat-module-threads -sENVIRONMENT=web,worker -pthread -Wno-pthreads-mem-growth
              -sPTHREAD_POOL_SIZE=Module.helpers)
-add_dependencies(pleat-module pleat-module-threads)
+
+add_executable(pleat-schema schema/main.cpp)
+target_link_libraries(pleat-schema PRIVATE pleat-core pleat-internals)
+pleat_program(pleat-schema)
+
+add_dependencies(pleat-module pleat-module-threads pleat-schema)

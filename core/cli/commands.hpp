@@ -39,8 +39,6 @@ int check(const std::vector<std::string>& files, const Console& console);
 
 int list(bool asJson, const Console& console);
 
-int schema(const Console& console);
-
 struct CcdOptions {
   std::string features;  // "vertex-face" or "edge-edge".
   std::string file;

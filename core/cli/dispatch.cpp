@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "io/text.hpp"
+#include "scene/json_schema.hpp"
 
 namespace pleat::cli {
 namespace {
@@ -63,7 +64,7 @@ int parseAndRun(std::vector<std::string> arguments, const Console& console) {
   listCommand.callback([&] { exitCode = list(asJson, console); });
 
   app.add_subcommand("schema", "Print the JSON Schema of scene files")->callback([&] {
-    exitCode = schema(console);
+    console.out << sceneSchema();
   });
 
   CcdOptions queries;

@@ -1,4 +1,4 @@
-// Builds the npm package into build/package/, from the module and the CLI in build/wasm/.
+// Builds the npm package into build/package/, from the modules in build/wasm/.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -1,12 +1,11 @@
-// Prints the scene format's table as JSON Schema (draft 7).
+#include "scene/json_schema.hpp"
+
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <ostream>
 
-#include "cli/commands.hpp"
 #include "scene/format.hpp"
 
-namespace pleat::cli {
+namespace pleat {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -70,13 +69,12 @@ Json schemaOf(const Form& form, Json& definitions) {
 
 }  // namespace
 
-int schema(const Console& console) {
+std::string sceneSchema() {
   Json root{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "Scene"}};
   Json definitions;
   root.update(schemaOf(sceneForm(), definitions));
   root["definitions"] = definitions;
-  console.out << root.dump(1) << '\n';
-  return kDone;
+  return root.dump(1) + '\n';
 }
 
-}  // namespace pleat::cli
+}  // namespace pleat
