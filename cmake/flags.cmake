@@ -29,10 +29,10 @@ endif()
 # Under Emscripten, makes `target` a Node program that sees the real file system. On Windows, makes it use UTF-8.
 function(pleat_program target)
   if(EMSCRIPTEN)
-    set(exit_status ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exit-status.js)
+    set(prelude ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/node-program.js)
     target_link_options(${target} PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME -pthread
-                        -sPROXY_TO_PTHREAD -Wno-pthreads-mem-growth --pre-js=${exit_status})
-    set_target_properties(${target} PROPERTIES SUFFIX .cjs LINK_DEPENDS ${exit_status})
+                        -sPROXY_TO_PTHREAD -Wno-pthreads-mem-growth --pre-js=${prelude})
+    set_target_properties(${target} PROPERTIES SUFFIX .cjs LINK_DEPENDS ${prelude})
   elseif(WIN32)
     target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/utf8.$<IF:$<BOOL:${MSVC}>,manifest,rc>)
   endif()
