@@ -28,6 +28,12 @@ pleat_module(pleat-module -sENVIRONMENT=web,worker,node)
 # The page says how many workers to start, since a thread cannot wait for one to load.
 pleat_module(pleat-module-threads -sENVIRONMENT=web,worker -pthread -Wno-pthreads-mem-growth
              -sPTHREAD_POOL_SIZE=Module.helpers)
+# The toolchain of environment.yml compiles a C++ library for each kind of module, in a minute each. The one for threads
+# links without them too. Its name, and the option that leaves out the other, differ between releases.
+if(EMSCRIPTEN_VERSION VERSION_EQUAL 4.0.9)
+  target_link_options(pleat-module PRIVATE -nostdlibxx)
+  target_link_libraries(pleat-module PRIVATE c++-mt-legacyexcept c++abi-mt-legacyexcept unwind-mt-legacyexcept)
+endif()
 
 add_executable(pleat-schema schema/main.cpp)
 target_link_libraries(pleat-schema PRIVATE pleat-core pleat-internals)

@@ -91,7 +91,7 @@ TEST_CASE("after any clip, cut off with no blend, garments are worn as before wi
       table<std::string, double>({{"Roll", 1}, {"Roll", 2}, {"Jog_Fwd_Loop", 1}, {"Sprint_Loop", 60}}));
   CAPTURE(clip);
   const std::optional<std::filesystem::path> file = sharedPath("data/characters/Mannequin.glb");
-  if (!file || !isFull()) return;
+  if (!file || skipUnlessFull()) return;
   const Json scene = {{"version", 1},
                       {"bodies", skirtAndCape()},
                       {"obstacles", {figureOf(*file, {{"deforms", true}}), floorPlane()}}};
