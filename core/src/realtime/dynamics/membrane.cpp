@@ -215,12 +215,9 @@ void Membrane::stiffen(const Points& x, Memory& memory) const {
   }
 }
 
-// To shorten a triangle does work against its load. So under a heavy load it waits, and a jerk passes first.
 void Membrane::recover(float seconds, Memory& memory) const {
+  const Float4 kept = 1 / (1 + seconds / kStiffeningTime);
   for (int k = 0; k < countOf(batches_); ++k) {
-    const Float4 load = max(memory[k].stress.last.mean * (2 / kHeavyStrain), 1.0F);
-    const Float4 time = load * load * kStiffeningTime;
-    const Float4 kept = time / (time + seconds);
     const auto& [p, q, r] = constants_[k].rest;
     RestShape& rest = memory[k].rest;
     rest = {p + (rest.p - p) * kept, q + (rest.q - q) * kept, r + (rest.r - r) * kept};

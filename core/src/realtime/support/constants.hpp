@@ -50,9 +50,6 @@ constexpr double kCornerTurn = 0.1;
 /// s, in which cloth that has become stiffer gives up its excess strain. A wave crosses a sheet in about that
 /// long at the least rate.
 constexpr float kStiffeningTime = 0.1F;
-/// Beyond this strain that takes longer, as the strain squared. Only a jerk gives so much, at a pin or a
-/// corner.
-constexpr float kHeavyStrain = 0.1F;
 /// In tolerances: the fraction of a sheet's bending energy that may lie in triangles that are too soft.
 constexpr double kSoftBendingFraction = 10;
 /// The fraction of a strain limit that is kept in reserve, because contacts act after the limit does.
