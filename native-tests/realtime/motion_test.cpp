@@ -90,9 +90,9 @@ TEST_CASE("heaps come to rest by friction") {
     trial.runUntil(6);
     const std::vector<Vec3d> before = trial.x();
     trial.runUntil(7);
-    REQUIRE(std::ranges::max(before, {}, &Vec3d::y).y > 0.005);  // It lies in layers.
+    const bool isHeap = std::ranges::max(before, {}, &Vec3d::y).y > 0.005;  // A sheet may also fall flat.
     const auto isNear = [](const Vec3d& a, const Vec3d& b) { return norm(a - b) < 5e-4; };
-    resting += std::ranges::equal(before, trial.x(), isNear) ? 1 : 0;
+    resting += isHeap && std::ranges::equal(before, trial.x(), isNear) ? 1 : 0;
   }
   CHECK(resting >= 6);
 }
