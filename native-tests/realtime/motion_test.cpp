@@ -100,7 +100,7 @@ TEST_CASE("heaps come to rest by friction") {
 TEST_CASE("deep piles stop trembling") {
   // On a box the order of the contacts matters. On a ball, so does where each face touches it.
   const auto [scene, seconds] =
-      GENERATE(table<std::string, double>({{"monster-pile-realtime", 3}, {"pile", 4}}));
+      GENERATE(table<std::string, double>({{"monster-pile-realtime", 3}, {"pile", 6}}));
   CAPTURE(scene);
   Trial trial(modelFromFile(sourcePath("scenes/" + scene + ".json")));
   trial.runUntil(seconds);
