@@ -18,6 +18,8 @@ test.each(Object.keys(KINDS))("a %s is drawn, and can be lifted", async (kind) =
   });
   // Zooming stops the camera from following the body, so it is given time to arrive.
   await playsOn(page, 60);
+  // Under this response a box creeps, and on a slow machine would be gone before it is pressed.
+  await page.locator("canvas").press("Space");
   for (let times = 0; times < 3; times++) await page.locator("canvas").press("-");
   expect(await clothShare(page)).toBeGreaterThan(0.002);
   const box = await page.locator(".picture").boundingBox();
@@ -26,6 +28,7 @@ test.each(Object.keys(KINDS))("a %s is drawn, and can be lifted", async (kind) =
   await page.mouse.move(x, y);
   await page.mouse.down();
   const start = await held.boundingBox();
+  await page.keyboard.press("Space");
   await page.mouse.move(x, y - 100, { steps: 3 });
   await expect.poll(async () => start.y - (await held.boundingBox()).y).toBeGreaterThan(70);
   expect((await status(page)).crossings).toBe("0");
