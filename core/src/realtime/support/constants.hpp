@@ -135,7 +135,7 @@ constexpr float kNearPinFraction = 0.05F;
 /// The grab holds one in this many of a sheet's particles. A single one would be drawn out in a spike.
 constexpr int kParticlesPerGrabbed = 200;
 /// Pins stop at this root mean square strain of cloth that is wrung tight, at about which woven fabric tears.
-constexpr double kUnbearableStrain = 0.05;
+constexpr double kUnbearableStrain = 0.06;
 /// The strain of one edge at which a pin on a skin comes loose. It is far more, since a load gathers at a
 /// pin.
 constexpr double kTearingStrain = 0.2;
