@@ -4,6 +4,7 @@
 #include "geometry/shapes.hpp"
 #include "model/rest_shape.hpp"
 #include "runtime/runner.hpp"
+#include "support/deforming.hpp"
 #include "support/scene_text.hpp"
 
 namespace pleat::test {
@@ -13,21 +14,6 @@ namespace {
 Mesh plate(double size, int count, double height) {
   const Model model = modelOf({sheet(size, size, count, count, height)}, {});
   return {model.positions, model.bodies[0].triangles};
-}
-
-std::vector<double> flatPositions(const std::vector<Vec3d>& points) {
-  std::vector<double> xyz;
-  for (const auto [x, y, z] : points) xyz.insert(xyz.end(), {x, y, z});
-  return xyz;
-}
-
-Json deformingObstacle(const Mesh& mesh) {
-  std::vector<int> corners;
-  for (const Triangle& face : mesh.triangles) corners.insert(corners.end(), face.begin(), face.end());
-  return {{"type", "mesh"},
-          {"name", "figure"},
-          {"deforms", true},
-          {"mesh", {{"positions", flatPositions(mesh.positions)}, {"triangles", corners}}}};
 }
 
 /// A body and a deforming obstacle. Every frame must be free of crossings.
@@ -65,10 +51,6 @@ class Puppet {
   Mesh mesh_;
   Result<Runner> loaded_;
 };
-
-Json followingPin(const std::vector<int>& vertices, const Json& maxDistance = 0) {
-  return {{"pins", {{{"vertices", vertices}, {"follow", "figure"}, {"maxDistance", maxDistance}}}}};
-}
 
 TEST_CASE("friction carries cloth along with the skin, in both solvers") {
   const std::string response = GENERATE("realtime", "bridson");

@@ -64,6 +64,13 @@ TEST_CASE("a firm block that lands on its face shows no more energy than it came
   runWithoutGain(trial, 0.03);
 }
 
+TEST_CASE("a sheet that is laid down gently rests, however well it would bounce") {
+  Trial trial(modelOf({sheet(0.3, 0.3, 4, 4, 0.003)}, {floorPlane()}, {"contact.restitution=1"}));
+  trial.runUntil(0.1);
+  REQUIRE(trial.mostContacts > 0);
+  trial.runUntil(0.2, [&] { CHECK(trial.topSpeed() < 1e-3); });
+}
+
 TEST_CASE("edges that meet slowly are not kicked apart") {
   const auto triangle = [](const Json& positions) {
     return Json{{"type", "cloth"}, {"mesh", {{"positions", positions}, {"triangles", {0, 1, 2}}}}};

@@ -20,6 +20,29 @@ TEST_CASE("a hand lifts a sheet to where it is") {
   CHECK(trial.stretch() < 0.1);
 }
 
+TEST_CASE("a hand that snatches a fine sheet draws no spike") {
+  constexpr int kMiddle = 24 * 48 + 24;
+  Trial trial(modelOf({sheet(1, 1, 48, 48, 0.003)}, {floorPlane()}));
+  double stretch = 0;
+  for (int frame = 0; frame < 6; ++frame) {
+    hold(trial, kMiddle, {0, 1, 0}, 1);
+    stretch = std::max(stretch, trial.stretch(1));
+  }
+  REQUIRE(trial.x()[kMiddle].y > 0.4);
+  CHECK(stretch < 0.14);
+}
+
+TEST_CASE("a hand that comes from afar stops at its target") {
+  const double distance = GENERATE(2.0, 10.0);
+  Trial trial(modelOf({sheet(0.1, 0.1, 3, 3, 0)}, {}, {"gravity=[0,0,0]"}));
+  double furthest = 0;
+  for (int frame = 0; frame < 90; ++frame) {
+    hold(trial, 4, {distance, 0, 0}, 1);
+    furthest = std::max(furthest, trial.x()[4].x);
+  }
+  CHECK(furthest == Approx(distance).epsilon(0.05));
+}
+
 TEST_CASE("a hand cannot pull pinned cloth far") {
   Trial trial(modelOf({sheet(0.6, 0.6, 20, 20, 1, {{"pins", {{{"vertices", {0, 19}}}}}})}, {}));
   hold(trial, 390, {0, 1, 1000}, 60);
@@ -83,8 +106,10 @@ TEST_CASE("a sheet whose pins jump ends hanging from them") {
   const Json pin = {{"vertices", {0, 11}},
                     {"keyframes", {{{"time", 0.5}}, {{"time", 0.501}, {"translation", {jump, 0, 0}}}}}};
   Trial trial(modelOf({sheet(1, 1, 12, 12, 2, {{"pins", {pin}}})}, {}));
-  trial.runUntil(3);
+  double stretch = 0;
+  trial.runUntil(3, [&] { stretch = std::max(stretch, trial.stretch(1)); });
   CHECK(trial.clean());
+  CHECK(stretch < 0.25);
   CHECK(trial.pinError() < 1e-6);
   CHECK(trial.stretch(1) < 0.1);
   CHECK(trial.centreOfMass().x == Approx(jump).margin(0.5));

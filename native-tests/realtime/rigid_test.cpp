@@ -136,8 +136,20 @@ TEST_CASE("a stack of twenty boxes stands") {
   for (int k = 0; k < 20; ++k) bodies.push_back(crate({0.1, 0.1, 0.1}, 1, {0, 0.05 + 0.1 * k, 0}));
   Trial trial(modelOf(bodies, {floorPlane()}));
   const Vec3d top = trial.centreOfMass(19);
-  trial.runUntil(isFull() ? 10 : 1, [&] { CHECK(norm(trial.centreOfMass(19) - top) < 0.001); });
+  trial.runUntil(isFull() ? 10 : 1, [&] { CHECK(norm(trial.centreOfMass(19) - top) < 0.0002); });
   CHECK(trial.clean());
+}
+
+TEST_CASE("three times as many boxes in one place have under three times the contacts") {
+  const auto contactsOf = [](int count) {
+    std::vector<Json> bodies;
+    for (int k = 0; k < count; ++k)
+      bodies.push_back(crate({0.1, 0.1, 0.1}, 1, {7e-4 * k, 3e-4 * k, 0}, {{"rotation", {0, 0.3 * k, 0}}}));
+    return Trial(modelOf(bodies, {}, {"fps=2400"})).step().contacts;
+  };
+  const int few = contactsOf(10);
+  REQUIRE(few > 0);
+  CHECK(contactsOf(30) < 3 * few);
 }
 
 TEST_CASE("a body that is dropped flat rebounds to the square of the restitution") {

@@ -38,8 +38,8 @@ TEST_CASE("a wrung towel stays the fabric that it is, and its pins give way") {
   CHECK(trial.clean());
   CHECK(trial.unresolvedFrames == 0);
   CHECK(trial.warnedOf("pull harder than the body can bear"));
-  // Of its borders, which the twist draws out into helices. The pins first slow down, and stop at about 6 N.
-  CHECK(stretch < (isFull() ? 0.4 : 0.3));
+  // Of its borders, which the twist draws out into helices. The pins first slow down, and then stop.
+  CHECK(stretch < (isFull() ? 0.25 : 0.15));
 }
 
 TEST_CASE("in the gallery's other scenes nothing crosses or gives way") {
@@ -72,7 +72,7 @@ TEST_CASE("a garment crumples on the floor without crossing or stretching") {
   if (!mesh) return;
   const Json suit = {{"type", "cloth"}, {"mesh", mesh->string()}, {"scale", 0.1}, {"position", {0, 1, 0}}};
   // Dropped quite upright, it can stay standing on its trouser legs.
-  Trial trial(modelOf({with(suit, {{"rotation", {10, 0, 0}}})}, {floorPlane()}));
+  Trial trial(modelOf({with(suit, {{"rotation", {15, 0, 0}}})}, {floorPlane()}));
   double stretch = 0;
   trial.runUntil(3, [&] { stretch = std::max(stretch, trial.stretch()); });
   CHECK(trial.clean());

@@ -8,18 +8,27 @@ namespace {
 
 TEST_CASE("a frame ends though every collision step is rejected, at any pace and far over its budget") {
   constexpr realtime::Work kSpent = 1'000'000'000;
-  constexpr int kMostTries = 10'000;  // A frame has room for 160 of the shortest collision steps.
+  constexpr int kMaxTries = 10'000;  // A frame has room for 160 of the shortest collision steps.
   for (int pace = 10; pace < 3000; pace += 7) {
     CAPTURE(pace);
     realtime::Schedule schedule{Model{}};
     schedule.beginFrame(0, 1000);
     int tries = 0;
-    for (; !schedule.frameIsDone() && tries < kMostTries; ++tries) {
+    for (; !schedule.frameIsDone() && tries < kMaxTries; ++tries) {
       schedule.nextCollisionStep(kSpent, pace);
       if (!schedule.shorten(kSpent, false)) schedule.accept(1000, 1000, false);
     }
-    REQUIRE(tries < kMostTries);
+    REQUIRE(tries < kMaxTries);
   }
+}
+
+TEST_CASE("over its budget, a collision step is retried only if stopping a few particles would tear") {
+  constexpr realtime::Work kSpent = 1'000'000'000;
+  const double pace = GENERATE(10, 1000);  // Edge lengths a second.
+  realtime::Schedule schedule{Model{}};
+  schedule.beginFrame(0, 1000);
+  schedule.nextCollisionStep(kSpent, pace);
+  CHECK(schedule.shorten(kSpent, false) == (pace == 1000));
 }
 
 }  // namespace

@@ -202,10 +202,7 @@ void Island::tryCollisionStep(Frame& frame) {
   charge();
   if (!searched && schedule_.shorten(spent, true)) return;
 
-  // A copy would grow only to fit, and so again with each contact that a pile gains.
-  safe_.vertexFace.reserve(now_.vertexFace.capacity());
-  safe_.edgeEdge.reserve(now_.edgeEdge.capacity());
-  safe_ = now_;
+  safe_.copy(now_);
   const std::optional<int> steps = stepper_.advance(interval, now_, stopwatch);
   const bool overflowed = steps && !isFinite(now_.motion.x);
   if (!steps || (overflowed && stepper_.control().refine())) {

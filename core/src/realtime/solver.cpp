@@ -27,7 +27,7 @@ constexpr double kNewReach = 3;
 constexpr double kPartingReach = 5;
 constexpr double kPartingPeriod = 0.25;  // s; which is asked this often.
 /// Less than this is over before another thread could begin.
-constexpr Work kLeastSharedWork = 20'000;
+constexpr Work kMinSharedWork = 20'000;
 
 /// Whether none of the `wanted` islands has both a body of `island` and a part that it lacks.
 bool canStay(const std::vector<int>& island, const std::vector<std::vector<int>>& wanted, int bodyCount) {
@@ -188,7 +188,7 @@ class Realtime final : public Solver {
     };
     for (; next < countOf(waiting_); ++next) {
       const Work expected = waiting_[next]->report.work;
-      if (threads > 1 && left > kLeastSharedWork && 4 * threads * expected <= 5 * left) break;
+      if (threads > 1 && left > kMinSharedWork && 4 * threads * expected <= 5 * left) break;
       left -= expected;
       take(*waiting_[next], 1);
     }

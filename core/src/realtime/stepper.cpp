@@ -80,17 +80,16 @@ bool Stepper::prepare(const CollisionStep& interval, Snapshot& now, const Verlet
   markForSearch(interval, now, verletSkin);
   const bool foundFaces = search_.find(x, expected_, limit);
   const bool foundPairs = pairSearch_.find(x, expected_, limit);
-  const int most = kMaxContactsPerParticle * std::max(particles_.firstObstacle, 256);
   using Found = std::span<const Quad>;
   const Found faces = pairSearch_.found(PairKind::VertexFace);
   const Found edges = pairSearch_.found(PairKind::EdgeEdge);
   recallSweep(now);
-  vertexFace_.rebuild(now.vertexFace, std::array{search_.found(), faces}, before_.x, most);
-  edgeEdge_.rebuild(now.edgeEdge, std::array{edges}, before_.x, most / 2);
+  vertexFace_.rebuild(now.vertexFace, std::array{search_.found(), faces}, before_.x);
+  edgeEdge_.rebuild(now.edgeEdge, std::array{edges}, before_.x);
   rigidPairs_.clear();
   rigidPairs_.collect(PairKind::VertexFace, now.vertexFace, std::array{search_.found(), faces});
   rigidPairs_.collect(PairKind::EdgeEdge, now.edgeEdge, std::array{edges});
-  rigidContacts_.rebuild(rigidPairs_.finish(x, expected_, most / 2), now.motion);
+  rigidContacts_.rebuild(rigidPairs_.finish(x, expected_), now.motion);
   for (auto& [k, copy] : obstacles_.copies()) {
     for (const Found found : {search_.found(), faces, edges}) {
       for (const Quad& pair : found) copy.touch(pair);
@@ -145,7 +144,8 @@ void Stepper::findPinches(const Snapshot& now) {
 }
 
 // Pins slow down, and then stop, as what they pull nears its limit. A pin pulls if its move would add elastic
-// energy, faster than a loose pin's force could.
+// energy, with more force than lifts the body. A larger allowance would hardly hold a twist back, since a
+// small torque winds a thin rope very tight.
 void Stepper::limitPins(Snapshot& now) {
   const auto leftOf = [](double value, double from, double to) {
     return std::clamp((to - value) / (to - from), 0.0, 1.0);
@@ -169,7 +169,7 @@ void Stepper::limitPins(Snapshot& now) {
     const double force = (ahead - elasticity_.energy(probed, now.memory)) / (2 * distance);
     workDone += 2 * elasticity_.stepCost();
     const Part& part = particles_.parts[particles_.partOf[model_.pins[pin].particles.front()]];
-    if (force > kDriveAcceleration * part.mass) pins_.holdBack(pin, fraction);
+    if (force > kLiftingAcceleration * part.mass) pins_.holdBack(pin, fraction);
   }
 }
 

@@ -43,6 +43,13 @@ struct Snapshot {
   float penetration = 0;                // The most of it that is due to load.
   float sweepSeconds = 0;               // From one sweep of those contacts to the next.
 
+  /// A plain copy would grow only to fit, and so again with each contact that a pile gains.
+  void copy(const Snapshot& other) {
+    vertexFace.reserve(other.vertexFace.capacity());
+    edgeEdge.reserve(other.edgeEdge.capacity());
+    *this = other;
+  }
+
   /// Adds pairs for the next collision step to take up as contacts.
   void learn(std::span<const Pair> pairs) {
     for (const Pair& pair : pairs) {

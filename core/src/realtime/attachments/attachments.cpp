@@ -12,8 +12,6 @@
 namespace pleat::realtime {
 namespace {
 
-constexpr double kAway = 0.5;  // Of the thickness.
-
 /// `unit`, and two more at right angles.
 std::array<Vec3d, 3> frameAbout(const Vec3d& unit) {
   const Vec3d across = cross(unit, std::abs(unit.x) < 0.5 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
@@ -117,7 +115,8 @@ void Attachments::solve(float seconds, Motion& motion) {
     const double open = norm(attachment.slack) / particles_.thickness;
     attachment.maxPush =
         (open < 10 ? kHoldingAcceleration : kDriveAcceleration) * particles_.totalMass * seconds * seconds;
-    attachment.isDriven = open > kAway || (attachment.drive != nullptr && attachment.drive->isMoving());
+    attachment.isDriven =
+        open > kOpenDistance || (attachment.drive != nullptr && attachment.drive->isMoving());
     close(attachment, seconds, std::numeric_limits<double>::infinity(), motion);
   }
 }
@@ -139,7 +138,8 @@ double Attachments::energy(const Motion& motion) const {
 
 void Attachments::warn(const Motion& motion, std::vector<std::string>& warnings) const {
   for (const Attachment& attachment : attachments_) {
-    if (attachment.pin == nullptr || norm(attachment.error(motion)) < kAway * particles_.thickness) continue;
+    if (attachment.pin == nullptr || norm(attachment.error(motion)) < kOpenDistance * particles_.thickness)
+      continue;
     std::string warning = "pin " + attachment.pin->name +
                           " gave way: holding it would have forced a crossing, or torn its body";
     if (warnings.empty() || warnings.back() != warning) warnings.push_back(std::move(warning));

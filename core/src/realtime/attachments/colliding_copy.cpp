@@ -83,9 +83,9 @@ DeformedShape eased(const DeformedShape& now, std::vector<Vec3d> animated, doubl
   std::vector<Vec3d> behind = next.eased;
   for (size_t i = 0; i < behind.size(); ++i) behind[i] += next.lag[i];
   const std::vector<Vec3d> ways = waysBetween(behind, next.eased);
-  const double share = std::min(kMaxCatchUpSpeed / fps / longest(ways), 1.0);
+  const double fraction = std::min(kMaxCatchUpSpeed / fps / longest(ways), 1.0);
   for (size_t i = 0; i < ways.size(); ++i) {
-    next.lag[i] += ways[i] * share;
+    next.lag[i] += ways[i] * fraction;
     next.eased[i] += next.lag[i];
   }
   return next;

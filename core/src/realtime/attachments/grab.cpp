@@ -14,7 +14,7 @@ void GrabConstraint::hold(int particle, Point target) {
 }
 
 float GrabConstraint::maxForce() const {
-  return (againstKeyframes_ ? kGentleGrabAcceleration : kDriveAcceleration) * bodyMass_;
+  return (againstKeyframes_ ? kLiftingAcceleration : kDriveAcceleration) * bodyMass_;
 }
 
 void GrabConstraint::takeHold(int particle) {
@@ -39,11 +39,11 @@ void GrabConstraint::pullPoint(float seconds, Motion& motion) const {
   const Vec3d position = handle_.position(motion);
   const Vec3d error = toVec3d(target_) - position;
   const double mobility = handle_.mobility(error / (norm(error) + kTiny), particles_, motion);
-  const double share = std::min(kFrequency * kFrequency * seconds * seconds * bodyMass_ * mobility, 0.5);
+  const double fraction = std::min(kFrequency * kFrequency * seconds * seconds * bodyMass_ * mobility, 0.5);
   const SpringDrive drive{{}, std::numeric_limits<float>::max()};
   const Vec3d wanted =
       toVec3d(drive.shift(toPoint(error), toPoint(handle_.velocity(motion) * seconds), seconds)) +
-      error * share;
+      error * fraction;
   const Vec3d direction = wanted / (norm(wanted) + kTiny);
   const double alongWanted = handle_.mobility(direction, particles_, motion);
   if (alongWanted == 0) return;

@@ -97,14 +97,16 @@ void Obstacles::restrictOne(int k, std::span<const Stop> stops) {
   const auto turnAdvance = [&](const Stop& stop) {
     return dot(moveTo(k, {from.translation, item.drive.to().rotation}, stop.point), toVec3d(stop.normal));
   };
-  double turnShare = 1;
+  double turnFraction = 1;
   for (const Stop& stop : stops) {
     const double advance = turnAdvance(stop);
     const double allowed = std::max<double>(stop.allowance, 0) + 1e-3 * particles_.thickness;
-    if (advance > allowed) turnShare = std::min(turnShare, allowed / advance);
+    if (advance > allowed) turnFraction = std::min(turnFraction, allowed / advance);
   }
 
-  const auto leftForShift = [&](const Stop& stop) { return stop.allowance - turnAdvance(stop) * turnShare; };
+  const auto leftForShift = [&](const Stop& stop) {
+    return stop.allowance - turnAdvance(stop) * turnFraction;
+  };
   const Vec3d wanted = item.drive.to().translation - from.translation;
   Vec3d shift = wanted;
   for (int sweep = 0; sweep < 8; ++sweep) {
@@ -114,15 +116,15 @@ void Obstacles::restrictOne(int k, std::span<const Stop> stops) {
     }
   }
   // Stops that face one another may leave no room even for that.
-  double shiftShare = 1;
+  double shiftFraction = 1;
   for (const Stop& stop : stops) {
     const double advance = dot(shift, toVec3d(stop.normal));
     const double allowed = std::max(leftForShift(stop), 0.0) + kTouch * particles_.thickness;
-    if (advance > allowed) shiftShare = std::min(shiftShare, allowed / advance);
+    if (advance > allowed) shiftFraction = std::min(shiftFraction, allowed / advance);
   }
 
-  if (turnShare == 1 && shift == wanted) return;
-  item.drive.divert({from.translation + shift * shiftShare, item.drive.partWay(turnShare).rotation});
+  if (turnFraction == 1 && shift == wanted) return;
+  item.drive.divert({from.translation + shift * shiftFraction, item.drive.partWay(turnFraction).rotation});
 }
 
 void Obstacles::placeVertices(int k, const Transform& transform, Points& x) const {
@@ -179,9 +181,9 @@ void Obstacles::holdBack(int k) {
 
 void Obstacles::noteStop(int k, Point point, Point normal) {
   Item& item = items_[k];
-  if (item.moving && item.remembered.size() < kMaxRemembered) {
-    item.remembered.push_back({k, point, normal, kTouch * particles_.thickness / 2});
-  }
+  if (!item.moving) return;
+  if (item.remembered.size() == kMaxRemembered) item.remembered.erase(item.remembered.begin());
+  item.remembered.push_back({k, point, normal, kTouch * particles_.thickness / 2});
 }
 
 void Obstacles::commit() {
@@ -189,10 +191,9 @@ void Obstacles::commit() {
   for (Item& item : items_) {
     item.drive.commit();
     item.atStart = item.placed;
+    if (!item.drive.isLagging()) item.remembered.clear();
+    // Once what stopped it is no longer felt, it may advance twice as far in each collision step.
     for (Stop& stop : item.remembered) stop.allowance *= 2;
-    std::erase_if(item.remembered, [&](const Stop& stop) {
-      return !item.drive.isLagging() || stop.allowance > kLastAllowance * particles_.thickness;
-    });
   }
 }
 

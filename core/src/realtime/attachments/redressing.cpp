@@ -11,16 +11,6 @@
 namespace pleat::realtime {
 namespace {
 
-/// A garment is astray if this share of it lies behind its pins by this fraction of the figure's size,
-constexpr double kAstrayShare = 0.05, kAstrayDepth = 0.07;
-/// while the figure leans by less than the angle of this cosine. No swing keeps it there for this many
-/// seconds.
-constexpr double kUprightCosine = 0.7, kAstrayTime = 0.4;
-/// A figure stands while it has this fraction of its height at the start.
-constexpr double kStandingHeight = 0.9;
-/// The fraction of its length that is pulled home at a time, and the seconds that it takes to reach the hem.
-constexpr double kSmoothingBand = 0.3, kSmoothingTime = 0.7;
-
 double heightOf(std::span<const Vec3d> shape, const Vec3d& down) {
   const auto [top, bottom] = std::ranges::minmax(shape, {}, [&](const Vec3d& p) { return dot(p, down); });
   return dot(bottom - top, down);
@@ -105,14 +95,14 @@ std::vector<Transform> Redressing::framesOfPins(std::span<const Vec3d> shape) co
 
 Transform Redressing::motionOfPins(std::span<const Vec3d> shape) const {
   const std::vector<Transform> frames = framesOfPins(shape);
-  const double share = 1.0 / countOf(frames);
+  const double fraction = 1.0 / countOf(frames);
   Transform mean{.axes = {}};
   Vec3d start;
   for (size_t k = 0; k < frames.size(); ++k) {
     for (int axis = 0; axis < 3; ++axis)
-      mean.axes[axis] += frames[k].turn(starts_[k].turnBack(Transform().axes[axis])) * share;
-    mean.translation += frames[k].apply(bindings_[k].offset) * share;
-    start += model_->positions[pinned_[k]] * share;
+      mean.axes[axis] += frames[k].turn(starts_[k].turnBack(Transform().axes[axis])) * fraction;
+    mean.translation += frames[k].apply(bindings_[k].offset) * fraction;
+    start += model_->positions[pinned_[k]] * fraction;
   }
   mean.translation -= mean.turn(start);
   return mean;
@@ -144,9 +134,9 @@ bool Redressing::isAstray(std::span<const Vec3d> shape, const Particles& particl
     if (depthOf(place, motion, x) > kAstrayDepth * size_) behind.push_back(place.particle);
   }
   workDone += countOf(places_) * cost::kPosedVertex;
-  if (bunched > kAstrayShare * countOf(places_) && heightOf(shape, down) > kStandingHeight * height_)
+  if (bunched > kAstrayFraction * countOf(places_) && heightOf(shape, down) > kStandingHeight * height_)
     return true;
-  if (countOf(behind) <= kAstrayShare * countOf(places_)) return false;
+  if (countOf(behind) <= kAstrayFraction * countOf(places_)) return false;
   const std::vector<Triangle>& faces = model_->obstacles[obstacle_].mesh.triangles;
   workDone += countOf(faces) * cost::kPrismTest;
   const int sample = behind[behind.size() / 2];

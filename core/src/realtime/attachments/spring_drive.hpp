@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "realtime/support/constants.hpp"
 #include "realtime/support/points.hpp"
@@ -15,12 +16,12 @@ struct SpringDrive {
   float maxShift = 0;  // m; force × step² / mass.
 
   /// The correction for something that has gone `move` in this substep of `seconds`, and now has `offset` to
-  /// go. It closes in at a speed that falls with the distance, so it acts as a damped spring and never
-  /// overshoots.
+  /// go. From afar it closes in no faster than it can stop, which is √(2 a d) at a distance d.
   [[nodiscard]] Point shift(Point offset, Point move, float seconds) const {
     const Point error = offset - targetMove + move;
-    const auto speed = static_cast<float>(
-        std::clamp<double>(length(error) / kCatchUpTime, kMinCatchUpSpeed, kMaxDriveSpeed));
+    const double distance = length(error);
+    const auto speed = static_cast<float>(std::max(
+        std::min(distance / kCatchUpTime, std::sqrt(2 * kDriveAcceleration * distance)), kMinCatchUpSpeed));
     return limited(targetMove + limited(error, speed * seconds) - move, maxShift);
   }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "realtime/support/constants.hpp"
 #include "realtime/support/particles.hpp"
 
 namespace pleat::realtime {
@@ -19,7 +20,7 @@ class Margins {
       radius_.push_back(std::min(particles.radius[i], part.meanEdge / 2));
       // Tests in floats are wrong by a few parts in 1e7 of the elements' size.
       const float rounding = 1e-6F * (part.longestEdge + particles.core[i]);
-      reach_.push_back(particles.core[i] + kNear * radius_.back() + rounding);
+      reach_.push_back(particles.core[i] + kNearFraction * radius_.back() + rounding);
     }
   }
 
@@ -37,15 +38,13 @@ class Margins {
 
   // The rest are in metres beyond the core.
   /// A pair that ends nearer becomes a contact.
-  [[nodiscard]] double near(const Quad& q) const { return kNear * gap(q); }
+  [[nodiscard]] double near(const Quad& q) const { return kNearFraction * gap(q); }
   /// What a repair restores.
   [[nodiscard]] double repaired(const Quad& q) const { return gap(q) / 8; }
   /// A pair that would come nearer is a hit.
   [[nodiscard]] double defended(const Quad& q) const { return gap(q) / 40; }
 
  private:
-  static constexpr float kNear = 0.4F;
-
   [[nodiscard]] double gap(const Quad& q) const { return double{radius_[q[0]]} + radius_[q[3]]; }
 
   const Particles& particles_;

@@ -40,8 +40,8 @@ std::optional<Approach> advance(const Offsets<double>& start, const Offsets<doub
 
     // The gap along this normal is concave in time, so it stays above its chord, and that above `least` so
     // far:
-    const double share = (here - (least + nearEnough) / 2) / (here - there);
-    for (int k = 0; k < 3; ++k) now[k] += (end[k] - now[k]) * share;
+    const double fraction = (here - (least + nearEnough) / 2) / (here - there);
+    for (int k = 0; k < 3; ++k) now[k] += (end[k] - now[k]) * fraction;
     closest = closestPoints<Kind>(now);
   }
 }

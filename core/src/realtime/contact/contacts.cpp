@@ -61,12 +61,12 @@ void Contacts<Kind>::collect(const Quad& q, const KeptContact* kept) {
 
 template <PairKind Kind>
 void Contacts<Kind>::rebuild(std::span<const KeptContact> kept, std::span<const std::span<const Quad>> found,
-                             const Points& x, int most) {
+                             const Points& x) {
   firstEntry_.assign(particles_.firstObstacle, kNone);
   entries_.clear();
-  for (int k = 0; k < countOf(kept) && countOf(entries_) < most; ++k) collect(kept[k].particles, &kept[k]);
+  for (const KeptContact& contact : kept) collect(contact.particles, &contact);
   for (const std::span<const Quad> list : found) {
-    for (int k = 0; k < countOf(list) && countOf(entries_) < most; ++k) collect(list[k], nullptr);
+    for (const Quad& pair : list) collect(pair, nullptr);
   }
   workDone += countOf(entries_) * cost::kContactSetUp;
 

@@ -44,10 +44,10 @@ class Contacts {
  public:
   Contacts(const Particles& particles, const ExemptPairs& exempt);
 
-  /// Makes contacts at `x` of the `kept` pairs and the `found` ones: each once, and no more than `most`.
-  /// Those of rigid bodies are left to RigidContacts.
+  /// Makes contacts at `x` of the `kept` pairs and the `found` ones, each once. Those of rigid bodies are
+  /// left to RigidContacts.
   void rebuild(std::span<const KeptContact> kept, std::span<const std::span<const Quad>> found,
-               const Points& x, int most);
+               const Points& x);
 
   /// After `rebuild`, for the contacts of these particles; see Pinches.
   void markPinched(const std::vector<float>& pinched);
@@ -63,7 +63,7 @@ class Contacts {
   void yield(Points& x) const;
 
   /// Replaces `kept` with the contacts that are closed, for a `rebuild` at `swept`. Raises each particle's
-  /// `penetrationRatio` to the largest share of a gap that one of its contacts has failed to hold, and
+  /// `penetrationRatio` to the largest fraction of a gap that one of its contacts has failed to hold, and
   /// returns the largest of all.
   float finish(const Points& x, const Points& swept, std::vector<KeptContact>& kept,
                std::vector<float>& penetrationRatio) const;

@@ -220,13 +220,14 @@ std::pair<int, float> PrimitiveContacts::finish(const Points& x, const Points& s
     for (const int first : primitive.nearby) {
       const auto [distance, normal] = field.at(loadGroup(x, first));
       const Float4 perGap = 1.0F / (loadFour(gap_, first) + kTiny);
-      const Float4 share = distance * perGap;
-      const Float4 lost = min(dot(loadGroup(shortfall, first), normal) * perGap, 1.0F - share);
-      forEachBit(((share < 1 + kTouch) & (loadFour(gap_, first) > 0.0F) &
+      const Float4 fraction = distance * perGap;
+      const Float4 lost = min(dot(loadGroup(shortfall, first), normal) * perGap, 1.0F - fraction);
+      forEachBit(((fraction < 1 + kTouch) & (loadFour(gap_, first) > 0.0F) &
                   (loadFour(particles_.inverseMass, first) > 0.0F))
                      .bits(),
                  [&](int lane) {
-                   penetrationRatio[first + lane] = std::max(penetrationRatio[first + lane], 1 - share[lane]);
+                   penetrationRatio[first + lane] =
+                       std::max(penetrationRatio[first + lane], 1 - fraction[lane]);
                    most = std::max(most, lost[lane]);
                    ++count;
                  });

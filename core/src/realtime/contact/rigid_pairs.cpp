@@ -69,8 +69,10 @@ void RigidPairs::collectPlanes(const Points& x, const Points& expected) {
   }
 }
 
-std::span<const RigidPairs::Entry> RigidPairs::finish(const Points& x, const Points& expected, int most) {
+std::span<const RigidPairs::Entry> RigidPairs::finish(const Points& x, const Points& expected) {
   if (particles_.rigidCount == 0) return {};
+  // A few boxes have few particles, but some hundreds of pairs.
+  const int most = kMaxRigidContactsPerParticle * std::max(particles_.firstObstacle, 256);
   entries_.resize(std::min(countOf(entries_), most));
   collectSupports();
   collectPlanes(x, expected);

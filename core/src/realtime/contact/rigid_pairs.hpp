@@ -24,9 +24,9 @@ class RigidPairs {
   /// Call for each kind, between `clear` and `finish`.
   void collect(PairKind kind, std::span<const KeptContact> kept,
                std::span<const std::span<const Quad>> found);
-  /// Returns each pair once: up to `most` with a rigid body, their supports, and the vertices of both that
+  /// Returns each pair once: those with a rigid body, their supports, and the vertices of both that
   /// may reach a plane on the way from `x` to `expected`.
-  std::span<const Entry> finish(const Points& x, const Points& expected, int most);
+  std::span<const Entry> finish(const Points& x, const Points& expected);
 
  private:
   void collectSupports();

@@ -79,7 +79,7 @@ Bending::Bending(const Model& model, const Particles& particles, ErrorEstimate& 
     std::vector<double> rates(plate.facets.size());
     for (int k = 0; k < countOf(squares); ++k) {
       for (const int side : plate.hinges[k].sides)
-        rates[side / 3] = std::max(rates[side / 3], std::sqrt(squares[k] * gain / kPlateStabilityLimit));
+        rates[side / 3] = std::max(rates[side / 3], std::sqrt(squares[k] * gain / kBendingStabilityLimit));
     }
 
     // A direct solve, if that is cheaper than the further substeps that it spares.
@@ -108,8 +108,7 @@ Bending::Bending(const Model& model, const Particles& particles, ErrorEstimate& 
       for (int& side : hinge.sides) side += 3 * countOf(setup.facets);
       setup.hinges.push_back({hinge, body.material.damping, gain, rate, length});
     }
-    const std::vector<int> bins =
-        errors.addBody(rates, 0, kSoftBendingFraction * model.tolerance, ErrorEstimate::Scale::Energy);
+    const std::vector<int> bins = errors.addBody(rates, 0, model.tolerance, ErrorEstimate::Scale::Energy);
     setup.facets.insert(setup.facets.end(), plate.facets.begin(), plate.facets.end());
     setup.rates.insert(setup.rates.end(), rates.begin(), rates.end());
     setup.bins.insert(setup.bins.end(), bins.begin(), bins.end());

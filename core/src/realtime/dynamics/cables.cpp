@@ -102,12 +102,10 @@ void Cables::findErrors(double seconds, const Memory& memory) {
     segment.atLimit = false;
     if (!material.strainLimit) continue;
     const double limit = (1 - kStrainLimitMargin) * *material.strainLimit * segment.length;
-    const double excess = segment.extension - limit;
+    segment.beyondLimit = segment.extension - limit;
     // Friction against a heavy body pulls a light node back out after each solve, by less in shorter
     // substeps.
-    if (limit > 0) overload_ = std::max(overload_, excess / (kStrainLimitMargin * limit));
-    segment.beyondLimit = excess - std::max(excess - growth, 0.0) * kCableLimitRecoveryTime /
-                                       (kCableLimitRecoveryTime + seconds);
+    if (limit > 0) overload_ = std::max(overload_, segment.beyondLimit / (kStrainLimitMargin * limit));
   }
 }
 
@@ -148,7 +146,6 @@ bool Cables::reviseTies() {
 // asked for, and meanwhile the node is given the inertia that it needs (Andrews et al. 2017). Returns whether
 // any was too light.
 bool Cables::steadyNodes() {
-  constexpr double kMassPerPull = 2.5;
   const std::span nodes = system_.nodes();
   neededMasses_.assign(nodes.size(), 0);
   for (int k = 0; k < countOf(segments_); ++k) {

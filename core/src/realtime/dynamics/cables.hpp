@@ -1,7 +1,7 @@
 // The stretch of cables. A segment's length depends only on its neighbours' pulls, so one sparse solve
-// (Goldenthal et al. 2007) gives the true stiffness at any substep. A light node cannot
-// pass a load on to a join, so every attachment on a cable is in the same solve. That holds for rigging of
-// any shape, whatever hangs from it.
+// (Goldenthal et al. 2007) gives the true stiffness at any substep. A light node cannot pass a load on to a
+// join, so every attachment on a cable is in the same solve. That holds for rigging of any shape, whatever
+// hangs from it.
 #pragma once
 
 #include <span>

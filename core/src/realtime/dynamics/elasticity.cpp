@@ -148,15 +148,15 @@ void Elasticity::findBending(int steps, const Motion& motion, Memory& memory) {
   bending_.addImpulses(midway_, seconds, memory.bending, bendingImpulses_);
   rods_.addImpulses(midway_, seconds, memory.rods, bendingImpulses_);
   for (BendingSolve& solve : bendingSolves_) solve.solve(bendingImpulses_, seconds, memory.offsets);
-  bendingShare_ = 1 / static_cast<float>(steps);
+  bendingFraction_ = 1 / static_cast<float>(steps);
   workDone += bendingCost();
 }
 
 void Elasticity::addImpulses(Motion& motion, Memory& memory) {
   parallelFor(bendingCost() > 0 ? particles_.firstObstacle : 0, kParticleGrain,
               [impulses = motion.impulses.data(), bending = bendingImpulses_.data(),
-               share = Float4(bendingShare_)](int from, int to) {
-                for (int i = from; i < to; ++i) impulses[i] += bending[i] * share;
+               fraction = Float4(bendingFraction_)](int from, int to) {
+                for (int i = from; i < to; ++i) impulses[i] += bending[i] * fraction;
               });
   membrane_.addImpulses(motion, memory.membrane);
   workDone += membrane_.sweepCost();

@@ -107,10 +107,10 @@ class Elasticity {
   StepSize step_, bendingStep_;  // That they are tuned for.
   std::vector<Edge> swept_;      // The particles that XPBD constraints may move: from, to.
   Points fineBefore_;
-  Motion trial_;            // Only their positions, for `energy` to sweep.
-  Points midway_;           // Where bending was last measured.
-  Points bendingImpulses_;  // N·s, that it gave,
-  float bendingShare_ = 1;  // and the share of each substep.
+  Motion trial_;               // Only their positions, for `energy` to sweep.
+  Points midway_;              // Where bending was last measured.
+  Points bendingImpulses_;     // N·s, that it gave,
+  float bendingFraction_ = 1;  // and the fraction of each substep.
   std::vector<char> everything_;
 };
 

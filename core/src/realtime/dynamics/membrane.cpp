@@ -12,10 +12,6 @@
 namespace pleat::realtime {
 namespace {
 
-/// The sweep stiffens a thin triangle most across its length, and not at all along it. The mean is made up
-/// for, which leaves this fraction at the triangle's true rate, at most.
-constexpr double kResidual = 0.12;
-
 struct TriangleElement : MembraneTriangle {
   double damping = 0, leastGain = 0, trueRate = 0, stiffening = 0;
   int bin = 0;
@@ -56,7 +52,7 @@ void addTriangleElements(const Model& model, const Body& body, ErrorEstimate& er
     rigidity += triangle.modulus * triangle.area;
   }
   const std::vector<int> bins =
-      errors.addBody(rates, rigidity, model.tolerance, ErrorEstimate::Scale::Strain, kResidual);
+      errors.addBody(rates, rigidity, model.tolerance, ErrorEstimate::Scale::Strain, kSweepResidual);
   for (int t = 0; t < countOf(bins); ++t) elements[first + t].bin = bins[t];
 }
 

@@ -87,7 +87,7 @@ RodBending::RodBending(const Model& model, std::vector<BendingSolve>& solves) {
         mobility += 3 * stencils.back().weights[k] * stencils.back().weights[k] / model.masses[corners[k]];
       squaredFrequency = std::max(squaredFrequency, stiffness * mobility);
     }
-    const double rate = std::sqrt(squaredFrequency * gain / kRodStabilityLimit);
+    const double rate = std::sqrt(squaredFrequency * gain / kBendingStabilityLimit);
     const bool direct =
         rate > minSubstepRate(model) || (model.substeps && rate > *model.substeps * model.fps);
     if (!direct) typicalRate_ = std::max(typicalRate_, rate);

@@ -91,11 +91,10 @@ bool SubstepControl::reject(const Rates& needed) {
 
 void SubstepControl::accept(const Rates& needed, double seconds) {
   const double kept = 1 / (1 + seconds / kRateMemory);
-  // Cloth gains energy if it stiffens under load, so a rising need is met two collision steps early.
   const double rise = std::clamp(needed.stretch - std::ranges::max(peaks_), 0.0, needed.stretch / 2);
   peaks_[0] = std::max(peaks_[0], needed.stretch);
   const double stretch =
-      std::max({std::ranges::max(peaks_), rates_.stretch * kept, needed.stretch + 2 * rise});
+      std::max({std::ranges::max(peaks_), rates_.stretch * kept, needed.stretch + kRateLookAhead * rise});
   peakAge_ += seconds;
   if (peakAge_ * (kPeaks - 1) >= kRateMemory) {
     std::shift_right(peaks_.begin(), peaks_.end(), 1);

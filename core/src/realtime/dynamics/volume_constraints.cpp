@@ -60,6 +60,11 @@ inline Float4 VolumeConstraints::Shape::mobility(const Batch& batch) const {
   return sum;
 }
 
+// A flattened cell has wide faces, and would be corrected by more than its error.
+inline Float4 VolumeConstraints::Batch::divisor(Float4 mobility) const {
+  return max(restMobility, mobility * law.strength() + kTiny);
+}
+
 inline void VolumeConstraints::Shape::shrink(const Batch& batch, Float4 amount, Point* fine) const {
   for (int corner = 0; corner < 4; ++corner) {
     const std::array<Point, 4> shifts = toPoints(gradients[corner] * (amount * batch.inverseMass[corner]));
@@ -127,10 +132,8 @@ void VolumeConstraints::solve(Motion& motion, Memory& memory) const {
       const Batch& batch = batches_[k];
       const Shape shape(batch, motion);
       const Float4 error = shape.size - batch.restSize;
-      // A flattened cell has wide faces, and would be corrected by more than its error.
       const Float4 mobility = shape.mobility(batch);
-      const Float4 amount = batch.law.correction(error, error, memory[k]) /
-                            max(batch.restMobility, mobility * batch.law.strength() + kTiny);
+      const Float4 amount = batch.law.correction(error, error, memory[k]) / batch.divisor(mobility);
       // Damping must start from what this truly leaves, or it would take the difference for motion and feed
       // it.
       memory[k] = error - amount * mobility;
@@ -161,8 +164,8 @@ double VolumeConstraints::energy(const Motion& motion, Motion& swept) const {
     const Batch& batch = batches_[k];
     const Shape shape(batch, swept);
     const Float4 met = shape.size - batch.restSize;
-    const Float4 mobility = max(batch.restMobility, shape.mobility(batch) * batch.law.strength() + kTiny);
-    shape.shrink(batch, batch.law.steadyCorrection(met) / mobility, swept.fine.data());
+    shape.shrink(batch, batch.law.steadyCorrection(met) / batch.divisor(shape.mobility(batch)),
+                 swept.fine.data());
     const Float4 force = constants_[k].stiffness * constants_[k].shown * batch.law.steadyExtension(met);
     sum += sumOfLanes(force * (Shape(batch, motion).size - batch.restSize)) / 2;
   }

@@ -28,6 +28,9 @@ class VolumeConstraints {
     Float4 restSize, restMobility;
     XpbdLaw law;
     bool hasPin = false;
+
+    /// A correction over this is the amount to shrink by, for a cell that now has `mobility`.
+    [[nodiscard]] Float4 divisor(Float4 mobility) const;
   };
   struct Constants {
     Float4 stiffness, damping, trueRate, shown = 1;

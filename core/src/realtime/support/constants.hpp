@@ -1,6 +1,5 @@
 // The constants that shape the real-time solver's motion, each with its unit and its reason. Those that only
-// set the size of a batch or a task, or how far an inner iteration goes, stand beside their loops. So do
-// those by which Redressing judges a garment.
+// set the size of a batch or a task, or how far an inner iteration goes, stand beside their loops.
 #pragma once
 
 namespace pleat::realtime {
@@ -13,6 +12,9 @@ constexpr double kRejectionRatio = 1.4;
 /// s, for which stretching keeps the highest rate that it has needed, and in which a rate then falls by a
 /// factor of e. A material that softened and stiffened in time with its swing would pump it up.
 constexpr double kRateMemory = 0.3;
+/// Collision steps by which a rising rate is raised ahead of its need. Cloth gains energy if it stiffens
+/// under load.
+constexpr double kRateLookAhead = 2;
 /// In multiples of the least rate. Keyframes can overload a contact or a strain limit at any rate, so there
 /// must be an end.
 constexpr double kMaxConstraintRate = 16;
@@ -30,32 +32,32 @@ constexpr double kRestTime = 1;
 
 // Materials
 
-/// θ: the share of this substep's pushes so far that a triangle sees. Newmark's method is stable at any
+/// θ: the fraction of this substep's pushes so far that a triangle sees. Newmark's method is stable at any
 /// substep from (1 + 2 kLead) / 4 on, and much more only adds to the error.
 constexpr float kForesight = 0.36F;
 /// In substeps: how far ahead an element looks. That stills what is too fast for the substep to follow, such
 /// as triangles that snap from slack to taut, and would keep shaken cloth buzzing.
 constexpr float kLead = 0.15F;
+/// The sweep stiffens a thin triangle most across its length, and not at all along it. The mean is made up
+/// for, which leaves this fraction at the triangle's true rate, at most.
+constexpr double kSweepResidual = 0.12;
 /// The most that (ω h)² × gain may be, for one triangle on its corners' whole masses. The sweep is stable up
 /// to between 2.4 and 3.2, by the mesh and Poisson's ratio.
 constexpr double kMembraneStabilityLimit = 2.2;
-/// The same for the highest mode of bending. Symplectic Euler allows 4, and in a fold the membrane pulls the
-/// same way.
-constexpr double kPlateStabilityLimit = 3;
-/// The same for the bending of cables, equal to what a direct solve leaves.
-constexpr double kRodStabilityLimit = 2;
+/// The same for the highest mode of bending, of a sheet or a cable. Symplectic Euler allows 4, and in a fold
+/// the stretching pulls the same way.
+constexpr double kBendingStabilityLimit = 3;
+/// Times tension × h² / length: the least mass, for each of its segments, with which a node of a taut cable
+/// does not ring sideways.
+constexpr double kMassPerPull = 2.5;
 /// rad. A joint of a cable that turns by this much more than its neighbour at rest is a corner. To round it
 /// off would give it a play of a twenty-fifth of that, which is about the tolerance.
 constexpr double kCornerTurn = 0.1;
 /// s, in which cloth that has become stiffer gives up its excess strain. A wave crosses a sheet in about that
 /// long at the least rate.
 constexpr float kStiffeningTime = 0.1F;
-/// In tolerances: the fraction of a sheet's bending energy that may lie in triangles that are too soft.
-constexpr double kSoftBendingFraction = 10;
 /// The fraction of a strain limit that is kept in reserve, because contacts act after the limit does.
 constexpr double kStrainLimitMargin = 0.15;
-/// s, in which a cable's segment that is beyond its limit returns. Within one substep, that would be a kick.
-constexpr double kCableLimitRecoveryTime = 0.005;
 
 // Contacts
 
@@ -76,22 +78,26 @@ constexpr float kMinImpactSpeed = 0.2F;
 /// In gaps: how far the search looks, and how far a contact opens before it is dropped. That allows for
 /// motion that was not foreseen.
 constexpr float kContactReach = 1.1F;
-/// Beyond these, a tight wad is left to the CCD pass.
-constexpr int kMaxContactsPerParticle = 16;
+/// Of a gap. A pair that the CCD pass finds nearer becomes a contact, since the search looks for few pairs of
+/// edges.
+constexpr float kNearFraction = 0.4F;
 /// Thicknesses. An obstacle's face is cut if it is wider, since floats could not find its nearest point.
 constexpr double kWidestFace = 5000;
 
 // Contacts of rigid bodies
 
 /// The fraction of an overlap that one substep undoes (Baumgarte's factor). With more, what the sweeps leave
-/// undone would swing ever wider.
-constexpr double kRigidRecoveryFraction = 0.1;
+/// undone would make a tall stack sway ever wider.
+constexpr double kRigidRecoveryFraction = 0.02;
 /// m/s that one conjugate-gradient step may give a particle. The next push undoes that, but leaves the
 /// rounding of its floats.
 constexpr double kMaxCorrectionSpeed = 2e4;
 /// No push is larger than would move this many times all the mass by the deepest overlap. A body that is
 /// being crushed would otherwise be shot out sideways.
 constexpr double kMaxLeverage = 4;
+/// Beyond these, pairs are left to the CCD pass. The solve's cost grows with their square, so bodies that
+/// start in one place would never finish a frame.
+constexpr int kMaxRigidContactsPerParticle = 8;
 /// Layers of cloth under a rigid body whose contacts are solved with its own. Each makes that dearer.
 constexpr int kMaxSupportLayers = 4;
 
@@ -120,14 +126,14 @@ constexpr float kMaxRepairDistance = 0.5F;
 /// m/s²: what the grab, a loose pin or an open join can do to the whole body that it pulls. Six times gravity
 /// lifts it briskly, and tears no cloth.
 constexpr float kDriveAcceleration = 60;
-/// m/s²: the same for the grab while keyframes move anything that it may pull against. It can still lift the
-/// body.
-constexpr float kGentleGrabAcceleration = 12;
+/// m/s²: just enough to lift the body. The grab pulls no harder while keyframes move anything that it may
+/// pull against, and nor does a pin whose cloth or contacts are at their limit.
+constexpr float kLiftingAcceleration = 12;
 /// m/s²: the same for a join or a pin that is closed or nearly so, since a taut body pulls with many times
 /// its weight.
 constexpr double kHoldingAcceleration = 1200;
-/// m/s at which the grab or a loose pin closes in at most, which is as fast as a hand can whip.
-constexpr float kMaxDriveSpeed = 20;
+/// Thicknesses, beyond which a join or a sliding pin counts as open. Contacts alone can leave it less so.
+constexpr double kOpenDistance = 0.5;
 /// m/s at which a join that is open closes, so that a seam does not fling the cloth that it draws.
 constexpr double kClosingSpeed = 1;
 /// The fraction of its body's size within which a loose pin is nearly closed.
@@ -150,8 +156,22 @@ constexpr double kCatchUpTime = 0.04;
 constexpr double kMinCatchUpSpeed = 0.2;
 /// m/s, for what follows keyframes or an animation. Cloth can follow that, and is not flung.
 constexpr double kMaxCatchUpSpeed = 3;
-/// Thicknesses. Once what stopped an obstacle is no longer felt, it may advance twice as far in each
-/// collision step. At this, the stop is forgotten.
-constexpr float kLastAllowance = 20;
+
+// Putting a garment back
+
+/// A garment is astray if this fraction of it lies behind its pins. Less is only a corner that has caught.
+constexpr double kAstrayFraction = 0.05;
+/// Of the figure's size: how far behind. Cloth that hugs a waist or a neck lies a little behind anyway.
+constexpr double kAstrayDepth = 0.07;
+/// s, for which it must stay there. No swing takes that long.
+constexpr double kAstrayTime = 0.4;
+/// Of the angle by which the figure may lean. Beyond that, gravity may rightly take cloth round it.
+constexpr double kUprightCosine = 0.7;
+/// Of its height at the start. A figure that is lower sits or crouches, which rightly bunches a skirt up.
+constexpr double kStandingHeight = 0.9;
+/// The fraction of a garment's length that is pulled home at a time. All of it would press on the figure.
+constexpr double kSmoothingBand = 0.3;
+/// s, in which that band goes from the pins to the hem. The cloth beyond it must have time to follow.
+constexpr double kSmoothingTime = 0.7;
 
 }  // namespace pleat::realtime

@@ -22,8 +22,8 @@ int cylinderSides(double radius, double thickness) {
 /// A cable's whole length takes up a strain at once, and with it all that hangs there. A rigid body is
 /// shifted whole, and would be seen to jump.
 float repairScaleOf(const Body& body) {
-  const double share = body.kind == BodyKind::Cable || body.rigid ? 0.1 : 1;
-  return static_cast<float>(std::min(share, body.material.strainLimit.value_or(5) / 5));
+  const double fraction = body.kind == BodyKind::Cable || body.rigid ? 0.1 : 1;
+  return static_cast<float>(std::min(fraction, body.material.strainLimit.value_or(5) / 5));
 }
 
 /// Floats cannot find the nearest point of a face that is a million gaps long. So faces are cut in four until
