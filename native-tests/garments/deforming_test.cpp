@@ -169,21 +169,16 @@ TEST_CASE("a vertex is free within its maxDistance, and held at it") {
 }
 
 TEST_CASE("a cape that has been pulled over its figure comes back once it is let go, and not before") {
-  // It hangs down the back of a slab, from 3 cm under the top.
-  const Json cape =
-      sheet(0.2, 0.6, 5, 13, 0,
-            with({{"position", {0, 0.17, -0.11}}, {"rotation", {90, 0, 0}}, {"material", {{"drag", 2}}}},
-                 followingPin({0, 1, 2, 3, 4})));
   int smooth = 0;
   for (const double aside : {0.0, 0.01, 0.02, 0.03}) {
     CAPTURE(aside);
-    Puppet puppet(cape, boxMesh({0.6, 1, 0.2}));
+    Puppet puppet(CapeOnSlab::cape(), CapeOnSlab::slab());
     const auto still = [](Vec3d p, double) { return p; };
-    const auto hem = [&] { return puppet.x()[62]; };
+    const auto hem = [&] { return puppet.x()[CapeOnSlab::kHem]; };
     double time = 0;
     for (const Vector3& target :
          {Vector3{0, 0.5, -0.7}, {aside, 1.1, 0}, {0, 0.6, 0.5}, {0, 0.1, 0.12}, {0, 0.1, 0.12}}) {
-      REQUIRE(!puppet.runner().grab(0, 62, target));
+      REQUIRE(!puppet.runner().grab(0, CapeOnSlab::kHem, target));
       puppet.runUntil(time += 0.4, still);
     }
     REQUIRE(!puppet.runner().apply(ReleaseGrab{}));

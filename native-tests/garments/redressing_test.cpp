@@ -3,7 +3,6 @@
 
 #include <catch2/catch.hpp>
 
-#include "geometry/shapes.hpp"
 #include "support/deforming.hpp"
 #include "support/scene_text.hpp"
 
@@ -12,16 +11,10 @@ namespace {
 
 using Placement = std::function<Vec3d(Vec3d)>;
 
-constexpr double kCollar = 0.47;  // m
-constexpr int kUnderCollar = 7, kHem = 62;
-
-/// A cape hangs down the back of a slab. With each held in a pose for `seconds`, the particles that are
+/// With the cape and the slab each held in a pose for `seconds`, the particles that are
 /// pulled in each frame.
 std::vector<std::set<int>> pulledIn(double seconds, const Placement& ofCape, const Placement& ofFigure) {
-  const Json cape = sheet(0.2, 0.6, 5, 13, 0,
-                          with({{"position", {0, kCollar - 0.3, -0.11}}, {"rotation", {90, 0, 0}}},
-                               followingPin({0, 1, 2, 3, 4})));
-  const Model model = modelOf({cape}, {deformingObstacle(boxMesh({0.6, 1, 0.2}))});
+  const Model model = modelOf({CapeOnSlab::cape()}, {deformingObstacle(CapeOnSlab::slab())});
   const realtime::Particles particles(model);
   realtime::Redressing redressing = realtime::Redressing::of(model, 0).value();
   std::vector<Vec3d> shape = model.obstacles[0].mesh.positions;
@@ -35,7 +28,7 @@ std::vector<std::set<int>> pulledIn(double seconds, const Placement& ofCape, con
     realtime::Motion motion = still;
     redressing.plan(shape, false, particles, motion.x);
     redressing.pull(1e-3F, particles, motion);
-    for (int i = 0; i <= kHem; ++i) {
+    for (int i = 0; i <= CapeOnSlab::kHem; ++i) {
       if (realtime::length(motion.v[i]) > 0) pulled.insert(i);
     }
   }
@@ -46,7 +39,7 @@ bool isLeftAlone(double seconds, const Placement& ofCape, const Placement& ofFig
   return std::ranges::all_of(pulledIn(seconds, ofCape, ofFigure), &std::set<int>::empty);
 }
 
-Vec3d onTheChest(Vec3d p) { return {p.x, p.y, p.y < kCollar - 0.01 ? -p.z : p.z}; }
+Vec3d onTheChest(Vec3d p) { return {p.x, p.y, p.y < CapeOnSlab::kCollar - 0.01 ? -p.z : p.z}; }
 
 TEST_CASE("a cape on the chest is put back, unless it only swings by, or only its corner is there") {
   CHECK_FALSE(isLeftAlone(1, onTheChest));
@@ -61,7 +54,9 @@ TEST_CASE("a cape on the chest of a figure that lies on its side is left there")
 
 TEST_CASE("a garment that is hitched up is put back only once its figure stands") {
   const auto shortened = [](double factor) {
-    return [factor](Vec3d p) { return Vec3d{p.x, kCollar + (p.y - kCollar) * factor, p.z}; };
+    return [factor](Vec3d p) {
+      return Vec3d{p.x, CapeOnSlab::kCollar + (p.y - CapeOnSlab::kCollar) * factor, p.z};
+    };
   };
   CHECK_FALSE(isLeftAlone(1, shortened(0.3)));
   CHECK(isLeftAlone(1, shortened(0.3), shortened(0.7)));
@@ -73,9 +68,9 @@ TEST_CASE("a cape is put back from its collar to its hem, and never both at once
     return std::ranges::find_if(frames,
                                 [&](const std::set<int>& pulled) { return pulled.contains(particle); });
   };
-  REQUIRE(firstWith(kHem) != frames.end());
-  CHECK(firstWith(kUnderCollar) < firstWith(kHem));
-  CHECK_FALSE(firstWith(kHem)->contains(kUnderCollar));
+  REQUIRE(firstWith(CapeOnSlab::kHem) != frames.end());
+  CHECK(firstWith(CapeOnSlab::kUnderCollar) < firstWith(CapeOnSlab::kHem));
+  CHECK_FALSE(firstWith(CapeOnSlab::kHem)->contains(CapeOnSlab::kUnderCollar));
 }
 
 }  // namespace
