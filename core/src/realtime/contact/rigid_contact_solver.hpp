@@ -34,6 +34,7 @@ struct RigidContact {
   bool mayRebound = false;
   bool isActive = true;  // In the latest substep. If not, its anchor misses what that has pushed.
   double slideSquared = 0;
+  int group = 0;  // The same for all contacts between the same two bodies.
 
   // Of the current substep.
   double distance = 0;  // m, before any push.
@@ -45,6 +46,7 @@ struct RigidContact {
   double given = 0;  // kg·m of pressing, besides `push`, that the sweeps cannot take back.
   Push push;
   bool sticks = false;
+  const RigidContact* previousOfGroup = nullptr;  // Among the active ones.
 
   [[nodiscard]] Vec3d separation(const Motion& motion) const {
     return first.position(motion) - second.position(motion) + offset;

@@ -9,6 +9,11 @@
 namespace pleat::realtime {
 namespace {
 
+/// A contact's closest points are found again once it has slid by this fraction of its gap,
+constexpr double kRigidSlideOnFace = 0.2;
+/// or by this, where its normal turns as it slides.
+constexpr double kRigidSlideOnEdge = 0.02;
+
 Offsets<double> offsetsIn(const Motion& motion, const Quad& q) {
   const Vec3d first = motion.position(q[0]);
   return {motion.position(q[1]) - first, motion.position(q[2]) - first, motion.position(q[3]) - first};
@@ -40,7 +45,23 @@ void RigidContacts::rebuild(std::span<const RigidPairs::Entry> pairs, const Moti
     const auto last = std::ranges::lower_bound(lastPushes_, pair, {}, &std::pair<Pair, Push>::first);
     if (last != lastPushes_.end() && last->first == pair) contact.push = last->second;
   }
+  groupByBodies();
   workDone += countOf(contacts_) * (cost::kContactSetUp + cost::kRigidLinearisation);
+}
+
+void RigidContacts::groupByBodies() {
+  const auto bodiesOf = [&](const RigidContact* contact) -> std::pair<int, int> {
+    return std::minmax(particles_.partOf[contact->pair.particles[0]],
+                       particles_.partOf[contact->pair.particles[3]]);
+  };
+  active_.clear();
+  for (RigidContact& contact : contacts_) active_.push_back(&contact);
+  std::ranges::sort(active_, {}, bodiesOf);
+  int group = 0;
+  for (int k = 0; k < countOf(active_); ++k) {
+    if (bodiesOf(active_[k]) != bodiesOf(active_[group])) group = k;
+    active_[k]->group = group;
+  }
 }
 
 void RigidContacts::relax(double kept) {
@@ -109,9 +130,10 @@ void RigidContacts::linearise(RigidContact& contact, const Motion& motion, const
   contact.offset = closest.separation - (contact.first.position(motion) - contact.second.position(motion));
   contact.linearisedAt = closest.separation;
   contact.anchor = closest.separation + strain;
-  const double slide =
-      std::max((contact.onBorder || contact.pair.kind == PairKind::EdgeEdge ? 0.02 : 0.2) * contact.softGap,
-               (dot(closest.separation, contact.normal) - contact.gap) / 2);
+  const double slide = std::max(
+      (contact.onBorder || contact.pair.kind == PairKind::EdgeEdge ? kRigidSlideOnEdge : kRigidSlideOnFace) *
+          contact.softGap,
+      (dot(closest.separation, contact.normal) - contact.gap) / 2);
   contact.slideSquared = slide * slide;
 }
 
@@ -131,11 +153,14 @@ void RigidContacts::solve(Motion& motion, const Motion& before, const ContactLaw
   }
   // Borders come last. Their normals lean, and would drive a ball along if they took the load of a face.
   active_.clear();
+  lastOfGroup_.assign(contacts_.size(), nullptr);
   for (const bool onBorder : {false, true}) {
     for (RigidContact& contact : contacts_) {
       if (!contact.isActive || contact.onBorder != onBorder) continue;
       contact.isActive = !repeatsAnother(contact, motion);
-      if (contact.isActive) active_.push_back(&contact);
+      if (!contact.isActive) continue;
+      active_.push_back(&contact);
+      contact.previousOfGroup = std::exchange(lastOfGroup_[contact.group], &contact);
     }
   }
   for (RigidContact& contact : contacts_) {
@@ -151,14 +176,14 @@ bool RigidContacts::repeatsAnother(const RigidContact& contact, const Motion& mo
   if (!contact.onBorder || !particles_.hasRigid(contact.pair.particles)) return false;
   const auto partOf = [&](const RigidContact& c, int k) { return particles_.partOf[c.pair.particles[k]]; };
   const Vec3d point = contact.first.position(motion);
-  return std::ranges::any_of(active_, [&](const RigidContact* other) {
+  for (const RigidContact* other = lastOfGroup_[contact.group]; other != nullptr;
+       other = other->previousOfGroup) {
     const bool swapped = partOf(*other, 0) != partOf(contact, 0);
-    if (partOf(*other, swapped ? 3 : 0) != partOf(contact, 0) ||
-        partOf(*other, swapped ? 0 : 3) != partOf(contact, 3))
-      return false;
-    return norm(other->normal * (swapped ? -1.0 : 1.0) - contact.normal) < kTouch &&
-           norm((swapped ? other->second : other->first).position(motion) - point) < kTouch * contact.softGap;
-  });
+    if (norm(other->normal * (swapped ? -1.0 : 1.0) - contact.normal) < kTouch &&
+        norm((swapped ? other->second : other->first).position(motion) - point) < kTouch * contact.softGap)
+      return true;
+  }
+  return false;
 }
 
 // Finds its distance, and its closest points anew if they have moved.

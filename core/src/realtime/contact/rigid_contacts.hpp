@@ -40,6 +40,8 @@ class RigidContacts {
   [[nodiscard]] Closest<double> closestOf(const RigidContact& contact, const Offsets<double>& p) const;
   void linearise(RigidContact& contact, const Motion& motion, const Vec3d& strain) const;
   void relinearise(RigidContact& contact, const Motion& motion, const Motion& before) const;
+  /// Only contacts between the same two bodies can repeat one another, so each is compared with those alone.
+  void groupByBodies();
   [[nodiscard]] bool repeatsAnother(const RigidContact& contact, const Motion& motion) const;
   [[nodiscard]] bool isOnPlane(const RigidContact& contact) const;
   void follow(RigidContact& contact, const Motion& motion, const Motion& before) const;
@@ -55,6 +57,7 @@ class RigidContacts {
   std::vector<RigidContact> contacts_;
   std::vector<std::pair<Pair, Push>> lastPushes_;  // Of the last collision step, in order.
   std::vector<RigidContact*> active_;
+  std::vector<const RigidContact*> lastOfGroup_;  // The last of each group in `active_`.
   RigidContactSolver solver_;
 };
 
