@@ -34,11 +34,20 @@ TEST_CASE("a hand that snatches a fine sheet draws no spike") {
 
 TEST_CASE("a hand that comes from afar stops at its target") {
   const double distance = GENERATE(2.0, 10.0);
-  Trial trial(modelOf({sheet(0.1, 0.1, 3, 3, 0)}, {}, {"gravity=[0,0,0]"}));
+  const Json body =
+      GENERATE(sheet(0.1, 0.1, 3, 3, 0), crate({0.1, 0.1, 0.1}, 3, {0, 0, 0}),
+               cable({{0, 0, 0}, {0.1, 0, 0}}, 5), Json{{"type", "soft"}, {"sphere", 0.05}, {"cell", 0.04}});
+  // Keyframes that move anything near it make it gentle.
+  const bool gentle = GENERATE(false, true);
+  CAPTURE(distance, body, gentle);
+  Json floor = with(floorPlane(), {{"position", {0, -1, 0}}});
+  if (gentle) floor["keyframes"] = {{{"time", 0}}, {{"time", 10}, {"translation", {0, 0, 1}}}};
+  Trial trial(modelOf({body}, {floor}, {"gravity=[0,0,0]"}));
+  const int held = trial.model().bodies[0].particleOfVertex[4];
   double furthest = 0;
-  for (int frame = 0; frame < 90; ++frame) {
-    hold(trial, 4, {distance, 0, 0}, 1);
-    furthest = std::max(furthest, trial.x()[4].x);
+  for (int frame = 0; frame < 150; ++frame) {
+    hold(trial, held, {distance, 0, 0}, 1);
+    furthest = std::max(furthest, trial.x()[held].x);
   }
   CHECK(furthest == Approx(distance).epsilon(0.05));
 }

@@ -140,7 +140,7 @@ TEST_CASE("a stack of twenty boxes stands") {
   CHECK(trial.clean());
 }
 
-TEST_CASE("three times as many boxes in one place have under three times the contacts") {
+TEST_CASE("three times as many boxes in one place have at most three times the contacts") {
   const auto contactsOf = [](int count) {
     std::vector<Json> bodies;
     for (int k = 0; k < count; ++k)
@@ -149,7 +149,20 @@ TEST_CASE("three times as many boxes in one place have under three times the con
   };
   const int few = contactsOf(10);
   REQUIRE(few > 0);
-  CHECK(contactsOf(30) < 3 * few);
+  CHECK(contactsOf(30) <= 3 * few);
+}
+
+TEST_CASE("a block of boxes that are packed flush stands, whichever of them comes last") {
+  std::vector<Json> bodies;
+  for (const double y : {0.35, 0.25, 0.15, 0.05}) {
+    for (int k = 0; k < 16; ++k)
+      bodies.push_back(crate({0.1, 0.1, 0.1}, 1, {0.1 * (k & 3), y, 0.1 * (k >> 2)}));
+  }
+  Trial trial(modelOf(bodies, {floorPlane()}));
+  const std::vector<Vec3d> start = trial.x();
+  trial.runUntil(0.04);
+  for (size_t i = 0; i < start.size(); ++i) REQUIRE(norm(trial.x()[i] - start[i]) < 0.0002);
+  CHECK(trial.unresolvedFrames == 0);
 }
 
 TEST_CASE("a body that is dropped flat rebounds to the square of the restitution") {

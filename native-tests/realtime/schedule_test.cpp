@@ -31,5 +31,20 @@ TEST_CASE("over its budget, a collision step is retried only if stopping a few p
   CHECK(schedule.shorten(kSpent, false) == (pace == 1000));
 }
 
+/// Whether the first collision step of a frame is tried again, after `spent` operations.
+bool isRetried(realtime::Work stepCost, realtime::Work spent) {
+  realtime::Schedule schedule{Model{}};
+  schedule.beginFrame(0, stepCost);
+  schedule.nextCollisionStep(0, 0);
+  return schedule.shorten(spent, false);
+}
+
+TEST_CASE("a scene of any size may retry a frame several times over, but not for ever") {
+  const realtime::Work stepCost = GENERATE(10'000, 1'000'000, 100'000'000);
+  const realtime::Work frameCost = 40 * stepCost;
+  CHECK(isRetried(stepCost, 10 * frameCost));
+  CHECK_FALSE(isRetried(stepCost, 1000 * frameCost));
+}
+
 }  // namespace
 }  // namespace pleat::test

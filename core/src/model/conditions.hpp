@@ -10,7 +10,8 @@
 namespace pleat {
 
 struct Wind {
-  static constexpr double kAirDensity = 1.2;  // kg/m³
+  static constexpr double kAirDensity = 1.2;       // kg/m³
+  static constexpr double kDragCoefficient = 1.2;  // Of a flat plate.
 
   Vec3d velocity;   // m/s
   double gust = 0;  // The most by which the speed varies, as a fraction of it.

@@ -9,13 +9,6 @@
 #include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
-namespace {
-
-/// The budget of a frame for retries is this, or as much per so many particles.
-constexpr Work kBudget = 40'000'000;
-constexpr double kParticlesPerBudget = 1500;
-
-}  // namespace
 
 Schedule::Schedule(const Model& model)
     : fps_(model.fps),
@@ -23,18 +16,14 @@ Schedule::Schedule(const Model& model)
           2 * static_cast<int>(std::ceil(minSubstepRate(model) / model.fps / 2 - 1e-9)))),
       finestStep_(model.substeps ? kTicksPerStep : 1),
       minTicks_(model.substeps ? kTicksPerStep : 4),
-      leastBudget_(static_cast<Work>(
-          static_cast<double>(kBudget) *
-          std::max(1.0, static_cast<double>(model.positions.size()) / kParticlesPerBudget))),
       wanted_(kMaxCollisionStep) {}
 
 void Schedule::beginFrame(int frame, Work stepCost) {
   frame_ = frame;
   done_ = 0;
   stepWork_ = std::max(stepWork_, stepCost);
-  // Substeps that were asked for are never refused.
-  budget_ = std::max(leastBudget_, 6 * baseSteps_ * stepCost);
-  trialWork_ = std::max(trialWork_, budget_ / 12);
+  budget_ = std::max(kLeastRetryBudget, kRetryBudget * baseSteps_ * stepCost);
+  trialWork_ = std::max(trialWork_, budget_);
 }
 
 int Schedule::ticksIn(double seconds) const {
@@ -54,10 +43,7 @@ Work Schedule::workToFinish(int ticks) const {
   return (left + ticks - 1) / ticks * overheadWork_ + left / step * stepWork_;
 }
 
-// An impact is brief, so the first third of the budget is spent freely.
-bool Schedule::affords(int ticks, Work spent) const {
-  return spent < budget_ / 3 || spent + workToFinish(ticks) < budget_ * 4 / 5;
-}
+bool Schedule::affords(int ticks, Work spent) const { return spent + workToFinish(ticks) < budget_; }
 
 CollisionStep Schedule::nextCollisionStep(Work spent, double pace) {
   const int left = frameTicks() - done_;
@@ -100,7 +86,7 @@ void Schedule::accept(Work stepping, Work overhead, bool calm) {
   assert(current_ > 0 && done_ <= frameTicks());
   stepWork_ = stepping / currentSteps_;
   overheadWork_ = overhead;
-  trialWork_ = std::max(budget_ / 12, 3 * overhead);
+  trialWork_ = std::max(budget_, 3 * overhead);
   const bool fullLength = 4 * current_ >= 3 * std::min(ticksIn(wanted_), frameTicks());
   if (calm) calmStepsNeeded_ = std::max(calmStepsNeeded_ - 1, 0);
   lengthened_ = calm && calmStepsNeeded_ == 0 && fullLength && wanted_ < kMaxCollisionStep;

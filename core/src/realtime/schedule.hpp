@@ -55,7 +55,6 @@ class Schedule {
   double fps_;
   int baseSteps_;
   int finestStep_, minTicks_;  // Ticks.
-  Work leastBudget_;
 
   int frame_ = 0;
   Work budget_ = 0;

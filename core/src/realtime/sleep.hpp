@@ -16,7 +16,7 @@ class Sleep {
  public:
   explicit Sleep(const Model& model)
       : anchors_(model.positions.size()),
-        distance_(kRestDistance * model.thickness),
+        distance_(model.tolerance * model.thickness),
         framesToSleep_(kRestTime * model.fps) {}
 
   [[nodiscard]] bool isAsleep() const { return stillFrames_ > framesToSleep_; }
@@ -52,7 +52,8 @@ class Sleep {
   std::vector<Vec3d> anchors_;  // Where the particles have stayed,
   int stillFrames_ = -1;        // and for how long. It is −1 until the anchors are set.
   Conditions last_;
-  double distance_;  // m
+  /// m that a resting particle may stray. The thickness is the finest length that a scene shows.
+  double distance_;
   double framesToSleep_;
 };
 

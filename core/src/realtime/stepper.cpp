@@ -143,26 +143,24 @@ void Stepper::findPinches(const Snapshot& now) {
   edgeEdge_.markPinched(pinches_.pinched());
 }
 
-// Pins slow down, and then stop, as what they pull nears its limit. A pin pulls if its move would add elastic
-// energy, with more force than lifts the body. A larger allowance would hardly hold a twist back, since a
-// small torque winds a thin rope very tight.
+// Pins slow down once what they pull is halfway to its limit, and stop there. A pin pulls if its move would
+// add elastic energy, with more force than lifts the body. A larger allowance would hardly hold a twist back,
+// since a small torque winds a thin rope very tight.
 void Stepper::limitPins(Snapshot& now) {
-  const auto leftOf = [](double value, double from, double to) {
-    return std::clamp((to - value) / (to - from), 0.0, 1.0);
+  const auto leftOf = [](double value, double limit) {
+    return std::clamp(2 * (1 - value / limit), 0.0, 1.0);
   };
   double fraction = 1;
-  if (control_.contactsAreAtLimit())
-    fraction = leftOf(now.penetration, kAllowedPenetration, 2 * kAllowedPenetration);
+  if (control_.contactsAreAtLimit()) fraction = leftOf(now.penetration, 2 * kAllowedPenetration);
   if (control_.clothIsSqueezed())
-    fraction =
-        std::min(fraction, leftOf(elasticity_.largestStrain(), kUnbearableStrain * 2 / 3, kUnbearableStrain));
+    fraction = std::min(fraction, leftOf(elasticity_.largestStrain(), kUnbearableStrain));
   if (fraction == 1) return;
   for (int pin = 0; pin < countOf(model_.pins); ++pin) {
     if (!pins_.drive(pin).isMoving()) continue;
     Motion& probed = before_;
     probed.x = now.motion.x;
     probed.fine = now.motion.fine;
-    const double distance = pins_.probe(pin, particles_.thickness / 40, probed);
+    const double distance = pins_.probe(pin, kTouch * particles_.thickness, probed);
     if (distance == 0) continue;
     const double ahead = elasticity_.energy(probed, now.memory);
     pins_.probe(pin, -distance, probed);

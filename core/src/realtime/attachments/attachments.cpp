@@ -12,6 +12,10 @@
 namespace pleat::realtime {
 namespace {
 
+/// Thicknesses, beyond which an attachment counts as open. Contacts under load can leave each of its ends
+/// half that far off.
+constexpr double kOpenDistance = 2 * kAllowedPenetration;
+
 /// `unit`, and two more at right angles.
 std::array<Vec3d, 3> frameAbout(const Vec3d& unit) {
   const Vec3d across = cross(unit, std::abs(unit.x) < 0.5 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
@@ -113,8 +117,8 @@ void Attachments::solve(float seconds, Motion& motion) {
     attachment.slack = attachment.slack * std::max(0.0, 1 - attachment.closingSpeed * seconds /
                                                                 (norm(attachment.slack) + kTiny));
     const double open = norm(attachment.slack) / particles_.thickness;
-    attachment.maxPush =
-        (open < 10 ? kHoldingAcceleration : kDriveAcceleration) * particles_.totalMass * seconds * seconds;
+    attachment.maxPush = (open < kNearlyClosed ? kHoldingAcceleration : kDriveAcceleration) *
+                         particles_.totalMass * seconds * seconds;
     attachment.isDriven =
         open > kOpenDistance || (attachment.drive != nullptr && attachment.drive->isMoving());
     close(attachment, seconds, std::numeric_limits<double>::infinity(), motion);
@@ -123,7 +127,8 @@ void Attachments::solve(float seconds, Motion& motion) {
 
 void Attachments::tidy(float seconds, Motion& motion) {
   for (const Attachment& attachment : attachments_) {
-    if (attachment.compliance == 0) close(attachment, seconds, 0.1 * particles_.thickness, motion);
+    if (attachment.compliance == 0)
+      close(attachment, seconds, kAllowedPenetration * particles_.thickness, motion);
   }
 }
 

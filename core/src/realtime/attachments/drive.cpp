@@ -1,13 +1,15 @@
 #include "realtime/attachments/drive.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
 namespace {
 
-constexpr double kDegreesPerMetre = 180;  // The same limits, for turning.
+/// A turn catches up as fast as a point that is 1 m from its pivot may.
+constexpr double kDegreesPerMetre = 180 / std::numbers::pi;
 
 /// From `from` towards `to`, by no more than `ownMove` and what catching up allows.
 Vec3d approach(const Vec3d& from, const Vec3d& to, double ownMove, double duration, double unit) {

@@ -29,8 +29,10 @@ class GrabConstraint {
   void pull(float seconds, Motion& motion) const;
 
  private:
-  /// N
-  [[nodiscard]] float maxForce() const;
+  /// m/s²: the most that it can do to the whole body.
+  [[nodiscard]] float acceleration() const;
+  /// Of the centre of mass.
+  [[nodiscard]] Vec3d bodyVelocity(const Motion& motion) const;
   void takeHold(int particle);
   void pullPoint(float seconds, Motion& motion) const;
 

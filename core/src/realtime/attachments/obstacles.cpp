@@ -8,6 +8,7 @@ namespace pleat::realtime {
 namespace {
 
 constexpr std::size_t kMaxRemembered = 64;
+constexpr int kStopSweeps = 8;  // Gauss–Seidel sweeps over an obstacle's stops.
 
 }  // namespace
 
@@ -109,7 +110,7 @@ void Obstacles::restrictOne(int k, std::span<const Stop> stops) {
   };
   const Vec3d wanted = item.drive.to().translation - from.translation;
   Vec3d shift = wanted;
-  for (int sweep = 0; sweep < 8; ++sweep) {
+  for (int sweep = 0; sweep < kStopSweeps; ++sweep) {
     for (const Stop& stop : stops) {
       const double excess = dot(shift, toVec3d(stop.normal)) - leftForShift(stop);
       if (excess > 0) shift -= toVec3d(stop.normal) * excess;
@@ -192,8 +193,11 @@ void Obstacles::commit() {
     item.drive.commit();
     item.atStart = item.placed;
     if (!item.drive.isLagging()) item.remembered.clear();
-    // Once what stopped it is no longer felt, it may advance twice as far in each collision step.
+    // Once what stopped it is no longer felt, it may advance twice as far in each collision step, until that
+    // is more than catching up allows anyway.
     for (Stop& stop : item.remembered) stop.allowance *= 2;
+    std::erase_if(item.remembered,
+                  [](const Stop& stop) { return stop.allowance > kMaxCatchUpSpeed * kMaxCollisionStep; });
   }
 }
 

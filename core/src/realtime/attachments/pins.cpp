@@ -25,16 +25,8 @@ Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses
       const int i = pin.particles[k];
       if (isAttachment(pin, i, particles)) continue;
       const int body = particles.partOf[i];
-      const float size =
-          particles.parts[body].meanEdge * std::sqrt(static_cast<float>(particles.parts[body].count));
-      group.held.push_back({i,
-                            false,
-                            0,
-                            bodyMass[body] / pinCount[body],
-                            kNearPinFraction * size,
-                            {},
-                            {},
-                            pleat::placeOf(pin, k, model)});
+      group.held.push_back(
+          {i, false, 0, bodyMass[body] / pinCount[body], {}, {}, pleat::placeOf(pin, k, model)});
       group.held.back().loose = group.slack(group.held.back()) > 0;
       setFree(i, group.held.back().loose);
     }
@@ -224,11 +216,11 @@ void Pins::place(double time, float seconds, Motion& motion) {
   }
 }
 
-float Pins::forceOn(const Held& held, float distance) {
+float Pins::forceOn(const Held& held, float distance) const {
   const float least = kDriveAcceleration * held.pulledMass;
   const float most = static_cast<float>(kHoldingAcceleration) * held.pulledMass;
   if (held.strength > 0) return std::clamp(held.strength, least, most);
-  return distance < held.nearDistance ? most : least;
+  return distance < kNearlyClosed * particles_.thickness ? most : least;
 }
 
 void Pins::pullLoose(float seconds, Motion& motion) const {
@@ -249,7 +241,8 @@ void Pins::pullLoose(float seconds, Motion& motion) const {
         targetMove = move + inwards * dot3(targetMove - move, inwards);
       }
       const float force = forceOn(held, length(error));
-      const SpringDrive drive{targetMove, force * seconds * seconds * particles_.inverseMass[i]};
+      const SpringDrive drive{targetMove, force * seconds * seconds * particles_.inverseMass[i],
+                              kDriveAcceleration};
       const Point shift = drive.shift(error, move, seconds);
       if (slack > 0 && dot3(shift, error) <= 0) continue;  // A leash cannot push.
       motion.nudge(i, shift, 1 / seconds);
@@ -276,7 +269,7 @@ void Pins::warn(const Points& x, std::vector<std::string>& warnings) const {
     const auto isAway = [&](const Held& held) {
       return held.loose && group.slack(held) == 0 &&
              length(toPoint(placeOf(held, transform)) - x[held.particle]) >
-                 (held.strength > 0 ? held.nearDistance : 0);
+                 (held.strength > 0 ? kNearlyClosed * particles_.thickness : 0);
     };
     const std::string& followed = group.pin->follow;
     if (std::ranges::any_of(group.held, isAway)) {

@@ -70,16 +70,15 @@ class Pins {
   struct Held {
     int particle = 0;
     bool loose = false;
-    int looseSteps = 0;      // Collision steps, with the one that loosened it.
-    float pulledMass = 0;    // kg; its fraction of the body.
-    float nearDistance = 0;  // m
+    int looseSteps = 0;    // Collision steps, with the one that loosened it.
+    float pulledMass = 0;  // kg; its fraction of the body.
     Vec3d target;
     Point targetMove;
     Vec3d start;         // Its place at the pin's start pose.
     float strength = 0;  // N that the cloth bears at it, if it follows a skin and has a free neighbour.
 
     void archive(auto& archive) {
-      archive(particle, loose, looseSteps, pulledMass, nearDistance, target, targetMove, start, strength);
+      archive(particle, loose, looseSteps, pulledMass, target, targetMove, start, strength);
     }
   };
   struct Group {
@@ -107,7 +106,7 @@ class Pins {
 
   void findThreads(const Model& model);
   /// N, at most, on a loose particle that is `distance` from its place.
-  [[nodiscard]] static float forceOn(const Held& held, float distance);
+  [[nodiscard]] float forceOn(const Held& held, float distance) const;
   [[nodiscard]] Vec3d placeOf(const Held& held, const Transform& transform) const;
   void easeJump(Group& group, double time, double duration, const Motion& motion) const;
   void indexHeld();

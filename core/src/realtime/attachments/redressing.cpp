@@ -152,11 +152,11 @@ void Redressing::plan(std::span<const Vec3d> shape, bool isGrabbed, const Partic
   if (!front_) {
     astray_ = !isGrabbed && isAstray(shape, particles, x) ? astray_ + 1 / model_->fps : 0;
     if (astray_ == 0) patience_ = 1;
-    if (astray_ < patience_ * kAstrayTime) return;
+    if (astray_ < patience_ * kSwingTime) return;
     astray_ = 0;
     patience_ *= 2;
   }
-  const double front = front_.value_or(0) + length_ / (kSmoothingTime * model_->fps);
+  const double front = front_.value_or(0) + length_ / (kSwingTime * model_->fps);
   front_ = front;
   const Transform motion = motionOfPins(shape);
   double mass = kTiny;
@@ -177,7 +177,7 @@ void Redressing::pull(float seconds, const Particles& particles, Motion& motion)
   for (const Tug& tug : tugs_) {
     const int i = tug.particle;
     if (particles.inverseMass[i] == 0) continue;
-    const SpringDrive drive{Point{}, acceleration_ * seconds * seconds};
+    const SpringDrive drive{Point{}, acceleration_ * seconds * seconds, kDriveAcceleration};
     motion.nudge(i, drive.shift(tug.target - motion.x[i], motion.v[i] * seconds, seconds), 1 / seconds);
   }
 }

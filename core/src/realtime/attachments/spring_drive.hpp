@@ -14,14 +14,19 @@ namespace pleat::realtime {
 struct SpringDrive {
   Point targetMove;    // m, in this substep.
   float maxShift = 0;  // m; force × step² / mass.
+  float braking = 0;   // m/s²: what that force does to all that it pulls.
+
+  /// m/s, at `distance` from the target. It is no more than √(braking × distance), from which half of its
+  /// force can stop it. The other half is for gravity, and for what swings.
+  [[nodiscard]] double speedAt(double distance) const {
+    return std::min(distance / kCatchUpTime, std::sqrt(braking * distance));
+  }
 
   /// The correction for something that has gone `move` in this substep of `seconds`, and now has `offset` to
-  /// go. From afar it closes in no faster than it can stop, which is √(2 a d) at a distance d.
+  /// go.
   [[nodiscard]] Point shift(Point offset, Point move, float seconds) const {
     const Point error = offset - targetMove + move;
-    const double distance = length(error);
-    const auto speed = static_cast<float>(std::max(
-        std::min(distance / kCatchUpTime, std::sqrt(2 * kDriveAcceleration * distance)), kMinCatchUpSpeed));
+    const auto speed = static_cast<float>(std::max(speedAt(length(error)), kMinCatchUpSpeed));
     return limited(targetMove + limited(error, speed * seconds) - move, maxShift);
   }
 

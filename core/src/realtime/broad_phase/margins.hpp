@@ -1,7 +1,7 @@
 // The distances that the CCD pass works with. All are fractions of a pair's gap, which here is capped at a
 // cell, or neighbours in a thick, fine sheet would count as near:
 //
-//   touching  <  defended (1/40)  <  repaired (1/8)  <  near (2/5)  <  the gap that contacts hold
+//   touching  <  defended (1/50)  <  repaired (1/8)  <  near (2/5)  <  the gap that contacts hold
 #pragma once
 
 #include <algorithm>
@@ -29,7 +29,7 @@ class Margins {
 
   /// m. Two particles, each of which goes from this far on one side of a point to this far on the other,
   /// cannot close in from `near` to `defended`.
-  [[nodiscard]] float stray(int i) const { return 0.18F * radius_[i]; }
+  [[nodiscard]] float stray(int i) const { return (kNearFraction / 2 - kTouch) * radius_[i]; }
 
   /// m. Below this, the two surfaces have crossed.
   [[nodiscard]] double core(const Quad& q) const {
@@ -40,9 +40,9 @@ class Margins {
   /// A pair that ends nearer becomes a contact.
   [[nodiscard]] double near(const Quad& q) const { return kNearFraction * gap(q); }
   /// What a repair restores.
-  [[nodiscard]] double repaired(const Quad& q) const { return gap(q) / 8; }
+  [[nodiscard]] double repaired(const Quad& q) const { return kRepairedFraction * gap(q); }
   /// A pair that would come nearer is a hit.
-  [[nodiscard]] double defended(const Quad& q) const { return gap(q) / 40; }
+  [[nodiscard]] double defended(const Quad& q) const { return kTouch * gap(q); }
 
  private:
   [[nodiscard]] double gap(const Quad& q) const { return double{radius_[q[0]]} + radius_[q[3]]; }

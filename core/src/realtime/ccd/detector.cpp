@@ -73,7 +73,7 @@ double Detector::repairedDistance(const Pair& pair) const {
   const double usual = margins_.repaired(q);
   if (particles_.partOf[q[0]] != particles_.partOf[q[3]]) return usual;
   const double atRest = distanceOf(pair, particles_.rest);
-  return atRest > kTouching ? std::min(usual, atRest * 0.75) : usual;
+  return atRest > kTouching ? std::min(usual, atRest * (1 - kAllowedPenetration)) : usual;
 }
 
 // A half-space is convex, so it is enough to look at the particles, and at the end.

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "realtime/support/constants.hpp"
+
 namespace pleat::realtime {
 namespace {
 
 /// Gauss–Seidel sweeps over the hits in one round.
 constexpr int kRepairSweeps = 8;
+/// They end when no hit lacks more than this fraction of its target, beyond the core.
+constexpr float kRepairTolerance = 0.2F;
 
 /// Widens the hit by `amount`, sharing the move out by `mobility`. Calls `shift(particle, by)` for each
 /// particle, but once only for a rigid body.
@@ -22,7 +26,7 @@ void separate(const Hit& hit, const Particles& particles, float amount, Float4 m
   const Float4 sizes = abs(shares);
   // As in a contact, a hit that rests almost wholly on pins must not lever its free particle far away.
   const float lightest = std::max({sizes[0], sizes[1], sizes[2], sizes[3]});
-  const float total = std::max(parts[0] + parts[1] + parts[2] + parts[3], 0.25F * lightest) + kTiny;
+  const float total = std::max(parts[0] + parts[1] + parts[2] + parts[3], lightest / kMaxLeverage) + kTiny;
   for (int k = 0; k < 4; ++k) {
     const bool again = k > 0 && partAt(k) == partAt(k - 1) && particles.isRigid(hit.particles[k]);
     if (mobility[k] > 0 && !again) shift(hit.particles[k], hit.normal * (amount * (shares[k] / total)));
@@ -77,7 +81,7 @@ void pushApart(std::span<const Hit> hits, const Particles& particles, bool equal
     workDone += countOf(hits) * cost::kHitProjection;
     for (const Hit& hit : hits) {
       const float shortfall = hit.target - distanceOf(hit, motion.x);
-      if (shortfall < 0.2F * hit.step) continue;
+      if (shortfall < kRepairTolerance * hit.step) continue;
       settled = false;
       const Float4 inverse = inverseMasses(hit, particles);
       separate(hit, particles, shortfall,

@@ -29,7 +29,7 @@ struct ContactLaw {
   /// open when the collision step began, and only once in that.
   [[nodiscard]] Float4 rebound(Float4 before, Float4 now, Float4 gap) const {
     const Float4 approach = before - now;
-    const Mask4 wasOpen = before > gap + 0.1F * recovery;
+    const Mask4 wasOpen = before > gap;
     return select(wasOpen & (now < gap) & (approach > leastImpact), approach * (1 + restitution), 0.0F);
   }
 };

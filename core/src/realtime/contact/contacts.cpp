@@ -15,6 +15,10 @@ namespace {
 
 constexpr int kNone = -1;
 constexpr int kBatchGrain = 16;  // Batches.
+/// A contact's closest points are found again once it has slid by this fraction of the finest edge,
+constexpr float kSlideOnFace = 0.1F;
+/// or on a border, by this fraction of its gap.
+constexpr float kSlideOnBorder = 0.05F;
 
 }  // namespace
 
@@ -24,7 +28,7 @@ Contacts<Kind>::Contacts(const Particles& particles, const ExemptPairs& exempt)
   float finestEdge = particles.parts.front().meanEdge;
   for (int k = 1; k < particles.bodyCount; ++k)
     finestEdge = std::min(finestEdge, particles.parts[k].meanEdge);
-  flatSlide_ = 0.1F * finestEdge;
+  flatSlide_ = kSlideOnFace * finestEdge;
 }
 
 template <PairKind Kind>
@@ -172,7 +176,7 @@ void Contacts<Kind>::linearise(Batch& batch, const Closest<Float4>& closest, con
   batch.linearisedAt = closest.separation;
   // Round a border the true surface curves away from the plane, which would act as a bump.
   const Float4 slide =
-      select(closest.template interior<Kind>(), flatSlide_, min(0.05F * batch.softGap, flatSlide_));
+      select(closest.template interior<Kind>(), flatSlide_, min(kSlideOnBorder * batch.softGap, flatSlide_));
   batch.slideSquared = slide * slide;
   batch.anchor = closest.separation + strain;
 
@@ -188,7 +192,7 @@ void Contacts<Kind>::linearise(Batch& batch, const Closest<Float4>& closest, con
     lightest = max(lightest, abs(shares[k]));
   }
   // A contact that rests almost wholly on pins would otherwise lever its free particle far away.
-  const Float4 scale = 1.0F / max(mobility, 0.25F * lightest);
+  const Float4 scale = 1.0F / max(mobility, lightest * (1 / kMaxLeverage));
   batch.mass = scale;
   batch.weights = transpose(closest.weights[0], closest.weights[1], closest.weights[2], closest.weights[3]);
   batch.shares = transpose(shares[0] * scale, shares[1] * scale, shares[2] * scale, shares[3] * scale);

@@ -71,9 +71,6 @@ void RigidPairs::collectPlanes(const Points& x, const Points& expected) {
 
 std::span<const RigidPairs::Entry> RigidPairs::finish(const Points& x, const Points& expected) {
   if (particles_.rigidCount == 0) return {};
-  // A few boxes have few particles, but some hundreds of pairs.
-  const int most = kMaxRigidContactsPerParticle * std::max(particles_.firstObstacle, 256);
-  entries_.resize(std::min(countOf(entries_), most));
   collectSupports();
   collectPlanes(x, expected);
   // In one order in every collision step, as in Contacts. Obstacles come last, so that nothing is pressed
@@ -84,6 +81,11 @@ std::span<const RigidPairs::Entry> RigidPairs::finish(const Points& x, const Poi
   std::ranges::stable_sort(entries_, {}, rank);
   const auto repeats = std::ranges::unique(entries_, {}, &Entry::pair);
   entries_.erase(repeats.begin(), repeats.end());
+  int room = kMaxRigidPairsPerParticle * particles_.firstObstacle;
+  std::erase_if(entries_, [&](const Entry& entry) {
+    const Quad& q = entry.pair.particles;
+    return particles_.isRigid(q[0]) && particles_.isRigid(q[3]) && --room < 0;
+  });
   return entries_;
 }
 

@@ -25,7 +25,8 @@ class RigidPairs {
   void collect(PairKind kind, std::span<const KeptContact> kept,
                std::span<const std::span<const Quad>> found);
   /// Returns each pair once: those with a rigid body, their supports, and the vertices of both that
-  /// may reach a plane on the way from `x` to `expected`.
+  /// may reach a plane on the way from `x` to `expected`. Of those between rigid bodies there are at most
+  /// kMaxRigidPairsPerParticle.
   std::span<const Entry> finish(const Points& x, const Points& expected);
 
  private:

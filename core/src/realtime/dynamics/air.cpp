@@ -7,7 +7,7 @@ namespace pleat::realtime {
 namespace {
 
 /// ½ × the density of air × the drag coefficient of a flat plate, kg/m³.
-constexpr auto kPressure = static_cast<float>(0.5 * Wind::kAirDensity * 1.2);
+constexpr auto kPressure = static_cast<float>(0.5 * Wind::kAirDensity * Wind::kDragCoefficient);
 
 }  // namespace
 

@@ -10,6 +10,8 @@ namespace pleat::realtime {
 namespace {
 
 constexpr int kMaxPasses = 6;
+/// Passes end when no node needs more than this many times the mass that it has.
+constexpr double kToleratedOverload = 1.25;
 
 Vec3d spanOf(const Edge& ends, const Motion& motion) {
   return motion.position(ends[1]) - motion.position(ends[0]);
@@ -156,7 +158,7 @@ bool Cables::steadyNodes() {
   for (int k = 0; k < countOf(nodes); ++k) {
     const double overload = neededMasses_[k] * nodes[k].inverseMass;
     overload_ = std::max(overload_, overload);
-    if (overload <= 1.25) continue;
+    if (overload <= kToleratedOverload) continue;
     nodes[k].inverseMass = 1 / neededMasses_[k];
     changed = true;
   }

@@ -12,6 +12,8 @@ namespace {
 
 /// Gauss–Seidel sweeps in one substep. If more are needed, the substeps get shorter.
 constexpr int kMaxStrainLimitSweeps = 24;
+/// Sweeps end when no edge has used more than this fraction of its reserve.
+constexpr float kStrainLimitTolerance = 0.125F;
 
 struct Limit {
   Edge particles{};
@@ -78,7 +80,7 @@ bool StrainLimits::sweep(float perSecond, Motion& motion) const {
       const Lanes edge = batch.edgeIn(motion);
       const Float4 length = sqrt(dot(edge, edge) + kTiny);
       const Float4 excess = length - batch.length;
-      if ((excess > batch.spare * 0.125F).any()) again.store(true, std::memory_order_relaxed);
+      if ((excess > batch.spare * kStrainLimitTolerance).any()) again.store(true, std::memory_order_relaxed);
       forEachBit((excess > 0.0F).bits(), [&](int lane) {
         const Point shrink = inLane(edge, lane) * (excess[lane] / length[lane]);
         fine[batch.a[lane]] += shrink * batch.shareOfA[lane];

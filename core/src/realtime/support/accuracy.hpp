@@ -5,13 +5,14 @@
 #include <algorithm>
 
 #include "model/model.hpp"
+#include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
 
-/// 1/s. At the default tolerance, a second of free fall is off by g / (2 × rate), which is 2 mm.
-inline double minSubstepRate(const Model& model) { return 2400 * kDefaultTolerance / model.tolerance; }
+/// 1/s
+inline double minSubstepRate(const Model& model) { return kLeastRate * kDefaultTolerance / model.tolerance; }
 
 /// s: the longest that damping may lag; see Viscoelastic.
-inline double longestDampingLag(const Model& model) { return 24 / minSubstepRate(model); }
+inline double longestDampingLag(const Model& model) { return kDampingLagSteps / minSubstepRate(model); }
 
 }  // namespace pleat::realtime

@@ -1,11 +1,17 @@
-// The constants that shape the real-time solver's motion, each with its unit and its reason. Those that only
-// set the size of a batch or a task, or how far an inner iteration goes, stand beside their loops.
+// The constants that shape the real-time solver's motion, each with its unit and its reason. What stands
+// beside its loop instead sets only the cost, or how closely the same equations are solved: the size of a
+// task, the end of an inner iteration, or a guard against rounding.
 #pragma once
+
+#include "realtime/support/work.hpp"
 
 namespace pleat::realtime {
 
 // Substeps
 
+/// Substeps per second, at the default tolerance. A second of free fall is then off by g / (2 × rate), which
+/// is 2 mm.
+constexpr double kLeastRate = 2400;
 /// Substeps are taken again if they needed this many times their rate, which is about twice the tolerated
 /// error.
 constexpr double kRejectionRatio = 1.4;
@@ -25,19 +31,17 @@ constexpr double kJerkedCableRate = 8;
 /// Bending, the wind and the error estimate are updated at least this often.
 constexpr int kSlowSteps = 8;
 
-/// An island sleeps once no particle has strayed by this many thicknesses, which is 10 µm by default,
-constexpr double kRestDistance = 0.0025;
-/// for this many seconds. That is longer than half a swing of a pendulum of 1 m.
+/// s, for which an island must stay still before it sleeps. That is half a swing of a pendulum of 1 m.
 constexpr double kRestTime = 1;
 
 // Materials
 
-/// θ: the fraction of this substep's pushes so far that a triangle sees. Newmark's method is stable at any
-/// substep from (1 + 2 kLead) / 4 on, and much more only adds to the error.
-constexpr float kForesight = 0.36F;
 /// In substeps: how far ahead an element looks. That stills what is too fast for the substep to follow, such
 /// as triangles that snap from slack to taut, and would keep shaken cloth buzzing.
 constexpr float kLead = 0.15F;
+/// Substeps at the least rate by which damping may lag, which is 10 ms. Damping that acted at once would need
+/// far shorter substeps.
+constexpr double kDampingLagSteps = 24;
 /// The sweep stiffens a thin triangle most across its length, and not at all along it. The mean is made up
 /// for, which leaves this fraction at the triangle's true rate, at most.
 constexpr double kSweepResidual = 0.12;
@@ -61,8 +65,8 @@ constexpr double kStrainLimitMargin = 0.15;
 
 // Contacts
 
-/// The least fraction of a gap that counts. Within it a contact is closed, two contacts are one, and a loose
-/// pin is back in its place; a contact that has lost more is under load.
+/// The least fraction of a gap that counts. Within it a contact is closed, two contacts are one, a loose pin
+/// is back in its place, and CCD sees a hit. A contact that has lost more is under load.
 constexpr float kTouch = 0.02F;
 /// The fraction of its gap that a contact may lose under load. Contacts are solved often enough for that, and
 /// an obstacle that pinches a body stops there.
@@ -81,6 +85,10 @@ constexpr float kContactReach = 1.1F;
 /// Of a gap. A pair that the CCD pass finds nearer becomes a contact, since the search looks for few pairs of
 /// edges.
 constexpr float kNearFraction = 0.4F;
+/// No push moves anything by more than this many times the overlap that it undoes. A contact that rests
+/// almost wholly on pins would lever its free particle far away, and a body that is being crushed would be
+/// shot out sideways.
+constexpr float kMaxLeverage = 4;
 /// Thicknesses. An obstacle's face is cut if it is wider, since floats could not find its nearest point.
 constexpr double kWidestFace = 5000;
 
@@ -92,12 +100,9 @@ constexpr double kRigidRecoveryFraction = 0.02;
 /// m/s that one conjugate-gradient step may give a particle. The next push undoes that, but leaves the
 /// rounding of its floats.
 constexpr double kMaxCorrectionSpeed = 2e4;
-/// No push is larger than would move this many times all the mass by the deepest overlap. A body that is
-/// being crushed would otherwise be shot out sideways.
-constexpr double kMaxLeverage = 4;
-/// Beyond these, pairs are left to the CCD pass. The solve's cost grows with their square, so bodies that
-/// start in one place would never finish a frame.
-constexpr int kMaxRigidContactsPerParticle = 8;
+/// Pairs between rigid bodies beyond these are left to the CCD pass. Boxes that are packed flush have fewer.
+/// Bodies that start in one place have as many as the square of their number, and would never finish a frame.
+constexpr int kMaxRigidPairsPerParticle = 64;
 /// Layers of cloth under a rigid body whose contacts are solved with its own. Each makes that dearer.
 constexpr int kMaxSupportLayers = 4;
 
@@ -109,6 +114,13 @@ constexpr double kMaxCollisionStep = 1.0 / 60;
 constexpr float kTearingDistance = 2;
 /// Calm collision steps before a length that has just failed is tried again.
 constexpr int kCalmStepsAfterFailure = 6;
+/// The work that a frame may spend on retries, in multiples of its substeps' at the least rate. A jam would
+/// be retried for ever.
+constexpr Work kRetryBudget = 32;
+/// Operations, as in work.hpp: the least of that budget. A small scene can afford many more retries.
+constexpr Work kLeastRetryBudget = 40'000'000;
+/// Of a gap: what a repair restores. It only has to end the hit, and contacts win back the rest gently.
+constexpr double kRepairedFraction = 0.125;
 /// Rounds of pushing hits apart and testing again, before a collision step is rejected. After as many rounds,
 /// the fail-safe stops whole bodies.
 constexpr int kRepairRounds = 10;
@@ -132,12 +144,10 @@ constexpr float kLiftingAcceleration = 12;
 /// m/s²: the same for a join or a pin that is closed or nearly so, since a taut body pulls with many times
 /// its weight.
 constexpr double kHoldingAcceleration = 1200;
-/// Thicknesses, beyond which a join or a sliding pin counts as open. Contacts alone can leave it less so.
-constexpr double kOpenDistance = 0.5;
+/// Thicknesses, within which a join or a pin is nearly closed.
+constexpr float kNearlyClosed = 10;
 /// m/s at which a join that is open closes, so that a seam does not fling the cloth that it draws.
 constexpr double kClosingSpeed = 1;
-/// The fraction of its body's size within which a loose pin is nearly closed.
-constexpr float kNearPinFraction = 0.05F;
 /// The grab holds one in this many of a sheet's particles. A single one would be drawn out in a spike.
 constexpr int kParticlesPerGrabbed = 200;
 /// Pins stop at this root mean square strain of cloth that is wrung tight, at about which woven fabric tears.
@@ -163,15 +173,14 @@ constexpr double kMaxCatchUpSpeed = 3;
 constexpr double kAstrayFraction = 0.05;
 /// Of the figure's size: how far behind. Cloth that hugs a waist or a neck lies a little behind anyway.
 constexpr double kAstrayDepth = 0.07;
-/// s, for which it must stay there. No swing takes that long.
-constexpr double kAstrayTime = 0.4;
 /// Of the angle by which the figure may lean. Beyond that, gravity may rightly take cloth round it.
 constexpr double kUprightCosine = 0.7;
 /// Of its height at the start. A figure that is lower sits or crouches, which rightly bunches a skirt up.
 constexpr double kStandingHeight = 0.9;
 /// The fraction of a garment's length that is pulled home at a time. All of it would press on the figure.
 constexpr double kSmoothingBand = 0.3;
-/// s, in which that band goes from the pins to the hem. The cloth beyond it must have time to follow.
-constexpr double kSmoothingTime = 0.7;
+/// s: longer than a garment takes to swing from side to side. It is put back once it has been astray for this
+/// long, and the band takes as long from the pins to the hem, so that the cloth beyond it can follow.
+constexpr double kSwingTime = 0.55;
 
 }  // namespace pleat::realtime

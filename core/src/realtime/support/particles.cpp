@@ -19,11 +19,10 @@ int cylinderSides(double radius, double thickness) {
   return 4 * static_cast<int>(std::ceil(std::clamp(sides, 24.0, 192.0) / 4));
 }
 
-/// A cable's whole length takes up a strain at once, and with it all that hangs there. A rigid body is
-/// shifted whole, and would be seen to jump.
+/// In edge lengths; see kMaxRepairDistance. Under a strain limit, a repair has only the reserve to use.
 float repairScaleOf(const Body& body) {
-  const double fraction = body.kind == BodyKind::Cable || body.rigid ? 0.1 : 1;
-  return static_cast<float>(std::min(fraction, body.material.strainLimit.value_or(5) / 5));
+  const std::optional<double>& limit = body.material.strainLimit;
+  return static_cast<float>(limit ? std::min(kStrainLimitMargin * *limit, 1.0) : 1);
 }
 
 /// Floats cannot find the nearest point of a face that is a million gaps long. So faces are cut in four until
