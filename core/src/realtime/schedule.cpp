@@ -22,7 +22,7 @@ void Schedule::beginFrame(int frame, Work stepCost) {
   frame_ = frame;
   done_ = 0;
   stepWork_ = std::max(stepWork_, stepCost);
-  budget_ = std::max(kLeastRetryBudget, kRetryBudget * baseSteps_ * stepCost);
+  budget_ = std::max(kMinRetryBudget, kRetryBudget * baseSteps_ * stepCost);
   trialWork_ = std::max(trialWork_, budget_);
 }
 

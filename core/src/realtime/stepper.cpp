@@ -152,7 +152,7 @@ void Stepper::limitPins(Snapshot& now) {
   };
   double fraction = 1;
   if (control_.contactsAreAtLimit()) fraction = leftOf(now.penetration, 2 * kAllowedPenetration);
-  if (control_.clothIsSqueezed())
+  if (control_.clothIsPressedHard())
     fraction = std::min(fraction, leftOf(elasticity_.largestStrain(), kUnbearableStrain));
   if (fraction == 1) return;
   for (int pin = 0; pin < countOf(model_.pins); ++pin) {
@@ -273,8 +273,8 @@ void Stepper::sweepContacts(float seconds, Motion& motion) {
   vertexFace_.solve(motion, before_.x, law);
   primitives_.solve(motion, before_.x, law, pinches_.pinched());
   if (!obstacles_.copies().empty()) {
-    vertexFace_.yield(motion.x);
-    edgeEdge_.yield(motion.x);
+    vertexFace_.dentObstacles(motion.x);
+    edgeEdge_.dentObstacles(motion.x);
   }
   skin_.passOnPushes(motion, law.perSecond);
 }

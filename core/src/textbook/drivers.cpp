@@ -190,7 +190,7 @@ std::vector<Element> grabSprings(const Model& model, const Grab& grab, const Mob
   double damping = stiffness / kFrequency;
   if (stableFor > 0) {
     const double inverseMass =
-        mobility.yield(std::array{grab.particle}, std::array{Vec3d{0, 1, 0}}).inverseMass;
+        mobility.effectiveMass(std::array{grab.particle}, std::array{Vec3d{0, 1, 0}}).inverseMass;
     const double most = 0.1 / (inverseMass * stableFor);
     stiffness = std::min(stiffness, most / stableFor);
     damping = std::min(damping, most);

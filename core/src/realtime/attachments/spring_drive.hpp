@@ -1,6 +1,6 @@
 // A spring drive pulls towards a target with limited force, for the grab and for a pin that has given way. It
-// asks for the velocity (target − x) / kCatchUpTime, as an overdamped spring would, and gets as near to that
-// as its force allows.
+// asks for the velocity (target − x) / kCatchUpTime, as an overdamped spring would, or less where it could
+// not stop in time, and gets as near to that as its force allows.
 #pragma once
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // The normal-cone cull (Volino and Magnenat-Thalmann 1994), for the *fan* of faces round one particle. They
-// cannot cross while their shadows on some plane do not overlap. That is so while every normal n has n·axis >
-// 0 for one axis and, on a border, the fan's two ends stay apart. Nearly every fan passes this test, which is
-// far cheaper than testing its pairs.
+// cannot cross while their shadows on some plane do not overlap. That is so while there is an axis for which
+// every normal n has n·axis > 0 and, on a border, the fan's two ends stay apart. Nearly every fan passes this
+// test, which is far cheaper than testing its pairs.
 #pragma once
 
 #include <vector>

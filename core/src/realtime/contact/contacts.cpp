@@ -284,7 +284,7 @@ void Contacts<Kind>::solve(Motion& motion, const Points& before, const ContactLa
 }
 
 template <PairKind Kind>
-void Contacts<Kind>::yield(Points& x) const {
+void Contacts<Kind>::dentObstacles(Points& x) const {
   for (const Batch& batch : batches_) {
     if (batch.allMove) continue;
     // Less deep than that at which contacts are solved more often, which would not make room.

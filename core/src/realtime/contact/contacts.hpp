@@ -60,7 +60,7 @@ class Contacts {
 
   /// After a sweep. Where it has left a body pressed into an obstacle that deforms, there is no room, and the
   /// obstacle's vertices give way.
-  void yield(Points& x) const;
+  void dentObstacles(Points& x) const;
 
   /// Replaces `kept` with the contacts that are closed, for a `rebuild` at `swept`. Raises each particle's
   /// `penetrationRatio` to the largest fraction of a gap that one of its contacts has failed to hold, and

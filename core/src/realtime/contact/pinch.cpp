@@ -55,7 +55,7 @@ Stop Pinches::stopFor(const Press& press, int opponent) const {
   Stop stop = press.stop;
   // It stops where any contact is too deep. But it backs off only where they are so on the whole, or a load
   // on the rim of a grip would prise it open.
-  const auto [sum, count] = squeezes_[stop.obstacle];
+  const auto [sum, count] = penetrations_[stop.obstacle];
   const float room = kAllowedPenetration - press.penetrationRatio;
   stop.allowance = (room > 0 ? room : std::min(kAllowedPenetration - sum / count, 0.0F)) * press.gap / 2;
   // Two obstacles that both move carry what they hold along, as a gripper does. Only their closing is
@@ -73,14 +73,14 @@ void Pinches::find(std::span<const ClosedContact> contacts, std::span<const floa
   totals_.clear();
   stops_.clear();
   if (any()) std::ranges::fill(pinched_, 0.0F);
-  squeezes_.assign(particles_.obstacleCount(), {});
+  penetrations_.assign(particles_.obstacleCount(), {});
   if (contacts.empty()) return;
   listPresses(contacts, penetrationRatio, x);
   for (Press& press : presses_) {
     press.opponent = opponentOf(press);
     if (press.penetrationRatio < kTouch || !press.opponent) continue;
-    squeezes_[press.stop.obstacle].sum += press.penetrationRatio;
-    ++squeezes_[press.stop.obstacle].count;
+    penetrations_[press.stop.obstacle].sum += press.penetrationRatio;
+    ++penetrations_[press.stop.obstacle].count;
     pinched_[press.clump] = 1;
   }
   for (const Press& press : presses_) {

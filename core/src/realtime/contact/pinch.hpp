@@ -34,7 +34,7 @@ class Pinches {
   /// Per particle: 1 if it is compressed, or else 0.
   [[nodiscard]] const std::vector<float>& pinched() const { return pinched_; }
   [[nodiscard]] bool any() const {
-    return std::ranges::any_of(squeezes_, [](const Squeeze& s) { return s.count > 0; });
+    return std::ranges::any_of(penetrations_, [](const PenetrationSum& s) { return s.count > 0; });
   }
 
  private:
@@ -48,7 +48,7 @@ class Pinches {
     std::optional<int> opponent{};
   };
   /// The penetration ratios of all that one obstacle pinches.
-  struct Squeeze {
+  struct PenetrationSum {
     float sum = 0, count = 0;
   };
 
@@ -64,7 +64,7 @@ class Pinches {
   DisjointSets clumps_;
   std::vector<Press> presses_;
   std::vector<Press> totals_;  // The summed push of each obstacle on each clump.
-  std::vector<Squeeze> squeezes_;
+  std::vector<PenetrationSum> penetrations_;
   std::vector<Stop> stops_;
   std::vector<float> pinched_;
 };

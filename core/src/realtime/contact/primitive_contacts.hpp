@@ -1,5 +1,8 @@
-// Contacts with planes, spheres and capsules, by their signed distance function φ: each particle keeps φ(x) ≥
-// its radius. A face or an edge can still meet a round obstacle between its corners; the CCD pass finds that,
+// Contacts with planes, spheres and capsules, by their signed distance function φ. Each particle keeps
+//
+//   φ(x) ≥ its radius.
+//
+// A face or an edge can still meet a round obstacle between its corners; the CCD pass finds that,
 // and it becomes one of the Contacts. A cylinder's side is such a function too, just outside the prism that
 // stands for it, whose corners would add to the friction.
 #pragma once

@@ -39,7 +39,8 @@ void BendingSolve::tune(double seconds, const Particles& particles) {
     fits &= std::exchange(masses_[row], mass) == mass;
   }
   if (fits) return;
-  seconds_ = 1.25 * seconds;
+  constexpr double kHeadroom = 1.25;  // So that a slightly longer substep needs no new factor either.
+  seconds_ = kHeadroom * seconds;
   matrix_.clear();
   for (int k = 0; k < countOf(stencils_); ++k) {
     const Quad& rows = rows_[k];

@@ -1,6 +1,9 @@
-// Rigid bodies. Each is a pose in doubles that follows the Newton–Euler equations, L̇ = torque with ω = I⁻¹
-// L, by the implicit midpoint rule. Its particles are placed from that pose, for the contact search and the
-// CCD pass.
+// Rigid bodies. Each is a pose in doubles that follows the Newton–Euler equations,
+//
+//   dL/dt = torque,   ω = I⁻¹ L,
+//
+// by the implicit midpoint rule. Its particles are placed from that pose, for the contact search and the CCD
+// pass.
 #pragma once
 
 #include <span>

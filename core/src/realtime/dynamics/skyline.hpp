@@ -1,6 +1,6 @@
-// A symmetric system whose rows reach only a little way from the diagonal, solved by Cholesky's method as L D
-// Lᵀ. Each row is stored from its first entry that is not zero, which is called the skyline. The factor fits
-// in the same room.
+// A symmetric system whose rows reach only a little way from the diagonal, solved by Cholesky's factors
+// L D Lᵀ. Each row is stored from its first entry that is not zero, which is called the skyline. The factor
+// fits in the same room.
 #pragma once
 
 #include <span>

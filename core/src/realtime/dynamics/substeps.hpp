@@ -50,7 +50,7 @@ class SubstepControl {
   /// Whether contacts are solved as often as they ever will be.
   [[nodiscard]] bool contactsAreAtLimit() const { return rates_.contacts >= stepLimitForContacts(); }
   /// Whether there is only cloth, and its contacts bear far more than its weight.
-  [[nodiscard]] bool clothIsSqueezed() const {
+  [[nodiscard]] bool clothIsPressedHard() const {
     return !hasHeavyBodies_ && rates_.contacts > 2 * least_.contacts;
   }
 

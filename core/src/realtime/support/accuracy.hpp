@@ -10,7 +10,9 @@
 namespace pleat::realtime {
 
 /// 1/s
-inline double minSubstepRate(const Model& model) { return kLeastRate * kDefaultTolerance / model.tolerance; }
+inline double minSubstepRate(const Model& model) {
+  return kMinSubstepRate * kDefaultTolerance / model.tolerance;
+}
 
 /// s: the longest that damping may lag; see Viscoelastic.
 inline double longestDampingLag(const Model& model) { return kDampingLagSteps / minSubstepRate(model); }

@@ -11,7 +11,7 @@ namespace pleat::realtime {
 
 /// Substeps per second, at the default tolerance. A second of free fall is then off by g / (2 × rate), which
 /// is 2 mm.
-constexpr double kLeastRate = 2400;
+constexpr double kMinSubstepRate = 2400;
 /// Substeps are taken again if they needed this many times their rate, which is about twice the tolerated
 /// error.
 constexpr double kRejectionRatio = 1.4;
@@ -118,7 +118,7 @@ constexpr int kCalmStepsAfterFailure = 6;
 /// be retried for ever.
 constexpr Work kRetryBudget = 32;
 /// Operations, as in work.hpp: the least of that budget. A small scene can afford many more retries.
-constexpr Work kLeastRetryBudget = 40'000'000;
+constexpr Work kMinRetryBudget = 40'000'000;
 /// Of a gap: what a repair restores. It only has to end the hit, and contacts win back the rest gently.
 constexpr double kRepairedFraction = 0.125;
 /// Rounds of pushing hits apart and testing again, before a collision step is rejected. After as many rounds,

@@ -32,8 +32,8 @@ double Contact::place(const Vectors& x) {
 double Contact::inverseMass(const Mobility& mobility, const Vec3d& direction) const {
   // Beside a pin, the free corners would have to fly to move the contact point at all. It counts as held.
   constexpr double kMinLever = 0.01;
-  const Mobility::Yield yield = mobility.yield(vertices, shared(weights, direction));
-  return yield.lever < kMinLever * kMinLever ? 0 : yield.inverseMass;
+  const Mobility::EffectiveMass effective = mobility.effectiveMass(vertices, shared(weights, direction));
+  return effective.lever < kMinLever * kMinLever ? 0 : effective.inverseMass;
 }
 
 void Contact::apply(const Mobility& mobility, const Vec3d& impulse, Vectors& v) const {

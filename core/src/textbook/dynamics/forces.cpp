@@ -58,7 +58,8 @@ void addForce(const Element& element, const Vectors& x, const Vectors& v, Vector
 }
 
 double inverseMass(const Element& element, const Strain& strain, const Mobility& mobility) {
-  return mobility.yield(std::span(element.particles).first(element.count), strain.gradient).inverseMass;
+  return mobility.effectiveMass(std::span(element.particles).first(element.count), strain.gradient)
+      .inverseMass;
 }
 
 void displace(const Element& element, const Strain& strain, const Mobility& mobility, double amount,

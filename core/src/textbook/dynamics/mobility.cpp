@@ -136,8 +136,9 @@ void Mobility::apply(std::span<const int> vertices, std::span<const Vec3d> impul
   }
 }
 
-Mobility::Yield Mobility::yield(std::span<const int> vertices, std::span<const Vec3d> impulses) const {
-  Yield sum;
+Mobility::EffectiveMass Mobility::effectiveMass(std::span<const int> vertices,
+                                                std::span<const Vec3d> impulses) const {
+  EffectiveMass sum;
   const auto add = [&](int particle, const Vec3d& load) {
     sum.lever += dot(load, load);
     sum.inverseMass += dot(load, load) * inverseMasses_[particle];

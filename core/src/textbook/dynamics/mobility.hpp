@@ -56,11 +56,12 @@ class Mobility {
   void apply(std::span<const int> vertices, std::span<const Vec3d> impulses, Vectors& v) const;
 
   /// The speed that such impulses give along themselves.
-  struct Yield {
+  struct EffectiveMass {
     double inverseMass = 0;
     double lever = 0;  // The same if every mass were 1.
   };
-  [[nodiscard]] Yield yield(std::span<const int> vertices, std::span<const Vec3d> impulses) const;
+  [[nodiscard]] EffectiveMass effectiveMass(std::span<const int> vertices,
+                                            std::span<const Vec3d> impulses) const;
 
   /// T u: what the particles may do of `changes`, with the rest of the vertices following them.
   [[nodiscard]] Vectors allowed(Vectors changes) const;

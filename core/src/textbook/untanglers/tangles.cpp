@@ -61,7 +61,7 @@ bool carryOut(std::span<const Shift> shifts, const Mobility& mobility, Vectors& 
       left -= weights[k] * dot(direction, x[vertices[k]] - before[vertices[k]]);
       pushes[k] = direction * weights[k];
     }
-    const auto [inverseMass, lever] = mobility.yield(std::span(vertices).first(count), pushes);
+    const auto [inverseMass, lever] = mobility.effectiveMass(std::span(vertices).first(count), pushes);
     if (left <= 0 || lever < kMinLever) continue;
     for (Vec3d& push : pushes) push = push * (std::min(left, norm(move)) / inverseMass);
     mobility.apply(std::span(vertices).first(count), pushes, x);

@@ -114,7 +114,7 @@ class HuhClusters final : public Corrector {
       // As an impulse, so that a pin holds, and a skin's body takes it.
       const Vec3d along = unitOrZero(wanted - v[particle]);
       const std::array vertex{particle};
-      if (const double w = mobility.yield(vertex, std::array{along}).inverseMass; w > 0)
+      if (const double w = mobility.effectiveMass(vertex, std::array{along}).inverseMass; w > 0)
         mobility.apply(vertex, std::array{(wanted - v[particle]) / w}, v);
     }
   }

@@ -44,8 +44,10 @@ struct Ball {
   }
   /// aᵀ M⁻¹ b, where pins make M⁻¹ a matrix.
   [[nodiscard]] double coupling(const Mobility& mobility, const Vec3d& a, const Vec3d& b) const {
-    const auto yield = [&](const Vec3d& n) { return mobility.yield(vertices, shared(n)).inverseMass; };
-    return (yield(a + b) - yield(a - b)) / 4;
+    const auto inverseMassAlong = [&](const Vec3d& n) {
+      return mobility.effectiveMass(vertices, shared(n)).inverseMass;
+    };
+    return (inverseMassAlong(a + b) - inverseMassAlong(a - b)) / 4;
   }
 };
 

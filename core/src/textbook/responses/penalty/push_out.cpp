@@ -143,7 +143,7 @@ class PushOut final : public Corrector {
     constexpr double kMinLever = 1e-4;  // Beside a pin, the free corners would have to fly.
     const Strain strain = measure(way, motion.x1);
     const auto [inverseMass, lever] =
-        mobility.yield(std::span(way.particles).first(way.count), strain.gradient);
+        mobility.effectiveMass(std::span(way.particles).first(way.count), strain.gradient);
     if (strain.excess >= 0 || lever < kMinLever) return;
     displace(way, strain, mobility, -strain.excess / inverseMass, motion.x1);
     displace(way, strain, mobility, std::max(-rate(way, strain, motion.v1), 0.0) / inverseMass, motion.v1);
