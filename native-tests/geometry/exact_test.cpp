@@ -42,6 +42,29 @@ TEST_CASE("orientation sees one unit of rounding off a plane") {
   CHECK(beyondDoubles > 100);
 }
 
+TEST_CASE("orientation is right where points repeat or share coordinates") {
+  std::mt19937 random(2);
+  int coplanar = 0;
+  for (int trial = 0; trial < 5000; ++trial) {
+    const Vec3d a = latticePoint(random, 3);
+    const Vec3d b = latticePoint(random, 3);
+    const Vec3d c = latticePoint(random, 3);
+    const Vec3d p = latticePoint(random, 3);
+    const double volume = dot(cross(b - a, c - a), p - a);  // Of small whole numbers, so it is exact.
+    coplanar += volume == 0;
+    REQUIRE(orientation(a, b, c, p) == (volume > 0) - (volume < 0));
+  }
+  CHECK(coplanar > 1000);
+  // Three share a coordinate, and the fourth is off by too little for doubles to settle it.
+  const Vec3d a{0, 0, std::nextafter(1.0, 2.0)};
+  const Vec3d b{1, 1, 1};
+  const Vec3d c{3, 3 + 0x1p-50, 1};
+  const Vec3d p{7, 7, 1};
+  REQUIRE(clearOrientation(a, b, c, p) == 0);
+  CHECK(orientation(a, b, c, p) == 1);
+  CHECK(orientation(b, a, c, p) == -1);
+}
+
 TEST_CASE("an edge crosses, touches or misses a triangle") {
   const auto edge = [](const Vec3d& p, const Vec3d& q) {
     return meet(p, q, {0, 0, 0}, {4, 0, 0}, {0, 4, 0});

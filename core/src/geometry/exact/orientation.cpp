@@ -72,10 +72,20 @@ class ExactSum {
   int count_ = 0;
 };
 
+/// The usual ways in which a scene has four points in one plane: they share a coordinate, or two are the
+/// same.
+bool arePlainlyCoplanar(const Vec3d& a, const Vec3d& b, const Vec3d& c, const Vec3d& p) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (a[axis] == p[axis] && b[axis] == p[axis] && c[axis] == p[axis]) return true;
+  }
+  return a == b || a == c || a == p || b == c || b == p || c == p;
+}
+
 }  // namespace
 
 int orientation(const Vec3d& a, const Vec3d& b, const Vec3d& c, const Vec3d& p) {
   if (const int sign = clearOrientation(a, b, c, p)) return sign;
+  if (arePlainlyCoplanar(a, b, c, p)) return 0;
   // Differences would round, so this is the 4 × 4 determinant of the points themselves.
   ExactSum sum;
   sum.addDeterminant(b, c, p);
