@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Tether } from "../view/hand.ts";
+import type { Tether } from "../view/grab.ts";
 
 /** The grab is a spring of limited force, and this line shows how far it is stretched. */
 export function TetherLine({ tether }: { tether: Tether | null | undefined }): JSX.Element | null {

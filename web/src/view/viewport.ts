@@ -11,7 +11,7 @@ import {
 import type { Picture } from "../engine/picture.ts";
 import type { Command, Layout } from "../engine/protocol.ts";
 import { OrbitCamera } from "./camera.ts";
-import { Hand } from "./hand.ts";
+import { Grab } from "./grab.ts";
 import { Lights } from "./lights.ts";
 import { Stage } from "./stage.ts";
 
@@ -35,7 +35,7 @@ export type Shoot = (camera: PerspectiveCamera, inset?: HTMLCanvasElement) => vo
 export class Viewport {
   /** Holds the canvas. The scene is framed in this box, though the canvas may reach beyond it, under text. */
   readonly element = document.createElement("div");
-  readonly hand: Hand;
+  readonly grab: Grab;
   readonly camera: OrbitCamera;
   /** If set, it draws each picture of this run, through cameras of its own. Insets must come first. */
   director: ((shoot: Shoot) => void) | null = null;
@@ -73,7 +73,7 @@ export class Viewport {
     this.#renderer.shadowMap.autoUpdate = false; // Once a picture, however many cameras it has.
     this.#scene.add(this.#lights);
     this.camera = new OrbitCamera(canvas, invalidate);
-    this.hand = new Hand(canvas, this.camera.lens, listener.command);
+    this.grab = new Grab(canvas, this.camera.lens, listener.command);
 
     const resizes = new ResizeObserver(() => {
       this.#boxes = null;
@@ -110,7 +110,7 @@ export class Viewport {
   /** `beside` are seen through the same camera, so the framing makes room for their bodies too. */
   show(frame: Picture, beside: Viewport[] = []): void {
     const others = beside.flatMap((other) => other.#stage ?? []);
-    this.#stage?.update(frame, this.hand.holds, others);
+    this.#stage?.update(frame, this.grab.holds, others);
     this.#stale = true;
   }
 
@@ -169,8 +169,8 @@ export class Viewport {
   }
 
   #replace(stage: Stage): void {
-    this.hand.release();
-    this.hand.stage = stage;
+    this.grab.release();
+    this.grab.stage = stage;
     if (this.#stage) this.#retired.push(this.#stage);
     this.#stage?.group.removeFromParent();
     this.#stage = stage;
@@ -192,7 +192,7 @@ export class Viewport {
   #resize({ width, height }: DOMRect): void {
     const affordable = MathUtils.clamp(Math.sqrt(PIXEL_BUDGET / (width * height)), 1, 2);
     const pixels = new Vector2(width, height).multiplyScalar(Math.min(devicePixelRatio, affordable)).ceil();
-    this.hand.size.set(width, height);
+    this.grab.size.set(width, height);
     if (!pixels.equals(this.#renderer.getSize(new Vector2()))) this.#renderer.setSize(pixels.x, pixels.y, false);
   }
 }

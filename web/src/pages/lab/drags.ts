@@ -15,7 +15,7 @@ export class Drags {
   readonly list = signal<Drag[]>([]);
   /** The list as it was before drags were last lost. */
   readonly replaced = signal<Drag[] | null>(null);
-  /** How things stood when the hand that holds now took hold. */
+  /** How things stood when the present grab took hold. */
   #before: { frame: number; list: Drag[]; replaced: Drag[] | null } | null = null;
 
   begin(list: Drag[]): void {

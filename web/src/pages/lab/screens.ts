@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { viewPicture } from "../../engine/picture.ts";
 import type { Command } from "../../engine/protocol.ts";
 import { projector } from "../../lib/modes.ts";
-import type { Tether } from "../../view/hand.ts";
+import type { Tether } from "../../view/grab.ts";
 import { Overlay } from "../../view/overlay.ts";
 import { Viewport, type ViewportListener } from "../../view/viewport.ts";
 import type { Pane } from "./pane.ts";
@@ -80,8 +80,8 @@ export class Screens {
       viewport.pose = leader.pose;
       viewport.draw();
     }
-    this.tethers.value = shown.map(({ hand }) =>
-      pull?.type === "grab" ? hand.tetherOf(pull.vertex, pull.target) : null,
+    this.tethers.value = shown.map(({ grab }) =>
+      pull?.type === "grab" ? grab.tetherOf(pull.vertex, pull.target) : null,
     );
   }
 

@@ -115,7 +115,7 @@ export class Transport {
 
   /** Goes back to the start, and forgets the drags. */
   reset(): void {
-    for (const { hand } of this.screens.viewports) hand.release();
+    for (const { grab } of this.screens.viewports) grab.release();
     for (const pane of this.panes.value) pane.rewrite(0, []);
     this.drags.clear();
     this.#told = [];

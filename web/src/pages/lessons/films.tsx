@@ -56,7 +56,7 @@ export function Films({ films, seconds, caption, wireframe }: FilmsProps): JSX.E
     leader = 0;
     for (const [index, { layout, frames }] of films.entries()) {
       viewports[index].begin(layout, viewPicture(frames[0], layout));
-      viewports[index].hand.stage = null; // A film cannot be pulled, so every drag turns the view.
+      viewports[index].grab.stage = null; // A film cannot be pulled, so every drag turns the view.
     }
   }, [films, canDraw]);
   useLayoutEffect(() => {

@@ -115,11 +115,11 @@ function Picture({ player }: Props): JSX.Element {
 
 /** Each of the scene's own bodies has its name over its middle vertex. */
 function Labels({ player }: Props): JSX.Element[] {
-  const { stage, hand } = player.viewport;
+  const { stage, grab } = player.viewport;
   const count = player.current.value?.workshop.loaded.bodies.length;
   if (player.drawn.value === 0 || !stage) return [];
   return stage.layout.bodies.slice(0, count).map(({ name, vertices }) => {
-    const { x, y } = hand.onCanvas(stage.bodies.position(vertices[vertices.length >> 1]));
+    const { x, y } = grab.onCanvas(stage.bodies.position(vertices[vertices.length >> 1]));
     return (
       <span key={name} class="body-label" style={{ left: `${Math.round(x)}px`, top: `${Math.round(y)}px` }}>
         {name}

@@ -5,7 +5,7 @@ import { downloadError, messageOf, type Source, type Status } from "../../engine
 import { Run } from "../../engine/run.ts";
 import { prefersStillness } from "../../lib/modes.ts";
 import type { CrossingLines } from "../../view/crossing-lines.ts";
-import type { Tether } from "../../view/hand.ts";
+import type { Tether } from "../../view/grab.ts";
 import { Viewport } from "../../view/viewport.ts";
 import { shelve } from "./files/shelf.ts";
 import { Dressing } from "./play/dressing.ts";
@@ -72,7 +72,7 @@ export class Player {
       changed: () => this.#wake(),
       command: (command) => {
         if (this.onPick && command.type === "grab") {
-          this.viewport.hand.release();
+          this.viewport.grab.release();
           return this.onPick(command.vertex);
         }
         this.#run?.send({ type: "command", command });
@@ -139,7 +139,7 @@ export class Player {
 
   /** Ends the run, and any that is loading. */
   close(): void {
-    this.viewport.hand.release();
+    this.viewport.grab.release();
     this.#endLoading.abort();
     this.#endCurrent.abort();
     this.recording.value?.abort();
@@ -162,7 +162,7 @@ export class Player {
   }
 
   reset(): void {
-    this.viewport.hand.release();
+    this.viewport.grab.release();
     this.current.peek()?.workshop.reset();
   }
 
@@ -252,6 +252,6 @@ export class Player {
     if (frame) this.#show(frame);
     this.viewport.draw();
     this.drawn.value++;
-    this.tether.value = this.viewport.hand.tether;
+    this.tether.value = this.viewport.grab.tether;
   }
 }

@@ -1,7 +1,7 @@
 import { effect, signal } from "@preact/signals";
 import { Box3, Quaternion, Ray, Vector3 } from "three";
 import type { Edit } from "../../../engine/edits.ts";
-import type { Carrier, Spot } from "../../../view/hand.ts";
+import type { Carrier, Spot } from "../../../view/grab.ts";
 import { FACES } from "../../../view/palette.ts";
 import { pointAt } from "../../../view/part.ts";
 import type { Stage } from "../../../view/stage.ts";
@@ -31,16 +31,16 @@ export class Tools implements Carrier {
   readonly #rooms = new Map<string, Box3>();
   #made = 0;
 
-  /** It has the viewport's hand until `end` is aborted. */
+  /** It has the viewport's grab until `end` is aborted. */
   constructor(workshop: Workshop, viewport: Viewport, end: AbortSignal) {
     this.#workshop = workshop;
     this.#viewport = viewport;
     this.#startBounds = new Box3().setFromArray(workshop.run.start.bounds);
-    const { hand } = viewport;
-    hand.carrier = this;
+    const { grab } = viewport;
+    grab.carrier = this;
     const stop = effect(() => {
       const tool = this.inHand.value;
-      hand.tool = tool && ((spot) => this.#use(tool, spot));
+      grab.tool = tool && ((spot) => this.#use(tool, spot));
     });
     end.addEventListener("abort", stop);
   }
@@ -139,7 +139,7 @@ export class Tools implements Carrier {
   #pin({ pixel, vertex, isTap }: Spot): void {
     const { layout, bodies, start } = this.#stage;
     const isNear = (held: number): boolean =>
-      this.#viewport.hand.onCanvas(bodies.position(held)).distanceTo(pixel) < PIN_REACH;
+      this.#viewport.grab.onCanvas(bodies.position(held)).distanceTo(pixel) < PIN_REACH;
     const present = bodies.heldPins.findLast(({ vertices }) =>
       vertices.some((held) => held === vertex || (isTap && isNear(held))),
     );

@@ -80,7 +80,7 @@ export class Surgery {
   /** Sends an empty probe to the tissue under this pixel, if there is any. */
   reachFor(pixel: Vector2): void {
     if (this.inHand.value !== "probe" || this.held.value) return;
-    const { size } = this.#viewport.hand;
+    const { size } = this.#viewport.grab;
     const raycaster = new Raycaster();
     raycaster.setFromCamera(new Vector2((2 * pixel.x) / size.x - 1, 1 - (2 * pixel.y) / size.y), this.#camera);
     const hit = this.#stage.bodies.pick(raycaster, 0.02);
@@ -95,7 +95,7 @@ export class Surgery {
     const { goal, port } = this.#instrument;
     const isOwnView = this.inHand.value === "scope" && this.throughScope.value;
     const distance = isOwnView ? goal.distanceTo(port) : Math.max(0.1, goal.distanceTo(camera.position));
-    const height = camera.view?.fullHeight ?? this.#viewport.hand.size.y;
+    const height = camera.view?.fullHeight ?? this.#viewport.grab.size.y;
     const metresPerPixel = (2 * distance * Math.tan(MathUtils.degToRad(camera.fov / 2))) / height;
     const wanted = new Vector3(right, -down, 0)
       .multiplyScalar(metresPerPixel)

@@ -45,7 +45,7 @@ interface Press {
 }
 
 /** Drags a body or an obstacle with a mouse, a pen, a finger or the keys. A press that misses them all is left to the camera. */
-export class Hand {
+export class Grab {
   stage: Stage | null = null;
   carrier: Carrier | null = null;
   /** Called at the end of each press, before what it holds is let go. While it is set, Enter taps. */
