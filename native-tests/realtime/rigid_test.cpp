@@ -118,6 +118,19 @@ TEST_CASE("a stack of cards comes to rest after a knock, in order") {
   CHECK(trial.unresolvedFrames == 0);
 }
 
+TEST_CASE("a heavy body sinks no deeper into many layers than their contacts allow") {
+  constexpr int kLayers = 8;  // More than are solved with it.
+  std::vector<Json> bodies;
+  for (int k = 1; k <= kLayers; ++k)
+    bodies.push_back(sheet(0.04, 0.04, 3, 3, 0.001 * k, {{"material", {{"bend", 7e-3}}}}));
+  bodies.push_back(crate({0.02, 0.02, 0.02}, 0.05, {0, 0.001 * (kLayers + 1) + 0.01, 0}));
+  Trial trial(modelOf(bodies, {floorPlane()}, {"contact.thickness=0.001"}));
+  trial.runUntil(0.1);
+  trial.runUntil(0.3, [&] { CHECK(trial.lowest(kLayers) - trial.vertex(kLayers - 1, 4).y > 0.00075); });
+  CHECK(trial.mostContacts > 9 * kLayers);
+  CHECK(trial.clean());
+}
+
 TEST_CASE("a tower of boxes stands still") {
   std::vector<Json> bodies;
   for (int k = 0; k < 5; ++k)

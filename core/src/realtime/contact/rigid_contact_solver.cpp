@@ -48,6 +48,10 @@ void RigidContactSolver::solve(std::span<RigidContact* const> active, float seco
     const Vec3d separation = contact->separation(motion);
     const Vec3d slip = contact->slipAt(separation);
     contact->anchor = separation - slip * std::min(1.0, kPlay * contact->softGap / (norm(slip) + kTiny));
+    // Other contacts may have pushed the cloth back from its anchor. If the anchor followed, a load on layers
+    // would sink further in every substep.
+    const double undone = contact->held - std::max(contact->target, dot(separation, contact->normal));
+    contact->anchor += contact->normal * std::max(undone, 0.0);
   }
 }
 

@@ -34,10 +34,11 @@ struct RigidContact {
   bool mayRebound = false;
   bool isActive = true;  // In the latest substep. If not, its anchor misses what that has pushed.
   double slideSquared = 0;
-  int group = 0;  // The same for all contacts between the same two bodies.
+  int group = 0;  // The same for contacts that may repeat one another.
 
   // Of the current substep.
-  double distance = 0;  // m, before any push.
+  Vec3d unpushed;       // Its separation before any push,
+  double distance = 0;  // and that along the normal, m.
   double target = 0;    // m, from where the last substep truly left it,
   double held = 0;      // and from its anchor.
   double sunk = 0;      // m, from its anchor to there.

@@ -41,7 +41,8 @@ void RigidContacts::rebuild(std::span<const RigidPairs::Entry> pairs, const Moti
     linearise(contact, motion, toVec3d(strain));
     contact.mayRebound = particles_.hasRigid(pair.particles) &&
                          particles_.rebounds(pair.particles[0]) * particles_.rebounds(pair.particles[3]) > 0;
-    spendRebound(contact, dot(contact.linearisedAt, contact.normal));
+    contact.target = dot(contact.linearisedAt, contact.normal);
+    spendRebound(contact, contact.target);
     const auto last = std::ranges::lower_bound(lastPushes_, pair, {}, &std::pair<Pair, Push>::first);
     if (last != lastPushes_.end() && last->first == pair) contact.push = last->second;
   }
@@ -50,9 +51,10 @@ void RigidContacts::rebuild(std::span<const RigidPairs::Entry> pairs, const Moti
 }
 
 void RigidContacts::groupByBodies() {
-  const auto bodiesOf = [&](const RigidContact* contact) -> std::pair<int, int> {
-    return std::minmax(particles_.partOf[contact->pair.particles[0]],
-                       particles_.partOf[contact->pair.particles[3]]);
+  const auto bodiesOf = [&](const RigidContact* contact) {
+    const Quad& q = contact->pair.particles;
+    const std::pair<int, int> parts = std::minmax(particles_.partOf[q[0]], particles_.partOf[q[3]]);
+    return std::pair(parts, particles_.hasRigid(q) ? -1 : q[0]);
   };
   active_.clear();
   for (RigidContact& contact : contacts_) active_.push_back(&contact);
@@ -166,20 +168,21 @@ void RigidContacts::solve(Motion& motion, const Motion& before, const ContactLaw
   for (RigidContact& contact : contacts_) {
     if (contact.isActive) continue;
     contact.push = {};
-    contact.anchor = contact.separation(motion);
+    contact.anchor = contact.unpushed;
   }
   solver_.solve(active_, seconds, law.restitution, motion);
 }
 
 // Where two corners meet, each of their faces and edges reports the same contact.
 bool RigidContacts::repeatsAnother(const RigidContact& contact, const Motion& motion) const {
-  if (!contact.onBorder || !particles_.hasRigid(contact.pair.particles)) return false;
+  if (!contact.onBorder) return false;
   const auto partOf = [&](const RigidContact& c, int k) { return particles_.partOf[c.pair.particles[k]]; };
   const Vec3d point = contact.first.position(motion);
   for (const RigidContact* other = lastOfGroup_[contact.group]; other != nullptr;
        other = other->previousOfGroup) {
     const bool swapped = partOf(*other, 0) != partOf(contact, 0);
-    if (norm(other->normal * (swapped ? -1.0 : 1.0) - contact.normal) < kTouch &&
+    if (std::abs(other->distance - contact.distance) < kTouch * contact.softGap &&
+        norm(other->normal * (swapped ? -1.0 : 1.0) - contact.normal) < kTouch &&
         norm((swapped ? other->second : other->first).position(motion) - point) < kTouch * contact.softGap)
       return true;
   }
@@ -198,6 +201,7 @@ void RigidContacts::follow(RigidContact& contact, const Motion& motion, const Mo
     separation = contact.separation(motion);
     workDone += cost::kRigidLinearisation;
   }
+  contact.unpushed = separation;
   contact.distance = dot(separation, contact.normal);
 }
 
@@ -212,7 +216,11 @@ bool RigidContacts::aim(RigidContact& contact, const Motion& motion, const Motio
                : contact.gap;
   };
   const double last = dot(left, contact.normal);
-  const double held = dot(contact.anchor, contact.normal);
+  // A contact that is short of its anchor is a spring, which would throw back what lands on it. So it is
+  // stiffer as it opens, and returns only part of its energy (Walton and Braun 1986).
+  const double opened = contact.isActive ? std::max(last - contact.target, 0.0) : 0;
+  double held = dot(contact.anchor, contact.normal);
+  held -= std::min(std::max(held - last, 0.0), (kUnloadingStiffness - 1) * opened);
   contact.rebounds = law.restitution > 0 && contact.mayRebound &&
                      law.rebound(static_cast<float>(last - contact.gap),
                                  static_cast<float>(contact.distance - contact.gap), 0.0F)[0] > 0;

@@ -40,7 +40,8 @@ class RigidContacts {
   [[nodiscard]] Closest<double> closestOf(const RigidContact& contact, const Offsets<double>& p) const;
   void linearise(RigidContact& contact, const Motion& motion, const Vec3d& strain) const;
   void relinearise(RigidContact& contact, const Motion& motion, const Motion& before) const;
-  /// Only contacts between the same two bodies can repeat one another, so each is compared with those alone.
+  /// Only contacts between the same two bodies can repeat one another, and among cloth only those that begin
+  /// with the same particle. So each is compared with those alone.
   void groupByBodies();
   [[nodiscard]] bool repeatsAnother(const RigidContact& contact, const Motion& motion) const;
   [[nodiscard]] bool isOnPlane(const RigidContact& contact) const;

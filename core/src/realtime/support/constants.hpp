@@ -57,9 +57,12 @@ constexpr double kMassPerPull = 2.5;
 /// rad. A joint of a cable that turns by this much more than its neighbour at rest is a corner. To round it
 /// off would give it a play of a twenty-fifth of that, which is about the tolerance.
 constexpr double kCornerTurn = 0.1;
-/// s, in which cloth that has become stiffer gives up its excess strain. A wave crosses a sheet in about that
-/// long at the least rate.
+/// s, in which a material that has become stiffer gives up its excess strain. A wave crosses a sheet in about
+/// that long at the least rate.
 constexpr float kStiffeningTime = 0.1F;
+/// The least that the rest shape of compressed cloth is scaled by meanwhile. A crushed triangle would lose
+/// its shape altogether.
+constexpr float kLeastRestScale = 0.5F;
 /// The fraction of a strain limit that is kept in reserve, because contacts act after the limit does.
 constexpr double kStrainLimitMargin = 0.15;
 
@@ -97,6 +100,9 @@ constexpr double kWidestFace = 5000;
 /// The fraction of an overlap that one substep undoes (Baumgarte's factor). With more, what the sweeps leave
 /// undone would make a tall stack sway ever wider.
 constexpr double kRigidRecoveryFraction = 0.02;
+/// Times its stiffness on the way in, for a contact that has sunk under a load and opens again. The load then
+/// leaves at no more than half of the speed at which it came.
+constexpr double kUnloadingStiffness = 4;
 /// m/s that one conjugate-gradient step may give a particle. The next push undoes that, but leaves the
 /// rounding of its floats.
 constexpr double kMaxCorrectionSpeed = 2e4;
@@ -114,8 +120,7 @@ constexpr double kMaxCollisionStep = 1.0 / 60;
 constexpr float kTearingDistance = 2;
 /// Calm collision steps before a length that has just failed is tried again.
 constexpr int kCalmStepsAfterFailure = 6;
-/// The work that a frame may spend on retries, in multiples of its substeps' at the least rate. A jam would
-/// be retried for ever.
+/// The work that a frame may spend on retries after a jam, in multiples of its substeps' at the least rate.
 constexpr Work kRetryBudget = 32;
 /// Operations, as in work.hpp: the least of that budget. A small scene can afford many more retries.
 constexpr Work kMinRetryBudget = 40'000'000;
