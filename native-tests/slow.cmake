@@ -4,6 +4,7 @@ set_tests_properties(
   "detection:a simulation has the same bits with every complete broad phase"
   "memory:a steady frame allocates nothing"
   "realtime:a costly frame takes longer, and holds up no other cloth"
+  "realtime:a frame whose repairs would add energy is retried, however costly it has been"
   "realtime:a hand that holds the skirt's hem does not overpower the figure that twirls it"
   "realtime:a heavy body that lands on a cloth on the floor comes to rest on it"
   "realtime:a sheet on two pins gains no energy, however fine or light"

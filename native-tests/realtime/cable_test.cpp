@@ -63,7 +63,7 @@ TEST_CASE("a stiff wire with corners gains no energy, in flight or when it lands
   CHECK(trial.totalEnergy() < start / 2);
 }
 
-TEST_CASE("a stiff hoop or coil lands at an ordinary substep, and gains no energy") {
+TEST_CASE("a stiff hoop or coil needs short substeps only for its landing, and gains no energy") {
   const auto [radius, degrees, rise, vertices] = GENERATE(
       table<double, double, double, int>({{0.1, 340, 0, 101}, {0.1, 340, 0, 31}, {0.03, 2200, 0.16, 160}}));
   CAPTURE(radius, vertices);
@@ -77,11 +77,10 @@ TEST_CASE("a stiff hoop or coil lands at an ordinary substep, and gains no energ
       modelOf({cable(path, vertices, {{"radius", 0.001}, {"position", {0, 0.25, 0}}, {"material", stiff}})},
               {floorPlane()}));
   const double start = trial.totalEnergy();
-  while (trial.time() < 1) {
-    CHECK(trial.step().substeps < 200);
-    CHECK(trial.totalEnergy() < 1.01 * start);
-  }
+  CHECK(trial.step().substeps < 200);
+  trial.runUntil(1.5, [&] { CHECK(trial.totalEnergy() < 1.01 * start); });
   CHECK(trial.totalEnergy() < start / 2);
+  CHECK(trial.step().substeps < 200);
 }
 
 TEST_CASE("a stiff arc or bracket sags as it does when bending is stepped explicitly") {

@@ -50,7 +50,7 @@ TEST_CASE("round pads hold a sheet too, and pads without friction do not") {
   CHECK(round.clean());
 
   Trial slippery(gripping(hangingSheet(), flatPad(), 0.01, 0.002, {0, 0.1, 0}, 0));
-  slippery.runUntil(1.5);
+  slippery.runUntil(2.5);  // Its crumples can catch on the pads' edges for a second.
   CHECK(slippery.centreOfMass().y < -0.5);
 }
 

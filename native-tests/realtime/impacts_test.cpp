@@ -39,6 +39,10 @@ TEST_CASE("a light body that rebounds beneath a heavy one does not throw it") {
   runWithoutGain(trial, 0.3);
 }
 
+TEST_CASE("repair does not lift a heavy body that has struck a light one") {
+  CHECK(strike(impactScene(GENERATE(656, 2224, 2435, 2871, 3369))).energyGained < 0.001);
+}
+
 TEST_CASE("a soft body whose edge strikes a ridge gains no energy") {
   const Json jelly = {{"type", "soft"},
                       {"mesh", octahedron()},
@@ -90,7 +94,7 @@ TEST_CASE("random blows cross nothing, and throw nothing") {
   int gaining = 0;
   for (int seed = 1; seed <= count; ++seed) {
     CAPTURE(seed);
-    const Impact impact = strike(seed);
+    const Impact impact = strike(impactScene(seed));
     CHECK(impact.faultyFrames == 0);
     CHECK(impact.unresolvedFrames == 0);
     CHECK(impact.energyGained < 0.1);

@@ -200,6 +200,12 @@ TEST_CASE("random scenes with slivers, fans, touching starts and far bodies keep
   checkRides(1, isFull() ? 24 : 4, Cast::Cloth, Hazards::Some);
 }
 
+TEST_CASE("a frame whose repairs would add energy is retried, however costly it has been") {
+  checkRides(55, 55, Cast::Cloth, Hazards::Some);
+  checkRides(442, 442, Cast::Cloth, Hazards::Some);
+  checkRides(30, 30, Cast::EveryKind, Hazards::Some);
+}
+
 TEST_CASE("restitution adds no energy to cloth that is thrown about") {
   checkRides(122, 122, Cast::Cloth, Hazards::Some);
   checkRides(157, 157, Cast::EveryKind, Hazards::Some);

@@ -1,7 +1,9 @@
 // What is under load must not be kicked when the substep shortens.
 #include <catch2/catch.hpp>
+#include <cmath>
 
 #include "realtime/dynamics/elasticity.hpp"
+#include "support/impacts.hpp"
 #include "support/scene_text.hpp"
 
 namespace pleat::test {
@@ -51,6 +53,45 @@ TEST_CASE("a load on a mat does not hop when a blow beside it shortens the subst
     CHECK(trial.centreOfMass(0).y - height < 1.3e-4);
   }
   CHECK(most > 5 * calm);
+}
+
+TEST_CASE("a stiff body that lands on an end or an edge never has more energy than it was dropped with") {
+  const auto paper = [](double bend) { return Json{{"density", 0.08}, {"stretch", 2e4}, {"bend", bend}}; };
+  const Json shade = {
+      {"type", "cloth"}, {"mesh", lampshade(0.02, 0.1, 0.15, 24, 8)}, {"material", paper(0.004)}};
+  const std::vector<Json> bodies{
+      shade,
+      with(shade, {{"rotation", {90, 0, 0}}}),
+      sheet(0.15, 0.15, 8, 8, 0, {{"rotation", {90, 0, 0}}, {"material", paper(0.01)}}),
+      sheet(0.1, 0.1, 12, 12, 0, {{"rotation", {90, 0, 30}}, {"material", paper(5e-5)}}),
+      cable(arcOf(0.2, 0, 25), 25,
+            {{"rotation", {0, 0, 90}}, {"material", {{"density", 0.01}, {"bend", 0.05}}}}),
+      cable(arcOf(0.5, 180, 80), 80,
+            {{"rotation", {0, 0, 20}}, {"material", {{"density", 0.05}, {"bend", 0.006}}}})};
+  const int body = GENERATE(range(0, 6));
+  // The rate changes between two collision steps, so it matters where in one the landing falls.
+  const double height = GENERATE(0.3, 0.302, 0.35);
+  CAPTURE(body, height);
+  Trial trial(modelOf({with(bodies.at(body), {{"position", {0, height, 0}}})}, {floorPlane()}, {"fps=600"}));
+  const double start = trial.totalEnergy();
+  double most = start;
+  trial.runUntil(0.3, [&] { most = std::max(most, trial.totalEnergy()); });
+  CHECK(trial.totalEnergy() < 0.99 * start);  // It has landed.
+  CHECK(most < 1.005 * start);
+}
+
+TEST_CASE("a sheet of card that was saved with six decimals takes no more substeps than a flat one") {
+  const Json card = sheet(0.1, 0.1, 21, 21, 0, {{"material", {{"density", 0.15}, {"bend", 7e-3}}}});
+  const Model tilted = modelOf({with(card, {{"rotation", {20, 30, 40}}})}, {});
+  Json mesh;
+  for (const Vec3d& p : tilted.positions) {
+    for (int axis = 0; axis < 3; ++axis) mesh["positions"].push_back(std::round(p[axis] * 1e6) / 1e6);
+  }
+  for (const Triangle& face : tilted.bodies[0].triangles) {
+    for (const int corner : face) mesh["triangles"].push_back(corner);
+  }
+  Trial saved(modelOf({{{"type", "cloth"}, {"mesh", mesh}, {"material", card["material"]}}}, {}));
+  CHECK(saved.step().substeps == Trial(tilted).step().substeps);
 }
 
 }  // namespace

@@ -65,17 +65,22 @@ int stress(std::uint32_t seed, int frames, Cast cast, Hazards hazards, bool ever
   return all.faulty == 0 && all.lawless == 0 && all.stretched == 0 && undrivenShare <= 0.02 ? 0 : 1;
 }
 
-int strikeMany(std::uint32_t seed, int frames, bool everyScene) {
+std::string briefScene(std::uint32_t seed, bool isDrop) {
+  return isDrop ? dropScene(seed) : impactScene(seed);
+}
+
+int strikeMany(std::uint32_t seed, int frames, bool drops, bool everyScene) {
   int scenes = 0;
   int failed = 0;
   for (int done = 0; done < frames; ++seed, ++scenes) {
-    const Impact impact = strike(seed);
+    const Impact impact = strike(briefScene(seed, drops));
+    const double gained = drops ? impact.energyOverStart : impact.energyGained;
     done += impact.frames;
-    const bool fails = impact.faultyFrames > 0 || impact.unresolvedFrames > 0 || impact.energyGained > 0.01;
+    const bool fails = impact.faultyFrames > 0 || impact.unresolvedFrames > 0 || gained > 0.01;
     failed += fails ? 1 : 0;
     if (!fails && !everyScene) continue;
-    std::printf("seed %u: %d frames, %d faulty, %d unresolved, energy gained %.1f%% by frame %d\n", seed,
-                impact.frames, impact.faultyFrames, impact.unresolvedFrames, 100 * impact.energyGained,
+    std::printf("seed %u: %d frames, %d faulty, %d unresolved, energy gained %.1f%%, the most by frame %d\n",
+                seed, impact.frames, impact.faultyFrames, impact.unresolvedFrames, 100 * gained,
                 impact.worstFrame);
     std::fflush(stdout);
   }
@@ -95,6 +100,7 @@ int main(int argc, char** argv) try {
   bool mixed = false;
   bool plain = false;
   bool blows = false;
+  bool drops = false;
   app.add_option("--seed", seed, "The first scene's seed")->capture_default_str();
   app.add_option("--frames", frames, "Stop after the scene that reaches this many")->capture_default_str();
   app.add_flag("--verbose", everyScene, "Report every scene, not only those that fail");
@@ -102,14 +108,17 @@ int main(int argc, char** argv) try {
   app.add_flag("--mixed", mixed, "Add cables, soft bodies and rigid ones");
   app.add_flag("--plain", plain, "Leave out touching starts, slivers, fans, mesh floors and far bodies");
   app.add_flag("--blows", blows, "Throw one body at the ground through others, in brief scenes");
+  app.add_flag("--drops", drops, "Drop one stiff wire, sheet or shell, in brief scenes")->excludes("--blows");
   CLI11_PARSE(app, argc, argv);
   const auto cast = mixed ? pleat::test::Cast::EveryKind : pleat::test::Cast::Cloth;
   const auto hazards = plain ? pleat::test::Hazards::None : pleat::test::Hazards::Some;
+  const bool brief = blows || drops;
   if (!print)
-    return blows ? pleat::test::strikeMany(seed, frames, everyScene)
+    return brief ? pleat::test::strikeMany(seed, frames, drops, everyScene)
                  : pleat::test::stress(seed, frames, cast, hazards, everyScene);
   std::puts(
-      (blows ? pleat::test::impactScene(seed) : pleat::test::randomScene(seed, cast, hazards).json).c_str());
+      (brief ? pleat::test::briefScene(seed, drops) : pleat::test::randomScene(seed, cast, hazards).json)
+          .c_str());
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numbers>
 
+#include "base/trig.hpp"
 #include "support/portable_dice.hpp"
-#include "support/scene_text.hpp"
 
 namespace pleat::test {
 namespace {
@@ -78,6 +80,23 @@ Json layerOf(double size, PortableDice& dice) {
   }
 }
 
+/// A wire, a sheet or a shell. It fits into a ball whose diameter is `size`.
+Json stiffBodyOf(double size, PortableDice& dice) {
+  if (dice.chance(0.5)) {
+    const int vertices = 12 + dice.upTo(68);
+    const double degrees = dice.chance(0.4) ? 0 : dice.between(10, 340);
+    const Json wire = {{"density", dice.scaled(0.005, 0.2)}, {"bend", dice.scaled(1e-4, 0.3)}};
+    return cable(arcOf(size, degrees, vertices), vertices, {{"material", wire}});
+  }
+  const Json fabric = {{"density", dice.scaled(0.05, 0.4)},
+                       {"stretch", dice.scaled(1e3, 1e5)},
+                       {"bend", dice.scaled(1e-6, 0.03)}};
+  const int side = 5 + dice.upTo(7);
+  if (dice.chance(0.6)) return sheet(0.7 * size, 0.7 * size, side, side, 0, {{"material", fabric}});
+  const Json shade = lampshade(size * dice.between(0.1, 0.4), 0.4 * size, 0.6 * size, 16, 5);
+  return {{"type", "cloth"}, {"mesh", shade}, {"material", fabric}};
+}
+
 /// Ties the top of the last body to a pin, by a cable that has some slack.
 void tether(Json& scene, double size) {
   const Model model = modelFrom(scene.dump());
@@ -91,6 +110,34 @@ void tether(Json& scene, double size) {
 }
 
 }  // namespace
+
+Json arcOf(double length, double degrees, int vertices) {
+  if (degrees == 0) return {{-length / 2, 0, 0}, {length / 2, 0, 0}};
+  const double radius = length * 180 / (std::numbers::pi * degrees);
+  Json path;
+  for (int k = 0; k < vertices; ++k) {
+    const auto [sine, cosine] = sinCosDegrees(degrees * k / (vertices - 1) - degrees / 2);
+    path.push_back({radius * sine, radius * (cosine - 1), 0});
+  }
+  return path;
+}
+
+Json lampshade(double topRadius, double bottomRadius, double height, int around, int down) {
+  Json mesh;
+  for (int i = 0; i < around * down; ++i) {
+    const int row = i / around;
+    const double along = row / (down - 1.0);
+    const double radius = topRadius + (bottomRadius - topRadius) * along;
+    const auto [sine, cosine] = sinCosDegrees(360.0 * (i % around) / around);
+    for (const double x : {radius * cosine, height * (0.5 - along), radius * sine})
+      mesh["positions"].push_back(x);
+    if (row + 1 == down) continue;
+    const int next = row * around + (i + 1) % around;
+    for (const int corner : {i, next, i + around, next, next + around, i + around})
+      mesh["triangles"].push_back(corner);
+  }
+  return mesh;
+}
 
 std::string impactScene(std::uint32_t seed) {
   PortableDice dice(seed);
@@ -121,8 +168,26 @@ std::string impactScene(std::uint32_t seed) {
   return scene.dump();
 }
 
-Impact strike(std::uint32_t seed) {
-  Trial trial(modelFrom(impactScene(seed)));
+std::string dropScene(std::uint32_t seed) {
+  PortableDice dice(seed);
+  const double size = dice.scaled(0.1, 1);
+  Json scene = {{"version", 1}, {"obstacles", {groundFor(size, dice)}}};
+  scene["fps"] = std::array{60, 240, 600}[dice.upTo(2)];
+  scene["contact"]["friction"] = dice.between(0, 1);
+  if (dice.chance(0.25)) scene["contact"]["restitution"] = dice.between(0, 0.9);
+
+  Json body = stiffBodyOf(size, dice);
+  for (int axis = 0; axis < 3; ++axis)
+    body["rotation"].push_back(dice.chance(0.3) ? dice.between(0, 180) : 90.0 * dice.upTo(1));
+  const double height = 0.6 * size + dice.between(0.02, 0.2);
+  const double speed = dice.chance(0.3) ? dice.scaled(1, 8) : 0;
+  scene["bodies"].push_back(with(body, {{"position", {0, height, 0}}, {"velocity", {0, -speed, 0}}}));
+  scene["duration"] = (std::sqrt(speed * speed + 2 * kG * height) - speed) / kG + 0.1;
+  return scene.dump();
+}
+
+Impact strike(const std::string& scene) {
+  Trial trial(modelFrom(scene));
   Impact result;
   const double start = trial.totalEnergy();
   double least = start;
@@ -130,6 +195,7 @@ Impact strike(std::uint32_t seed) {
   trial.run([&] {
     const double energy = trial.totalEnergy();
     least = std::min(least, energy);
+    result.energyOverStart = std::max(result.energyOverStart, energy - start);
     leastPotential = std::min(leastPotential, trial.potentialEnergy());
     if (energy - least > result.energyGained) {
       result.energyGained = energy - least;
@@ -138,6 +204,7 @@ Impact strike(std::uint32_t seed) {
     ++result.frames;
   });
   result.energyGained /= start - leastPotential;
+  result.energyOverStart /= start - leastPotential;
   result.faultyFrames = trial.faultyFrames;
   result.unresolvedFrames = trial.unresolvedFrames;
   return result;

@@ -51,7 +51,7 @@ struct Bounce {
     for (std::array<double, 3> z{}; turns.size() < 5 && trial.time() < 2;) {
       trial.step();
       z = {z[1], z[2], strip.tip(trial.x()).z - kLength};
-      if ((z[1] - z[0]) * (z[2] - z[1]) >= 0) continue;
+      if (z[1] == z[0] || (z[1] - z[0]) * (z[2] - z[1]) > 0) continue;  // A turn may have a flat top.
       times.push_back(trial.time() - (1 + (z[2] - z[0]) / (2 * (z[0] - 2 * z[1] + z[2]))) / 600);
       turns.push_back(z[1]);
     }

@@ -173,19 +173,21 @@ FrameReport Island::step(const SceneState& state, const std::optional<Grab>& gra
   return frame.report;
 }
 
-// A repair strains the cloth. It may put back what the collision step has lost, and a tolerated fraction of
-// what is in play.
+// A repair strains and lifts what it pushes. It may put back what the collision step has lost, and a
+// tolerated fraction of what is in play.
 bool Island::repairAddsEnergy() {
+  const auto energyOf = [&](const Snapshot& snapshot) {
+    return stepper_.elasticEnergy(snapshot) + stepper_.energyOfMotion(snapshot.motion, true);
+  };
   const double elastic = stepper_.elasticEnergy(now_);
   const double tolerated =
       model_.tolerance * (elastic + stepper_.energyOfMotion(now_.motion, false) +
                           particles_.totalMass * norm(model_.gravity) * model_.thickness);
-  ccd_.swapProposed(now_.motion.x);
-  const double added = elastic - stepper_.elasticEnergy(now_);
-  ccd_.swapProposed(now_.motion.x);
-  return added > tolerated &&
-         elastic + stepper_.energyOfMotion(now_.motion, true) >
-             stepper_.elasticEnergy(safe_) + stepper_.energyOfMotion(safe_.motion, true) + tolerated;
+  const double repaired = elastic + stepper_.energyOfMotion(now_.motion, true);
+  ccd_.swapProposed(now_.motion);
+  const double proposed = energyOf(now_);
+  ccd_.swapProposed(now_.motion);
+  return repaired > proposed + tolerated && repaired > energyOf(safe_) + tolerated;
 }
 
 // Takes one collision step, with its CCD pass. If it is rejected, leaves everything as it was but
@@ -202,8 +204,9 @@ void Island::tryCollisionStep(Frame& frame) {
   charge();
   if (!searched && schedule_.shorten(spent, true)) return;
 
+  const Substeps substeps = stepper_.planSubsteps(interval, now_);
   safe_.copy(now_);
-  const std::optional<int> steps = stepper_.advance(interval, now_, stopwatch);
+  const std::optional<int> steps = stepper_.advance(interval, substeps, now_, stopwatch);
   const bool overflowed = steps && !isFinite(now_.motion.x);
   if (!steps || (overflowed && stepper_.control().refine())) {
     trace::stage("substeps too long, to be taken shorter", traced(particles_, now_.motion.x));
@@ -231,6 +234,7 @@ void Island::tryCollisionStep(Frame& frame) {
     return;
   }
   if (!verdict.accepted) verdict = ccd_.insist(safe_.motion, now_.motion);
+  if (verdict.stopped) schedule_.noteJam(charge());
 
   ccd_.commit(now_.motion);
   trace::stage("collision step accepted", traced(particles_, now_.motion.x));

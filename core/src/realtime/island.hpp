@@ -62,7 +62,7 @@ class Island {
   /// Appends the contacts that are closed.
   void listContacts(std::vector<ContactReading>& contacts) const;
   /// J
-  double elasticEnergy() { return stepper_.elasticEnergy(now_); }
+  double elasticEnergy() { return stepper_.synchronousElasticEnergy(now_); }
 
  private:
   struct Frame;

@@ -21,6 +21,7 @@ Schedule::Schedule(const Model& model)
 void Schedule::beginFrame(int frame, Work stepCost) {
   frame_ = frame;
   done_ = 0;
+  spentAtJam_.reset();
   stepWork_ = std::max(stepWork_, stepCost);
   budget_ = std::max(kMinRetryBudget, kRetryBudget * baseSteps_ * stepCost);
   trialWork_ = std::max(trialWork_, budget_);
@@ -43,7 +44,9 @@ Work Schedule::workToFinish(int ticks) const {
   return (left + ticks - 1) / ticks * overheadWork_ + left / step * stepWork_;
 }
 
-bool Schedule::affords(int ticks, Work spent) const { return spent + workToFinish(ticks) < budget_; }
+bool Schedule::affords(int ticks, Work spent) const {
+  return !spentAtJam_ || spent - *spentAtJam_ + workToFinish(ticks) < budget_;
+}
 
 CollisionStep Schedule::nextCollisionStep(Work spent, double pace) {
   const int left = frameTicks() - done_;

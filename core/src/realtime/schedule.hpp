@@ -1,9 +1,11 @@
 // Cuts a frame into collision steps. Each has one contact search, many substeps and one CCD pass.
 //
 // A collision step that the CCD pass rejects is tried again at half the length, and a short one also takes
-// finer substeps. A jam would be rejected at any length, so retries have a budget of work. Once that is
-// spent, the CCD pass must accept the collision step, and its fail-safe holds back what is stuck.
+// finer substeps. The shortest must be accepted, and the fail-safe holds back whatever is stuck in it. Such a
+// jam would be rejected at any length, so from then on the frame's retries have a budget of work.
 #pragma once
+
+#include <optional>
 
 #include "model/model.hpp"
 #include "realtime/support/work.hpp"
@@ -38,6 +40,9 @@ class Schedule {
   /// `calm` if it needed little repair.
   void accept(Work stepping, Work overhead, bool calm);
 
+  /// After the fail-safe has held something back. The budget counts from the first time in a frame.
+  void noteJam(Work spent) { spentAtJam_ = spentAtJam_.value_or(spent); }
+
   void archive(auto& archive) {
     archive(wanted_, lengthened_, calmStepsNeeded_, stepWork_, overheadWork_, trialWork_);
   }
@@ -58,6 +63,7 @@ class Schedule {
 
   int frame_ = 0;
   Work budget_ = 0;
+  std::optional<Work> spentAtJam_;
   int done_ = 0;  // Ticks.
 
   double wanted_;            // s; the length of collision step that the CCD pass has been coping with.

@@ -171,8 +171,14 @@ void Stepper::limitPins(Snapshot& now) {
   }
 }
 
-std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now, Stopwatch& stopwatch) {
+Substeps Stepper::planSubsteps(const CollisionStep& interval, Snapshot& now) {
   const Substeps substeps = control_.plan(interval.duration(), interval.steps, pinches_.any());
+  elasticity_.tune(substeps, pins_.takeChange(), now.motion, now.memory);
+  return substeps;
+}
+
+std::optional<int> Stepper::advance(const CollisionStep& interval, const Substeps& substeps, Snapshot& now,
+                                    Stopwatch& stopwatch) {
   const int count = substeps.count;
   const float seconds = substeps.step.seconds;
   const auto timeAfter = [&](int steps) {
@@ -182,7 +188,6 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
   const int driftSteps = std::min(slowSteps, count);
 
   Motion& motion = now.motion;
-  elasticity_.tune(substeps, pins_.takeChange(), motion, now.memory);
   retimeContacts(seconds * static_cast<float>(substeps.perContacts), now);
   rigidBodies_.begin(motion, seconds);
   attachments_.begin(interval.start, motion);
@@ -238,9 +243,14 @@ std::optional<int> Stepper::advance(const CollisionStep& interval, Snapshot& now
 void Stepper::retimeContacts(float sweepSeconds, Snapshot& now) {
   const float before = std::exchange(now.sweepSeconds, sweepSeconds);
   if (sweepSeconds >= before) return;
-  vertexFace_.relax(sweepSeconds / before);
-  edgeEdge_.relax(sweepSeconds / before);
-  rigidContacts_.relax(sweepSeconds / before);
+  const float kept = sweepSeconds / before;
+  vertexFace_.relax(kept, now.motion.x);
+  edgeEdge_.relax(kept, now.motion.x);
+  rigidContacts_.relax(kept);
+  // The anchor of a contact with a plane or a round obstacle is where the last sweep meant its particle to
+  // be.
+  for (Point& shortfall : now.shortfall) shortfall = shortfall * kept;
+  recallSweep(now);
 }
 
 void Stepper::takeStep(double time, float seconds, Snapshot& now) {
@@ -357,6 +367,15 @@ double Stepper::energyOfMotion(const Motion& motion, bool withGravity) const {
 
 double Stepper::elasticEnergy(const Snapshot& now) {
   return elasticity_.energy(now.motion, now.memory) + attachments_.energy(now.motion);
+}
+
+// Symplectic Euler's velocities are those of half a substep ago. With the present strain, a blow would count
+// twice for a moment: as speed, and as the dent that is about to stop it.
+double Stepper::synchronousElasticEnergy(const Snapshot& now) {
+  Motion earlier = now.motion;
+  for (int i = 0; i < particles_.firstObstacle; ++i)
+    earlier.setPosition(i, earlier.position(i) - toVec3d(earlier.v[i] * (now.memory.step.seconds / 2)));
+  return elasticity_.energy(earlier, now.memory) + attachments_.energy(now.motion);
 }
 
 }  // namespace pleat::realtime

@@ -75,9 +75,13 @@ class Stepper {
   /// search gave up at `limit`, and so only the kept contacts are there.
   bool prepare(const CollisionStep& interval, Snapshot& now, const VerletSkin& verletSkin, Work limit);
 
+  /// Chooses the substeps, and tunes the materials and their memory to them. A retry goes on from there.
+  Substeps planSubsteps(const CollisionStep& interval, Snapshot& now);
+
   /// Takes the collision step's substeps, and returns how many. Returns nothing, leaving `now` unfit for use,
   /// if they turn out too long for the tolerance; the next attempt then has shorter ones.
-  std::optional<int> advance(const CollisionStep& interval, Snapshot& now, Stopwatch& stopwatch);
+  std::optional<int> advance(const CollisionStep& interval, const Substeps& substeps, Snapshot& now,
+                             Stopwatch& stopwatch);
 
   /// Once the CCD pass has accepted the collision step, having `moved` some particles.
   void settle(const CollisionStep& interval, std::span<const char> moved, Snapshot& now);
@@ -87,6 +91,8 @@ class Stepper {
   [[nodiscard]] double pace(const Snapshot& now) const { return integrator_.pace(now.drift); }
   /// J
   double elasticEnergy(const Snapshot& now);
+  /// J: the same, at the instant for which the velocities hold.
+  double synchronousElasticEnergy(const Snapshot& now);
   /// J: kinetic, and perhaps gravitational.
   [[nodiscard]] double energyOfMotion(const Motion& motion, bool withGravity) const;
   [[nodiscard]] const Membrane& membrane() const { return elasticity_.membrane(); }

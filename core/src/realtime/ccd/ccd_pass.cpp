@@ -46,6 +46,7 @@ CcdPass::Verdict CcdPass::repair(const Motion& start, Motion& end, Work limit) {
   trace::number("hits", countOf(hits_));
   trace::stage("CCD test", traced(particles_, end.x));
   proposed_ = end.x;
+  proposedRigids_ = end.rigids;
   repairRounds(attempt, kMaxRepairDistance);
   verdict_.crowded = !complete_ && verdict_.rounds == 0;
   verdict_.accepted = isClear();

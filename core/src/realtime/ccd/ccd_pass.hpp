@@ -38,8 +38,11 @@ class CcdPass {
   /// Lets the last verdict stand, and takes away the speed at which its hits close.
   void commit(Motion& end);
 
-  /// Exchanges `x` with the positions as they were before the repair.
-  void swapProposed(Points& x) { x.swap(proposed_); }
+  /// Exchanges the positions in `end` with those from before the repair.
+  void swapProposed(Motion& end) {
+    end.x.swap(proposed_);
+    end.rigids.swap(proposedRigids_);
+  }
 
   /// After a rejection that cannot be answered by trying again: pins give way, and then whatever is still
   /// stuck stops at `start`. This always succeeds.
@@ -81,6 +84,7 @@ class CcdPass {
   Verdict verdict_;
   bool stoppedBefore_ = false;  // In the last collision step that was accepted.
   Points proposed_;
+  std::vector<RigidMotion> proposedRigids_;
   std::vector<Hit> hits_;
   std::size_t firstFresh_ = 0;  // Where the hits of the last look begin.
   bool complete_ = false;       // Whether that look ran to its end.

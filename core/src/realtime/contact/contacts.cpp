@@ -137,10 +137,11 @@ void Contacts<Kind>::markPinched(const std::vector<float>& pinched) {
 }
 
 template <PairKind Kind>
-void Contacts<Kind>::relax(float kept) {
-  for (Batch& batch : batches_)
-    batch.anchor -=
-        batch.normal * (max(dot(batch.anchor - batch.linearisedAt, batch.normal), 0.0F) * (1 - kept));
+void Contacts<Kind>::relax(float kept, const Points& x) {
+  for (Batch& batch : batches_) {
+    const Float4 sunk = max(dot(batch.anchor - batch.separation(x.data()), batch.normal), 0.0F);
+    batch.anchor -= batch.normal * (sunk * (1 - kept));
+  }
 }
 
 template <PairKind Kind>

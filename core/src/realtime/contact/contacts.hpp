@@ -52,8 +52,9 @@ class Contacts {
   /// After `rebuild`, for the contacts of these particles; see Pinches.
   void markPinched(const std::vector<float>& pinched);
 
-  /// After `rebuild`: keeps only this fraction of what each contact is short of its anchor, along its normal.
-  void relax(float kept);
+  /// After `rebuild`: keeps only this fraction of what each contact is short of its anchor at `x`, along its
+  /// normal.
+  void relax(float kept, const Points& x);
 
   /// One sweep, whose pushes go into the velocities too. `before` holds the positions after the last one.
   void solve(Motion& motion, const Points& before, const ContactLaw& law);

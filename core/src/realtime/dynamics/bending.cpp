@@ -82,18 +82,17 @@ Bending::Bending(const Model& model, const Particles& particles, ErrorEstimate& 
         rates[side / 3] = std::max(rates[side / 3], std::sqrt(squares[k] * gain / kBendingStabilityLimit));
     }
 
-    // A direct solve, if that is cheaper than the further substeps that it spares.
+    // A direct solve, if the sheet is flat at rest and that is cheaper than the further substeps that it
+    // spares.
     const double stepsNeeded = medianRate(plate, rates) / minSubstepRate(model);
-    bool direct = stepsNeeded > 1;
+    bool direct = stepsNeeded > 1 && std::ranges::all_of(plate.hinges, [&](const Hinge& hinge) {
+                    return std::abs(hinge.restFold) < kStraight * lengthOf(hinge, plate);
+                  });
     if (direct) {
       std::vector<Stencil> stencils;
       for (const Hinge& hinge : plate.hinges)
         stencils.push_back({hinge.particles, hinge.weights, hinge.stiffnessBound});
-      const bool isFlat = std::ranges::all_of(plate.hinges, [&](const Hinge& hinge) {
-        return std::abs(hinge.restFold) < kStraight * lengthOf(hinge, plate);
-      });
-      BendingSolve solve(model, body, std::move(stencils), gain,
-                         isFlat ? BendingSolve::Shape::Flat : BendingSolve::Shape::Other);
+      BendingSolve solve(model, body, std::move(stencils), gain, BendingSolve::Shape::Flat);
       direct = stepsNeeded > 1 + solve.bandwidth() / kBandwidthPerStep;
       if (direct) solves.push_back(std::move(solve));
     }

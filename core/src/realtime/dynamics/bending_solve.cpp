@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "model/rest_shape.hpp"
 
 namespace pleat::realtime {
 namespace {
+
+/// m/s². It only sets the scale of an error, which must not vanish with the scene's gravity.
+constexpr double kStandardGravity = 9.81;
 
 std::vector<Quad> particlesOf(const std::vector<Stencil>& stencils) {
   std::vector<Quad> all(stencils.size());
@@ -25,12 +29,19 @@ BendingSolve::BendingSolve(const Model& model, const Body& body, std::vector<Ste
       shape_(shape),
       weight_(gain / 2),  // The stiffest modes then have (ω h)² × gain = 2, which is half the stable limit.
       allowed_(model.tolerance * sizeOf(model, body)),
+      allowedEnergy_(std::accumulate(model.masses.begin(), model.masses.end(), 0.0) * kStandardGravity *
+                     allowed_),
       masses_(matrix_.particles().size()),
       kinks_(masses_.size()),
       restKinks_(masses_.size()),
       velocities_(masses_.size()) {}
 
-void BendingSolve::tune(double seconds, const Particles& particles) {
+void BendingSolve::tune(double seconds, const Particles& particles, Points& smoothed, Memory& memory) {
+  constexpr double kHeadroom = 1.25;  // So that a slightly longer substep needs no new factor either.
+  // The springs of a curved cable also stand in for its resistance to twist. Shorter substeps follow them
+  // better, but stiffen them only as far as their length asks.
+  if (shape_ == Shape::SmoothCable)
+    seconds = std::max(seconds, seconds_ / std::max(std::sqrt(error_ / allowed_), kHeadroom));
   // A factor for a substep up to twice as long is stable too, and spares a new one.
   bool fits = seconds <= seconds_ && 2 * seconds > seconds_;
   for (int row = 0; row < countOf(masses_); ++row) {
@@ -39,7 +50,7 @@ void BendingSolve::tune(double seconds, const Particles& particles) {
     fits &= std::exchange(masses_[row], mass) == mass;
   }
   if (fits) return;
-  constexpr double kHeadroom = 1.25;  // So that a slightly longer substep needs no new factor either.
+  const double before = compliance();
   seconds_ = kHeadroom * seconds;
   matrix_.clear();
   for (int k = 0; k < countOf(stencils_); ++k) {
@@ -54,6 +65,25 @@ void BendingSolve::tune(double seconds, const Particles& particles) {
   }
   matrix_.factorise(masses_);
   workDone += static_cast<Work>(bandwidth() * static_cast<double>(matrix_.entryCount()) / 2);
+  if (compliance() < before) keepForces(compliance() / before, smoothed, memory);
+}
+
+// With s smaller by `ratio`, the same force takes that much less stretch, and the slack takes up the rest. z
+// is then whatever leaves y where it was.
+void BendingSolve::keepForces(double ratio, Points& smoothed, Memory& memory) {
+  for (int row = 0; row < countOf(masses_); ++row) {
+    if (masses_[row] == 0) continue;
+    const int i = matrix_.particles()[row];
+    memory[i].slack += toPoint(kinks_[row] * (1 - ratio));
+    if (shape_ != Shape::Flat) continue;
+    memory[i].offset = toPoint(kinks_[row] * -ratio);
+    smoothed[i] -= memory[i].offset;
+  }
+  if (shape_ != Shape::Flat) return;
+  findKinks(smoothed);
+  for (int row = 0; row < countOf(masses_); ++row) {
+    if (masses_[row] > 0) memory[matrix_.particles()[row]].offset += toPoint(kinks_[row]);
+  }
 }
 
 // That is (M + s K)⁻¹ s K x, which is small and so keeps its precision.
@@ -78,17 +108,18 @@ void BendingSolve::smoothRest(Points& rest) {
 }
 
 void BendingSolve::lookAhead(Points& x, const Points& v, float lead) const {
-  if (shape_ == Shape::Other) return;
+  if (shape_ == Shape::CorneredCable) return;
   for (const int i : matrix_.particles()) x[i] += v[i] * lead;
 }
 
-void BendingSolve::smooth(Points& x, const Points& offsets) {
-  if (shape_ == Shape::Other) return;
+void BendingSolve::smooth(Points& x, const Memory& memory) {
+  if (shape_ == Shape::CorneredCable || seconds_ == 0) return;
+  for (const int i : matrix_.particles()) x[i] -= memory[i].slack;
   findKinks(x);
   for (int row = 0; row < countOf(masses_); ++row) {
     const int i = matrix_.particles()[row];
     Vec3d& kink = kinks_[row];
-    if (masses_[row] > 0) kink -= toVec3d(offsets[i]);
+    if (masses_[row] > 0) kink -= toVec3d(memory[i].offset);
     x[i] -= toPoint(kink);
     if (restKinks_[row] > 0) kink = kink * (1 - restKinks_[row] / (norm(kink) + kTiny));
   }
@@ -101,7 +132,7 @@ double BendingSolve::springEnergy() const {
 }
 
 // By the chain rule, a particle gets its spring's pull, and Pᵀ times whatever is not balanced at y.
-void BendingSolve::solve(Points& impulses, double seconds, Points& offsets) {
+void BendingSolve::solve(Points& impulses, double seconds, Memory& memory) {
   const double perLength = seconds / compliance();  // 1/s: the speed that a spring of 1 m gives.
   for (int row = 0; row < countOf(masses_); ++row)
     velocities_[row] = toVec3d(impulses[matrix_.particles()[row]]) + kinks_[row] * (perLength * masses_[row]);
@@ -114,9 +145,15 @@ void BendingSolve::solve(Points& impulses, double seconds, Points& offsets) {
     impulses[i] = toPoint(change * masses_[row]);
     fastest = std::max(fastest, dot(change, change));
     // Newton's step, less what damping may have added to the stiffness.
-    if (shape_ == Shape::Flat) offsets[i] += toPoint(velocities_[row] * (1 / (2 * weight_ * perLength)));
+    if (shape_ == Shape::Flat)
+      memory[i].offset += toPoint(velocities_[row] * (1 / (2 * weight_ * perLength)));
   }
   error_ = std::sqrt(fastest) / perLength;
+}
+
+// Under a steady load, a spring's length and its energy both fall with h².
+double BendingSolve::neededRate() const {
+  return std::sqrt(std::max(error_ / allowed_, springEnergy() / allowedEnergy_)) / seconds_;
 }
 
 }  // namespace pleat::realtime

@@ -17,10 +17,10 @@
 // makes of its rest shape. It has no z, which would not turn with it, and which it does not need, since its K
 // is exact.
 //
-// A curved sheet would need one, and P would make a sharp corner into several bends that swing on their own.
-// So there y = x, and only the forces are smoothed, as in linearly implicit Euler. That is no gradient, and
-// can feed energy into a body under load. A shell gains little, and a wire with corners takes substeps that
-// prevent it.
+// P would make a sharp corner into several bends that swing on their own. So there y = x, and only the forces
+// are smoothed, as in linearly implicit Euler. That is no gradient, and could feed energy into the wire, so
+// it takes substeps that prevent it. A sheet that is curved at rest would need a z that turns with it, and is
+// stepped explicitly instead.
 #pragma once
 
 #include <array>
@@ -33,8 +33,9 @@
 
 namespace pleat::realtime {
 
-/// rad. A body whose joints or hinges all turn by less at rest is straight or flat, but for rounding.
-constexpr double kStraight = 1e-5;
+/// rad. A body whose joints or hinges all turn by less at rest is straight or flat, but for the rounding of a
+/// file with six decimals.
+constexpr double kStraight = 1e-3;
 
 /// A term of K: stiffness × weights weightsᵀ. A stencil of three particles has a last weight of zero.
 struct Stencil {
@@ -46,42 +47,52 @@ struct Stencil {
 class BendingSolve {
  public:
   /// Of the body at rest.
-  enum class Shape : std::uint8_t { Flat, SmoothCable, Other };
+  enum class Shape : std::uint8_t { Flat, SmoothCable, CorneredCable };
+
+  struct ParticleMemory {
+    Point offset;  // m: z.
+    /// m, by which its spring is longer for now. A stretched spring that simply became stiffer would gain
+    /// energy.
+    Point slack;
+  };
+  using Memory = std::vector<ParticleMemory>;
 
   /// `gain` is what damping multiplies the stiffness by, at most.
   BendingSolve(const Model& model, const Body& body, std::vector<Stencil> stencils, double gain, Shape shape);
 
   /// Call before the first solve, and whenever h or the pinned particles have changed. Any shorter substep
-  /// may be taken with it, which leaves the energy as it is.
-  void tune(double seconds, const Particles& particles);
+  /// may be taken with it, which leaves the energy as it is. It uses up what `smooth` has left in `smoothed`.
+  void tune(double seconds, const Particles& particles, Points& smoothed, Memory& memory);
 
   /// After `tune`, for a cable that is curved: smooths its rest shape in `rest`.
   void smoothRest(Points& rest);
 
   /// Moves the body's particles in `x` on by `v` × `lead` seconds, which damps their springs.
   void lookAhead(Points& x, const Points& v, float lead) const;
-  /// Moves them to y. `offsets` holds z.
-  void smooth(Points& x, const Points& offsets);
+  /// Moves them to y.
+  void smooth(Points& x, const Memory& memory);
   /// After `smooth`: J, in the springs.
   [[nodiscard]] double springEnergy() const;
   /// After `smooth`: replaces the `impulses` that bending gives y in `seconds` by those on the particles, but
   /// for those that its pins bear.
-  void solve(Points& impulses, double seconds, Points& offsets);
+  void solve(Points& impulses, double seconds, Memory& memory);
 
-  /// 1/s: the rate of solves that would have kept the error of the last one within the tolerance.
-  [[nodiscard]] double neededRate() const { return std::sqrt(error_ / allowed_) / seconds_; }
+  /// 1/s, after `smooth`: the rate of solves that would keep the springs within the tolerance.
+  [[nodiscard]] double neededRate() const;
 
   /// The mean number of entries in a row of the factor.
   [[nodiscard]] double bandwidth() const {
     return static_cast<double>(matrix_.entryCount()) / countOf(masses_);
   }
   [[nodiscard]] Work cost() const {
-    return (shape_ == Shape::Other ? 1 : 2) * cost::kMatrixEntry * static_cast<Work>(matrix_.entryCount());
+    return (shape_ == Shape::CorneredCable ? 1 : 2) * cost::kMatrixEntry *
+           static_cast<Work>(matrix_.entryCount());
   }
 
-  void archive(auto& archive) { archive(matrix_, masses_, seconds_); }
+  void archive(auto& archive) { archive(matrix_, masses_, seconds_, error_); }
 
  private:
+  void keepForces(double ratio, Points& smoothed, Memory& memory);
   /// Sets `kinks_` to x − P x.
   void findKinks(const Points& x);
   /// s²: the s above.
@@ -93,12 +104,13 @@ class BendingSolve {
   Shape shape_;
   double weight_;                  // α
   double allowed_;                 // m
+  double allowedEnergy_;           // J: what would lift the island by that.
   std::vector<double> masses_;     // kg per row; zero if pinned.
   std::vector<Vec3d> kinks_;       // m per row: how far its spring is stretched.
   std::vector<double> restKinks_;  // m per row: that spring's rest length.
   std::vector<Vec3d> velocities_;  // m/s per row.
   double seconds_ = 0;             // The h that it is factored for.
-  double error_ = 0;  // m: the longest spring of the last solve. Under a steady load it falls with h².
+  double error_ = 0;               // m: the longest spring of the last solve.
 };
 
 }  // namespace pleat::realtime

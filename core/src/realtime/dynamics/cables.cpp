@@ -51,7 +51,7 @@ Cables::Cables(const Model& model, const Particles& particles, std::span<const A
 
 void Cables::solve(float seconds, Motion& motion, Memory& memory) {
   if (segments_.empty()) return;
-  measure(motion, seconds);
+  measure(motion, memory, seconds);
   findErrors(seconds, memory);
   for (int pass = 1;; ++pass) {
     system_.solve(motion);
@@ -62,7 +62,7 @@ void Cables::solve(float seconds, Motion& motion, Memory& memory) {
 
   const std::span rows = system_.rows();
   for (int k = 0; k < countOf(segments_); ++k)
-    memory[k] = segments_[k].extension - (rows[k].error - rows[k].give * system_.pull(k));
+    memory[k].extension = segments_[k].extension - (rows[k].error - rows[k].give * system_.pull(k));
   for (int tie = 0; tie < countOf(ties_); ++tie) {
     for (int axis = 0; axis < 3 && ties_[tie]->pin != nullptr; ++axis) {
       const int row = rowOf(tie, axis);
@@ -71,14 +71,14 @@ void Cables::solve(float seconds, Motion& motion, Memory& memory) {
   }
 }
 
-void Cables::measure(const Motion& motion, double seconds) {
+void Cables::measure(const Motion& motion, const Memory& memory, double seconds) {
   const std::span rows = system_.rows();
   for (int k = 0; k < countOf(segments_); ++k) {
     Segment& segment = segments_[k];
     const Vec3d edge = spanOf(segment.particles, motion);
     const double length = std::sqrt(dot(edge, edge) + kTiny);
     rows[k].direction = edge * (1 / length);
-    segment.extension = length - segment.length;
+    segment.extension = length - segment.length - memory[k].slack;
   }
   for (int tie = 0; tie < countOf(ties_); ++tie) {
     const Attachment& own = *ties_[tie];
@@ -97,14 +97,14 @@ void Cables::findErrors(double seconds, const Memory& memory) {
     Segment& segment = segments_[k];
     const Material& material = *segment.material;
     const double perTime = 1 / (seconds + material.damping);
-    const double growth = segment.extension - memory[k];
+    const double growth = segment.extension - memory[k].extension;
     ConstraintSystem::Row& row = system_.rows()[k];
     row.give = segment.give = segment.compliance * perTime * (1 / seconds);
     row.error = segment.error = (segment.extension * seconds + growth * material.damping) * perTime;
     segment.atLimit = false;
     if (!material.strainLimit) continue;
     const double limit = (1 - kStrainLimitMargin) * *material.strainLimit * segment.length;
-    segment.beyondLimit = segment.extension - limit;
+    segment.beyondLimit = segment.extension + memory[k].slack - limit;
     // Friction against a heavy body pulls a light node back out after each solve, by less in shorter
     // substeps.
     if (limit > 0) overload_ = std::max(overload_, segment.beyondLimit / (kStrainLimitMargin * limit));
@@ -169,15 +169,25 @@ void Cables::forget(const Motion& motion, std::span<const char> marked, Memory& 
   memory.resize(segments_.size());
   for (int k = 0; k < countOf(segments_); ++k) {
     const Edge& ends = segments_[k].particles;
-    if ((marked[ends[0]] | marked[ends[1]]) != 0)
-      memory[k] = norm(spanOf(ends, motion)) - segments_[k].length;
+    if ((marked[ends[0]] | marked[ends[1]]) != 0) memory[k].extension = extensionOf(k, motion, memory);
   }
+}
+
+double Cables::extensionOf(int segment, const Motion& motion, const Memory& memory) const {
+  return norm(spanOf(segments_[segment].particles, motion)) - segments_[segment].length -
+         memory[segment].slack;
+}
+
+void Cables::stiffen(double ratio, const Motion& motion, Memory& memory) const {
+  for (int k = 0; k < countOf(segments_); ++k)
+    memory[k].slack += (extensionOf(k, motion, memory) - memory[k].extension) * (1 - ratio);
 }
 
 // With the extensions e, that is ½ eᵀ (compliance + h² J M⁻¹ Jᵀ)⁻¹ e. What a contact leaves in a few segments
 // is undone by the next solve with far less force than the material's own stiffness would give.
-double Cables::energy(const Motion& motion, double seconds) {
-  measure(motion, seconds);
+double Cables::energy(const Motion& motion, const Memory& memory, double seconds) {
+  const Memory none(memory.empty() ? segments_.size() : 0);  // Before the first substep.
+  measure(motion, memory.empty() ? none : memory, seconds);
   for (int k = 0; k < countOf(segments_); ++k) {
     system_.rows()[k].give = segments_[k].compliance / (seconds * seconds);
     system_.rows()[k].error = segments_[k].extension;

@@ -15,8 +15,11 @@ namespace pleat::realtime {
 
 class Cables {
  public:
-  /// m: each segment's extension as the last solve left it. Damping acts on the change since, contacts' too.
-  using Memory = std::vector<double>;
+  struct SegmentMemory {
+    double extension = 0;  // m, as the last solve left it. Damping acts on the change since, contacts' too.
+    double slack = 0;      // m, that its rest length has for now; see `stiffen`.
+  };
+  using Memory = std::vector<SegmentMemory>;
 
   /// The `attachments` must outlive this.
   Cables(const Model& model, const Particles& particles, std::span<const Attachment> attachments);
@@ -24,8 +27,12 @@ class Cables {
   /// Call once the attachments have been solved. They stay as they are then.
   void solve(float seconds, Motion& motion, Memory& memory);
   void forget(const Motion& motion, std::span<const char> marked, Memory& memory) const;
+  /// When the substep shortens by this `ratio`. The next solve turns what contacts have added to an extension
+  /// into speed, which would be more in a shorter substep. So the rest length takes up the excess for a
+  /// while.
+  void stiffen(double ratio, const Motion& motion, Memory& memory) const;
   /// J, that they hold at substeps of `seconds`.
-  [[nodiscard]] double energy(const Motion& motion, double seconds);
+  [[nodiscard]] double energy(const Motion& motion, const Memory& memory, double seconds);
 
   /// The most tension since the last call, over what the substep lets a node bear without ringing sideways.
   double takeOverload() { return std::exchange(overload_, 0); }
@@ -49,9 +56,10 @@ class Cables {
     bool atLimit = false;
   };
 
+  [[nodiscard]] double extensionOf(int segment, const Motion& motion, const Memory& memory) const;
   /// Each tie has three rows, after those of the segments.
   [[nodiscard]] int rowOf(int tie, int axis) const { return countOf(segments_) + 3 * tie + axis; }
-  void measure(const Motion& motion, double seconds);
+  void measure(const Motion& motion, const Memory& memory, double seconds);
   void findErrors(double seconds, const Memory& memory);
   bool reviseLimits();
   bool reviseTies();

@@ -12,14 +12,14 @@ namespace pleat::realtime {
 
 void Elasticity::Memory::dropResidue() {
   const auto drop = [](auto&... values) { (realtime::dropResidue(values), ...); };
-  for (auto& [stress, rest, shown] : membrane) {
+  for (auto& [stress, rest, shown, stableFraction] : membrane) {
     drop(rest.q);
     for (Tensor2<Float4>* tensor : {&stress.last, &stress.lagged})
       drop(tensor->mean, tensor->skew, tensor->shear);
   }
   for (auto& [shift, moment] : bending) drop(shift, moment.last, moment.lagged);
   for (auto& [last, lagged] : rods) drop(last.x, last.y, last.z, lagged.x, lagged.y, lagged.z);
-  for (Point& offset : offsets) drop(offset);
+  for (auto& [offset, slack] : smoothing) drop(offset, slack);
   for (Float4& left : volumes) drop(left);
   for (Float4& left : distances) drop(left);
 }
@@ -84,13 +84,15 @@ void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion
     limits_.tune();
     workDone += membrane_.sweepCost() + constraintCost();
   }
+  memory.smoothing.resize(bendingSolves_.empty() ? 0 : particles_.firstObstacle);
   if (std::exchange(bendingStep_, substeps.bending) != substeps.bending || massesChanged) {
     bending_.tune(bendingStep_);
     rods_.tune(bendingStep_);
-    for (BendingSolve& solve : bendingSolves_) solve.tune(bendingStep_.base, particles_);
+    smooth(motion, memory);
+    for (BendingSolve& solve : bendingSolves_)
+      solve.tune(bendingStep_.base, particles_, midway_, memory.smoothing);
     smoothRest();
   }
-  memory.offsets.resize(bendingSolves_.empty() ? 0 : particles_.firstObstacle);
   if (memory.step.base != step_.base) membrane_.stiffen(motion.x, memory.membrane);
   if (memory.step == StepSize{}) {
     forget(motion, everything_, memory);
@@ -98,10 +100,19 @@ void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion
     // What a sweep leaves of an error depends on the substep.
     volumes_.forget(motion, everything_, memory.volumes);
     distances_.forget(motion, everything_, memory.distances);
+    if (step_.seconds < memory.step.seconds)
+      cables_.stiffen(step_.seconds / memory.step.seconds, motion, memory.cables);
   }
   memory.relaxDampers(step_, bendingStep_);
   memory.step = step_;
   memory.bendingStep = bendingStep_;
+}
+
+void Elasticity::recover(float seconds, Memory& memory) const {
+  const float kept = 1 / (1 + seconds / kStiffeningTime);
+  membrane_.recover(kept, memory.membrane);
+  for (auto& [extension, slack] : memory.cables) slack = std::abs(slack) > kTiny ? slack * kept : 0;
+  for (auto& [offset, slack] : memory.smoothing) slack = slack * kept;
 }
 
 void Elasticity::smoothRest() {
@@ -113,8 +124,8 @@ void Elasticity::smoothRest() {
 
 void Elasticity::smooth(const Motion& motion, const Memory& memory) {
   midway_ = motion.x;
-  if (memory.offsets.empty()) return;  // There is no direct solve, or no substep has been taken.
-  for (BendingSolve& solve : bendingSolves_) solve.smooth(midway_, memory.offsets);
+  if (memory.smoothing.empty()) return;  // There is no direct solve, or no substep has been taken.
+  for (BendingSolve& solve : bendingSolves_) solve.smooth(midway_, memory.smoothing);
 }
 
 void Elasticity::forget(const Motion& motion, std::span<const char> marked, Memory& memory) {
@@ -143,11 +154,11 @@ void Elasticity::findBending(int steps, const Motion& motion, Memory& memory) {
   const float seconds = step_.seconds * static_cast<float>(steps);
   for (BendingSolve& solve : bendingSolves_) {
     solve.lookAhead(midway_, motion.v, kLead * seconds);
-    solve.smooth(midway_, memory.offsets);
+    solve.smooth(midway_, memory.smoothing);
   }
   bending_.addImpulses(midway_, seconds, memory.bending, bendingImpulses_);
   rods_.addImpulses(midway_, seconds, memory.rods, bendingImpulses_);
-  for (BendingSolve& solve : bendingSolves_) solve.solve(bendingImpulses_, seconds, memory.offsets);
+  for (BendingSolve& solve : bendingSolves_) solve.solve(bendingImpulses_, seconds, memory.smoothing);
   bendingFraction_ = 1 / static_cast<float>(steps);
   workDone += bendingCost();
 }
@@ -190,6 +201,7 @@ Rates Elasticity::neededRates(const Motion& motion, const Memory& memory) {
   }
   bending_.report(bendingErrors_);
   rates.bending = bendingErrors_.takeRate();
+  if (!bendingSolves_.empty()) smooth(motion, memory);  // A blow may have come since the last solve.
   for (const BendingSolve& solve : bendingSolves_)
     rates.bending = std::max(rates.bending, solve.neededRate());
   // A constraint that is solved once a substep bears a load in proportion to the rate squared.
@@ -206,7 +218,8 @@ double Elasticity::energy(const Motion& motion, const Memory& memory) {
   springs += volumes_.energy(motion, trial_);
   springs += distances_.energy(motion, trial_);
   return springs + membrane_.energy(motion.x, memory.membrane) + bending_.energy(midway_, memory.bending) +
-         rods_.energy(midway_) + cables_.energy(motion, step_.base > 0 ? step_.base : 1 / leastRate_);
+         rods_.energy(midway_) +
+         cables_.energy(motion, memory.cables, step_.base > 0 ? step_.base : 1 / leastRate_);
 }
 
 }  // namespace pleat::realtime

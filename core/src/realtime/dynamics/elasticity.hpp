@@ -19,7 +19,7 @@ class Elasticity {
     Membrane::Memory membrane;
     Bending::Memory bending;
     RodBending::Memory rods;
-    Points offsets;  // See BendingSolve.
+    BendingSolve::Memory smoothing;
     std::vector<Float4> volumes, distances;
     Cables::Memory cables;
     StepSize step, bendingStep;  // For which it holds. Zero until the first.
@@ -28,7 +28,7 @@ class Elasticity {
     /// Before substeps of these sizes.
     void relaxDampers(StepSize nextStep, StepSize nextBendingStep);
     void archive(auto& archive) {
-      archive(membrane, bending, rods, offsets, volumes, distances, cables, step, bendingStep);
+      archive(membrane, bending, rods, smoothing, volumes, distances, cables, step, bendingStep);
     }
   };
 
@@ -46,8 +46,8 @@ class Elasticity {
   void findBending(int steps, const Motion& motion, Memory& memory);
   /// Adds one substep's impulses: those of bending as last found, and those of stretching.
   void addImpulses(Motion& motion, Memory& memory);
-  /// See Membrane::stiffen.
-  void recover(float seconds, Memory& memory) const { membrane_.recover(seconds, memory.membrane); }
+  /// Takes back some of the slack that the materials were given when they stiffened; see Membrane::stiffen.
+  void recover(float seconds, Memory& memory) const;
   /// All but the cables' stretch.
   void solveConstraints(float seconds, Motion& motion, Memory& memory);
   void solveCables(float seconds, Motion& motion, Memory& memory) {

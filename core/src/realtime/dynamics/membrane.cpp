@@ -171,7 +171,7 @@ Membrane::Handover Membrane::handOver(const Memory& memory) const {
   for (int body = 0; body < countOf(all); ++body)
     all[body].resize(firstOfBody_[body + 1] - firstOfBody_[body]);
   forEachTriangle([&](int k, int lane, auto body, int triangle) {
-    const auto& [stress, rest, shown] = memory[k];
+    const auto& [stress, rest, shown, stableFraction] = memory[k];
     all[body][triangle] = {rest.p[lane], rest.q[lane], rest.r[lane], shown[lane]};
   });
   return all;
@@ -189,39 +189,53 @@ Membrane::Memory Membrane::takeUp(const Handover& earlier) const {
     memory[k].rest.r.set(lane, r);
     memory[k].shown.set(lane, shown);
   });
+  for (int k = 0; k < countOf(memory); ++k) memory[k].stableFraction = stableFractionOf(k, memory[k].rest);
   return memory;
+}
+
+// A triangle rings faster by as much as its rest shape has shrunk, which is the larger singular value of the
+// map (a b; 0 c) from that shape to the one that was asked for.
+Float4 Membrane::stableFractionOf(int batch, const RestShape& rest) const {
+  const RestShape& asked = constants_[batch].rest;
+  const Float4 c = rest.r / asked.r;
+  const Tensor2<Float4> metric =
+      metricOf<Float4>({rest.p / asked.p, 0, 0}, {(rest.q - asked.q * c) / asked.p, c, 0});
+  return min(1.0F / (metric.mean + metric.radius()), 1.0F);
 }
 
 void Membrane::stiffen(const Points& x, Memory& memory) const {
   for (int k = 0; k < countOf(batches_); ++k) {
-    auto& [stress, rest, shown] = memory[k];
+    auto& [stress, rest, shown, stableFraction] = memory[k];
     const Float4 kept = min(std::exchange(shown, constants_[k].shown) / constants_[k].shown, 1.0F);
     if (!(kept < 1.0F).any()) continue;
     stress = {stress.last * kept, stress.lagged * kept};
 
-    // The metric of the new rest shape, as seen from the old. Only stretch is taken up.
+    // The metric of the new rest shape, as seen from the old.
     const Tensor2<Float4> metric = metricAt(k, x, rest);
     const PrincipalStrains strains(metric, metric.radius());
-    const auto grown = [&](Float4 strain) {
-      const Float4 stretch = (1.0F + max(strain, 0.0F)) / (1.0F + max(strain, 0.0F) * kept);
+    const Float4 least = min(kLeastRestScale / sqrt(stableFraction), 1.0F);
+    const auto grown = [&](const LineStrain<Float4>& line) {
+      const Float4 elastic = line.elastic(-batches_[k].buckling / kept);
+      const Float4 stretch = max((1.0F + elastic) / (1.0F + elastic * kept), least);
       return stretch * stretch;
     };
-    const Float4 mean = (grown(strains.major.strain) + grown(strains.minor.strain)) * 0.5F;
-    const Float4 deviator = grown(strains.major.strain) - mean;
+    const Float4 mean = (grown(strains.major) + grown(strains.minor)) * 0.5F;
+    const Float4 deviator = grown(strains.major) - mean;
     // Its Cholesky factor, (a b; 0 c), maps the one to the other.
-    const Float4 a = sqrt(max(mean + strains.cosine * deviator, 1.0F));
+    const Float4 a = sqrt(max(mean + strains.cosine * deviator, least * least));
     const Float4 b = strains.sine * deviator / a;
-    const Float4 c = sqrt(max(mean - strains.cosine * deviator - b * b, 1.0F));
+    const Float4 c = sqrt(max(mean - strains.cosine * deviator - b * b, least * least));
     rest = {rest.p / a, (rest.q - b * rest.p / a) / c, rest.r / c};
+    stableFraction = stableFractionOf(k, rest);
   }
 }
 
-void Membrane::recover(float seconds, Memory& memory) const {
-  const Float4 kept = 1 / (1 + seconds / kStiffeningTime);
+void Membrane::recover(Float4 kept, Memory& memory) const {
   for (int k = 0; k < countOf(batches_); ++k) {
     const auto& [p, q, r] = constants_[k].rest;
     RestShape& rest = memory[k].rest;
     rest = {p + (rest.p - p) * kept, q + (rest.q - q) * kept, r + (rest.r - r) * kept};
+    if ((memory[k].stableFraction < 1.0F).any()) memory[k].stableFraction = stableFractionOf(k, rest);
   }
 }
 
@@ -233,7 +247,7 @@ void Membrane::forget(const Points& x, std::span<const char> marked, Memory& mem
       moved = max(moved, Float4(flag(0), flag(1), flag(2), flag(3)));
     }
     if (!(moved > 0.0F).any()) continue;
-    auto& [stress, rest, shown] = memory[k];
+    auto& [stress, rest, shown, stableFraction] = memory[k];
     const Tensor2<Float4> jump = (responseAt(k, x, rest).stress - stress.last) * moved;
     stress = {stress.last + jump, stress.lagged + jump};
   }
@@ -264,7 +278,8 @@ void Membrane::addRange(int from, int to, BatchMemory* memory, Point* impulses) 
     tensors.set(k, stress);
   }
   for (int k = from; k < to; ++k)
-    tensors.set(k, batches[k].law.damped(tensors[k], memory[k].stress) * batches[k].strength);
+    tensors.set(k, batches[k].law.damped(tensors[k], memory[k].stress) *
+                       (batches[k].strength * memory[k].stableFraction));
   for (int k = from; k < to; ++k) {
     const auto& [u, v] = tangents[k];
     const auto& [p, q, r] = memory[k].rest;
@@ -305,7 +320,8 @@ void Membrane::report(const Memory& memory, ErrorEstimate& errors) const {
 double Membrane::energy(const Points& x, const Memory& memory) const {
   double sum = 0;
   for (int k = 0; k < countOf(batches_); ++k) {
-    sum += sumOfLanes(responseAt(k, x, memory[k].rest).energy * constants_[k].rigidity * memory[k].shown);
+    const auto& [stress, rest, shown, stableFraction] = memory[k];
+    sum += sumOfLanes(responseAt(k, x, rest).energy * constants_[k].rigidity * shown * stableFraction);
   }
   return sum;
 }

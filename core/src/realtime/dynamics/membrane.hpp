@@ -33,8 +33,9 @@ class Membrane {
   };
   struct BatchMemory {
     StressHistory<Tensor2<Float4>> stress;
-    RestShape rest;    // For now; see `stiffen`.
-    Float4 shown = 1;  // The fraction of the modulus for which that holds.
+    RestShape rest;             // For now; see `stiffen`.
+    Float4 shown = 1;           // The fraction of the modulus for which that holds.
+    Float4 stableFraction = 1;  // Of that, while the rest shape is smaller than was asked, to keep it stable.
   };
   using Memory = std::vector<BatchMemory>;
   /// What one island tells the next of a triangle, so that it keeps its stress.
@@ -49,10 +50,10 @@ class Membrane {
   void tune(StepSize step);
 
   /// After `tune`. A strained triangle that simply became stiffer
-  /// would gain energy. So it keeps its stress, and its rest shape grows by the strain that this does not
-  /// need, until `recover` takes that back.
+  /// would gain energy. So it keeps its stress, and its rest shape takes up the strain that this does not
+  /// need, until `recover` takes that back. Each call of that leaves the fraction `kept`.
   void stiffen(const Points& x, Memory& memory) const;
-  void recover(float seconds, Memory& memory) const;
+  void recover(Float4 kept, Memory& memory) const;
   /// Makes damping overlook how the marked particles came to be at `x`.
   void forget(const Points& x, std::span<const char> marked, Memory& memory) const;
 
@@ -102,6 +103,7 @@ class Membrane {
 
   [[nodiscard]] Tensor2<Float4> metricAt(int batch, const Points& x, const RestShape& rest) const;
   [[nodiscard]] MembraneResponse<Float4> responseAt(int batch, const Points& x, const RestShape& rest) const;
+  [[nodiscard]] Float4 stableFractionOf(int batch, const RestShape& rest) const;
   /// Calls `visit(batch, lane, body, triangle of that body)`.
   template <class Visit>
   void forEachTriangle(const Visit& visit) const;

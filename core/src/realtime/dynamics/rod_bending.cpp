@@ -18,7 +18,7 @@ BendingSolve::Shape shapeOf(std::span<const RodJoint> joints) {
     return std::abs(a.restTurn - b.restTurn) > kCornerTurn;
   };
   return std::ranges::adjacent_find(joints, isCorner) == joints.end() ? BendingSolve::Shape::SmoothCable
-                                                                      : BendingSolve::Shape::Other;
+                                                                      : BendingSolve::Shape::CorneredCable;
 }
 
 /// 1/s. A bend at rest couples bending with stretching, which is solved apart from it, in proportion to its
@@ -30,7 +30,7 @@ double cornerRateOf(const Model& model, std::span<const RodJoint> joints, Bendin
     const auto [a, b, c] = corners;
     const double shorter = std::min(norm(model.positions[b] - model.positions[a]),
                                     norm(model.positions[c] - model.positions[b]));
-    const double turn = shape == BendingSolve::Shape::Other ? std::numbers::pi : restTurn;
+    const double turn = shape == BendingSolve::Shape::CorneredCable ? std::numbers::pi : restTurn;
     rate = std::max(rate, turn / shorter * std::sqrt(stiffness / (2 * model.masses[b])));
   }
   return rate;
