@@ -43,6 +43,10 @@ TEST_CASE("repair does not lift a heavy body that has struck a light one") {
   CHECK(strike(impactScene(GENERATE(656, 2224, 2435, 2871, 3369))).energyGained < 0.001);
 }
 
+TEST_CASE("contacts that a heavy ball has pressed deep do not throw it back") {
+  CHECK(strike(impactScene(473)).energyGained < 0.001);
+}
+
 TEST_CASE("a soft body whose edge strikes a ridge gains no energy") {
   const Json jelly = {{"type", "soft"},
                       {"mesh", octahedron()},

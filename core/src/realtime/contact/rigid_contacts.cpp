@@ -217,10 +217,11 @@ bool RigidContacts::aim(RigidContact& contact, const Motion& motion, const Motio
   };
   const double last = dot(left, contact.normal);
   // A contact that is short of its anchor is a spring, which would throw back what lands on it. So it is
-  // stiffer as it opens, and returns only part of its energy (Walton and Braun 1986).
+  // stiffer as it opens (Walton and Braun 1986), and lets go once it opens fast enough to count as a bounce.
   const double opened = contact.isActive ? std::max(last - contact.target, 0.0) : 0;
   double held = dot(contact.anchor, contact.normal);
   held -= std::min(std::max(held - last, 0.0), (kUnloadingStiffness - 1) * opened);
+  if (opened > law.leastImpact) held = std::min(held, last);
   contact.rebounds = law.restitution > 0 && contact.mayRebound &&
                      law.rebound(static_cast<float>(last - contact.gap),
                                  static_cast<float>(contact.distance - contact.gap), 0.0F)[0] > 0;

@@ -100,8 +100,8 @@ constexpr double kWidestFace = 5000;
 /// The fraction of an overlap that one substep undoes (Baumgarte's factor). With more, what the sweeps leave
 /// undone would make a tall stack sway ever wider.
 constexpr double kRigidRecoveryFraction = 0.02;
-/// Times its stiffness on the way in, for a contact that has sunk under a load and opens again. The load then
-/// leaves at no more than half of the speed at which it came.
+/// Times its stiffness on the way in, for a contact that has sunk under a load and opens again. That stills a
+/// load that rocks. With much more, each tremor would let it sink a little.
 constexpr double kUnloadingStiffness = 4;
 /// m/s that one conjugate-gradient step may give a particle. The next push undoes that, but leaves the
 /// rounding of its floats.
