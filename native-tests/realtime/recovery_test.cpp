@@ -72,6 +72,14 @@ TEST_CASE("a hand that holds the skirt's hem does not overpower the figure that 
   CHECK(trial.clean());
 }
 
+TEST_CASE("a contact that is pressed for a moment, or just past its allowance, holds no pin back") {
+  const int held = GENERATE(1830, 2600, 2620);  // The twirl carries these across the figure.
+  if (skipUnlessFull()) return;
+  Trial trial(modelFromFile(sourcePath("scenes/skirt.json")));
+  hold(trial, held, trial.x()[held] + Vec3d{0.08, 0.05, 0}, 100);
+  CHECK(trial.warnings.empty());
+}
+
 TEST_CASE("cloth that is yanked through itself and into the floor recovers") {
   const Json ball = {{"type", "sphere"}, {"radius", 0.15}, {"position", {0, 0.15, 0}}};
   for (const double height : {0.35, 0.36, 0.37, 0.38, 0.39}) {

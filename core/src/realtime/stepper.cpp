@@ -151,7 +151,9 @@ void Stepper::limitPins(Snapshot& now) {
     return std::clamp(2 * (1 - value / limit), 0.0, 1.0);
   };
   double fraction = 1;
-  if (control_.contactsAreAtLimit()) fraction = leftOf(now.penetration, 2 * kAllowedPenetration);
+  // The substeps aim at the allowed penetration, so only what goes beyond it is a sign of overload.
+  if (control_.contactsAreAtLimit())
+    fraction = leftOf(now.lastingPenetration - kAllowedPenetration, kAllowedPenetration);
   if (control_.clothIsPressedHard())
     fraction = std::min(fraction, leftOf(elasticity_.largestStrain(), kUnbearableStrain));
   if (fraction == 1) return;
@@ -331,7 +333,8 @@ void Stepper::finishContacts(Snapshot& now) {
   const float edges = edgeEdge_.finish(x, before_.x, now.edgeEdge, now.penetrationRatio);
   const float rigid = rigidContacts_.finish(now.motion, now.vertexFace, now.edgeEdge, now.penetrationRatio);
   const auto [onPrimitives, primitives] = primitives_.finish(x, now.shortfall, now.penetrationRatio);
-  now.penetration = std::max({faces, edges, rigid, primitives});
+  const float before = std::exchange(now.penetration, std::max({faces, edges, rigid, primitives}));
+  now.lastingPenetration = std::min(before, now.penetration);
   closedContacts_ = onPrimitives + countOf(now.vertexFace) + countOf(now.edgeEdge);
 }
 

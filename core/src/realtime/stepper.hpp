@@ -41,7 +41,9 @@ struct Snapshot {
   std::vector<KeptContact> vertexFace, edgeEdge;
   std::vector<float> penetrationRatio;  // Per particle; see Contacts::finish.
   float penetration = 0;                // The most of it that is due to load.
-  float sweepSeconds = 0;               // From one sweep of those contacts to the next.
+  /// The same for two collision steps in a row. Crumpled cloth jams a contact for a moment under any load.
+  float lastingPenetration = 0;
+  float sweepSeconds = 0;  // From one sweep of those contacts to the next.
 
   /// A plain copy would grow only to fit, and so again with each contact that a pile gains.
   void copy(const Snapshot& other) {
@@ -59,7 +61,7 @@ struct Snapshot {
 
   void archive(auto& archive) {
     archive(motion, drift, shortfall, memory, vertexFace, edgeEdge, penetrationRatio, penetration,
-            sweepSeconds);
+            lastingPenetration, sweepSeconds);
   }
 };
 
