@@ -20,14 +20,20 @@ constexpr double kRigidResolution = 1e-5;
 /// Of the gap. A slip this small leaves the anchor where it is, so that what the sweeps miss does not add up.
 constexpr double kPlay = kRigidResolution / 2;
 
+void write(std::vector<double>& values, std::size_t k, double normal, const Vec3d& tangential) {
+  values[4 * k] = normal;
+  for (int axis = 0; axis < 3; ++axis) values[4 * k + 1 + axis] = tangential[axis];
+}
+
 }  // namespace
 
 void RigidContactSolver::solve(std::span<RigidContact* const> active, float seconds, double restitution,
                                Motion& motion) {
   active_ = active;
-  bearOutsideLoads(1 / seconds, motion);
+  response_.begin(active, motion);
+  bearOutsideLoads();
   const double ratio = seconds / std::exchange(lastSeconds_, seconds);
-  measure(motion, true, unpushed_);
+  measure(true, unpushed_);
   double overlap = 0;  // m
   double deepest = 0;  // In gaps.
   for (std::size_t k = 0; k < active_.size(); ++k) {
@@ -35,17 +41,18 @@ void RigidContactSolver::solve(std::span<RigidContact* const> active, float seco
     deepest = std::max(deepest, unpushed_[4 * k] / (active_[k]->softGap + kTiny));
   }
   maxPressing_ = kMaxLeverage * particles_.totalMass * overlap;
-  warmStart(ratio * ratio, 1 / seconds, motion);
+  warmStart(ratio * ratio);
   const double settled = std::max(kRigidTolerance * deepest, kRigidResolution);
   // While the pushes of an impact are still growing, contacts would slip and stick by turns, and hold up the
   // Subspace.
   const bool rebounds = std::ranges::any_of(active_, &RigidContact::rebounds);
-  if (deepest > kTouch || rebounds) converge(settled, false, 1 / seconds, motion);
-  if (rebounds) rebound(restitution, 1 / seconds, motion);
-  converge(settled, true, 1 / seconds, motion);
-  takeBackExcess(1 / seconds, motion);
-  for (RigidContact* contact : active_) {
-    const Vec3d separation = contact->separation(motion);
+  if (deepest > kTouch || rebounds) converge(settled, false);
+  if (rebounds) rebound(restitution);
+  converge(settled, true);
+  takeBackExcess();
+  for (std::size_t k = 0; k < active_.size(); ++k) {
+    RigidContact* contact = active_[k];
+    const Vec3d separation = response_.separation(k);
     const Vec3d slip = contact->slipAt(separation);
     contact->anchor = separation - slip * std::min(1.0, kPlay * contact->softGap / (norm(slip) + kTiny));
     // Other contacts may have pushed the cloth back from its anchor. If the anchor followed, a load on layers
@@ -53,49 +60,52 @@ void RigidContactSolver::solve(std::span<RigidContact* const> active, float seco
     const double undone = contact->held - std::max(contact->target, dot(separation, contact->normal));
     contact->anchor += contact->normal * std::max(undone, 0.0);
   }
+  response_.commit(1 / seconds, motion);
 }
 
 // What is not among these contacts, such as a pin or a fifth layer, pushes cloth back after they are solved.
 // It can bear a heavy body only if each contact then pushes that cloth on to its anchor again, as a spring of
 // stiffness m / h² would. That is one plain push. As a target for the sweeps it would move the heavy body
 // just as far, and throw it, as soon as the cloth met a support among these contacts.
-void RigidContactSolver::bearOutsideLoads(float perSecond, Motion& motion) {
-  for (RigidContact* contact : active_) {
+void RigidContactSolver::bearOutsideLoads() {
+  for (std::size_t k = 0; k < active_.size(); ++k) {
+    RigidContact* contact = active_[k];
     // The spring may lengthen by as much as it is long, so a contact that has not sunk is left to the sweeps.
-    const double depth = contact->held - dot(contact->separation(motion), contact->normal);
+    const double depth = contact->held - dot(response_.separation(k), contact->normal);
     contact->given = std::clamp(depth, 0.0, 2 * contact->sunk) / contact->mobility;
-    if (contact->given > 0) apply(*contact, contact->normal * contact->given, perSecond, motion);
+    if (contact->given > 0) response_.push(k, contact->normal * contact->given);
   }
 }
 
 // Poisson's law of impact: the pushes that stopped the approach are given again, times the restitution. That
 // cannot add energy. Newton's law, which asks for a speed, can: a light body that rebounds beneath a heavy
 // one would take it along.
-void RigidContactSolver::rebound(double restitution, float perSecond, Motion& motion) {
-  takeBackExcess(perSecond, motion);
-  for (RigidContact* contact : active_) {
-    setPush(*contact, {contact->push.pressing * (1 + restitution), {}}, perSecond, motion);
+void RigidContactSolver::rebound(double restitution) {
+  takeBackExcess();
+  for (std::size_t k = 0; k < active_.size(); ++k) {
+    RigidContact* contact = active_[k];
+    setPush(k, {contact->push.pressing * (1 + restitution), {}});
     contact->given += std::exchange(contact->push, {}).pressing;
   }
-  measure(motion, true, unpushed_);
+  measure(true, unpushed_);
   subspace_.clear();
 }
 
-void RigidContactSolver::measure(const Motion& motion, bool everySlip, std::vector<double>& residuals) const {
-  residuals.clear();
-  for (const RigidContact* contact : active_) {
-    const Vec3d separation = contact->separation(motion);
+void RigidContactSolver::measure(bool everySlip, std::vector<double>& residuals) const {
+  residuals.resize(4 * active_.size());
+  for (std::size_t k = 0; k < active_.size(); ++k) {
+    const RigidContact* contact = active_[k];
+    const Vec3d separation = response_.separation(k);
     const Vec3d slip = everySlip || contact->sticks ? contact->slipAt(separation) : Vec3d{};
-    residuals.insert(residuals.end(),
-                     {contact->target - dot(separation, contact->normal), -slip.x, -slip.y, -slip.z});
+    write(residuals, k, contact->target - dot(separation, contact->normal), -slip);
   }
 }
 
 // Sliding friction is not linear, so a leap can overshoot. Pushes λ add the kinetic energy ½ λᵀAλ − λᵀb, over
 // the step squared. Scaling them all to where that is least keeps them within the law, and leaves it
 // negative.
-void RigidContactSolver::takeBackExcess(float perSecond, Motion& motion) {
-  measure(motion, true, after_);
+void RigidContactSolver::takeBackExcess() {
+  measure(true, after_);
   double asked = 0;  // λᵀb
   double given = 0;  // λᵀAλ
   for (std::size_t k = 0; k < active_.size(); ++k) {
@@ -108,12 +118,12 @@ void RigidContactSolver::takeBackExcess(float perSecond, Motion& motion) {
   }
   if (given <= std::max(asked, 0.0)) return;
   const double scale = std::max(asked, 0.0) / given;
-  for (RigidContact* contact : active_)
-    setPush(*contact, {contact->push.pressing * scale, contact->push.tangential * scale}, perSecond, motion);
+  for (std::size_t k = 0; k < active_.size(); ++k)
+    setPush(k, {active_[k]->push.pressing * scale, active_[k]->push.tangential * scale});
 }
 
 // Takes as much of the step as keeps every push within the law.
-void RigidContactSolver::leap(std::span<const double> step, float perSecond, Motion& motion) {
+void RigidContactSolver::leap(std::span<const double> step) {
   const auto pushAfter = [&](std::size_t k, double fraction) {
     const auto& [pressing, tangential] = active_[k]->push;
     return Push{pressing + step[4 * k] * fraction,
@@ -125,9 +135,6 @@ void RigidContactSolver::leap(std::span<const double> step, float perSecond, Mot
            (!active_[k]->sticks || norm(tangential) <= active_[k]->friction * (pressing + active_[k]->given));
   };
   double fraction = 1;
-  for (std::size_t j = 0; j < step.size(); ++j)
-    fraction = std::min(
-        fraction, kMaxCorrectionSpeed / (std::abs(step[j]) * active_[j / 4]->mobility * perSecond + kTiny));
   for (std::size_t k = 0; k < active_.size(); ++k) {
     if (isLawful(k, fraction)) continue;
     double lawful = 0;
@@ -137,89 +144,82 @@ void RigidContactSolver::leap(std::span<const double> step, float perSecond, Mot
     }
   }
   for (std::size_t k = 0; k < active_.size(); ++k) {
-    if (active_[k]->push.pressing + active_[k]->given > 0)
-      setPush(*active_[k], pushAfter(k, fraction), perSecond, motion);
+    if (active_[k]->push.pressing + active_[k]->given > 0) setPush(k, pushAfter(k, fraction));
   }
 }
 
 // Repeats the last step's pushes, at the strength that fits best: after an impact that is none.
-void RigidContactSolver::warmStart(double scale, float perSecond, Motion& motion) {
-  measure(motion, false, before_);
-  changes_.clear();
-  for (RigidContact* contact : active_) {
+void RigidContactSolver::warmStart(double scale) {
+  measure(false, before_);
+  changes_.resize(before_.size());
+  for (std::size_t k = 0; k < active_.size(); ++k) {
+    RigidContact* contact = active_[k];
     const auto [pressing, tangential] = std::exchange(contact->push, {});
     const Vec3d along = (tangential - contact->normal * dot(tangential, contact->normal)) * scale;
-    if (pressing > 0) setPush(*contact, {pressing * scale, along}, perSecond, motion);
-    changes_.insert(changes_.end(), {pressing * scale, along.x, along.y, along.z});
+    if (pressing > 0) setPush(k, {pressing * scale, along});
+    write(changes_, k, pressing * scale, along);
   }
-  measure(motion, false, after_);
+  measure(false, after_);
   subspace_.clear();
-  leap(subspace_.step(changes_, before_, after_), perSecond, motion);
+  leap(subspace_.step(changes_, before_, after_));
 }
 
-void RigidContactSolver::converge(double settled, bool withFriction, float perSecond, Motion& motion) {
+void RigidContactSolver::converge(double settled, bool withFriction) {
   for (int sweep = 1;; ++sweep) {
-    measure(motion, false, before_);
-    changes_.clear();
+    measure(false, before_);
     bool isLinear = true;
     double largest = 0;  // In gaps, squared.
-    for (RigidContact* contact : active_) {
+    for (std::size_t k = 0; k < active_.size(); ++k) {
+      RigidContact* contact = active_[k];
       const Push old = contact->push;
-      isLinear &= press(*contact, withFriction, perSecond, motion);
+      isLinear &= press(k, withFriction);
       const double pressing = contact->push.pressing - old.pressing;
       const Vec3d tangential = contact->push.tangential - old.tangential;
-      changes_.insert(changes_.end(), {pressing, tangential.x, tangential.y, tangential.z});
+      write(changes_, k, pressing, tangential);
       const double scale = contact->mobility / (contact->softGap + kTiny);
       largest = std::max(largest, (pressing * pressing + dot(tangential, tangential)) * scale * scale);
     }
-    workDone += 6 * cost::kRigidContact * countOf(active_);
+    workDone += 3 * cost::kRigidContact * countOf(active_);
     if (largest <= settled * settled || sweep == kMaxRigidSweeps) return;
     if (isLinear) {
-      measure(motion, false, after_);
-      leap(subspace_.step(changes_, before_, after_), perSecond, motion);
-      takeBackExcess(perSecond, motion);
+      measure(false, after_);
+      leap(subspace_.step(changes_, before_, after_));
+      takeBackExcess();
     } else {
       subspace_.clear();
     }
   }
 }
 
-void RigidContactSolver::setPush(RigidContact& contact, const Push& push, float perSecond,
-                                 Motion& motion) const {
+void RigidContactSolver::setPush(std::size_t k, const Push& push) {
+  RigidContact& contact = *active_[k];
   const Vec3d more =
       contact.normal * (push.pressing - contact.push.pressing) + (push.tangential - contact.push.tangential);
-  apply(contact, more, perSecond, motion);
+  response_.push(k, more);
   contact.push = push;
-}
-
-void RigidContactSolver::apply(const RigidContact& contact, const Vec3d& amount, float perSecond,
-                               Motion& motion) const {
-  contact.first.push(amount, perSecond, particles_, motion);
-  contact.second.push(-amount, perSecond, particles_, motion);
 }
 
 // Revises this step's push, whose total obeys the law (Catto 2005). Returns whether the contact is as it was:
 // open, sticking or sliding.
-bool RigidContactSolver::press(RigidContact& contact, bool withFriction, float perSecond,
-                               Motion& motion) const {
+bool RigidContactSolver::press(std::size_t k, bool withFriction) {
+  RigidContact& contact = *active_[k];
   const Push old = contact.push;
   const Vec3d& normal = contact.normal;
   const double pressing =
-      std::clamp(old.pressing + (contact.target - dot(contact.separation(motion), normal)) / contact.mobility,
+      std::clamp(old.pressing + (contact.target - dot(response_.separation(k), normal)) / contact.mobility,
                  0.0, maxPressing_);
   if (pressing == 0 && old.pressing == 0 && contact.given == 0) return true;
-  setPush(contact, {pressing, old.tangential}, perSecond, motion);
+  setPush(k, {pressing, old.tangential});
   const bool pressesAsBefore = (pressing > 0) == (old.pressing > 0);
   if (!withFriction) return !std::exchange(contact.sticks, false) && pressesAsBefore;
 
-  const Vec3d slip = contact.slipAt(contact.separation(motion));
-  const double slipLength = norm(slip);
-  Vec3d tangential = old.tangential;
-  if (slipLength > 0) tangential -= slip / contact.mobilityAlong(slip / slipLength, particles_, motion);
+  const Vec3d slip = contact.slipAt(response_.separation(k));
+  const Vec3d wanted = old.tangential - slip * (1 / response_.mobility(k, slip));
+  const double size = norm(wanted);
   const double grip = contact.friction * (pressing + contact.given);
-  const bool stuck = std::exchange(contact.sticks, norm(tangential) < grip);
-  tangential = tangential * std::min(1.0, grip / (norm(tangential) + kTiny));
-  setPush(contact, {pressing, tangential}, perSecond, motion);
+  const bool stuck = std::exchange(contact.sticks, size < grip);
+  const Vec3d tangential = contact.sticks ? wanted : wanted * (grip / (size + kTiny));
+  setPush(k, {pressing, tangential});
   return pressesAsBefore && contact.sticks == stuck;
 }
 

@@ -229,7 +229,8 @@ bool RigidContacts::aim(RigidContact& contact, const Motion& motion, const Motio
   contact.target = contact.rebounds ? last : recovered(last);
   contact.held = recovered(held);
   contact.sunk = std::max(held - last, 0.0);
-  contact.mobility = contact.mobilityAlong(contact.normal, particles_, motion);
+  contact.mobility = contact.first.mobility(contact.normal, particles_, motion) +
+                     contact.second.mobility(contact.normal, particles_, motion);
   return contact.mobility > 0;
 }
 

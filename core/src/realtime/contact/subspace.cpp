@@ -1,12 +1,17 @@
 #include "realtime/contact/subspace.hpp"
 
-#include <numeric>
+#include <array>
 
 namespace pleat::realtime {
 namespace {
 
+/// In four sums, so that no addition waits for the last.
 double dot(std::span<const double> a, std::span<const double> b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  std::array<double, 4> sums{};
+  for (std::size_t i = 0; i < a.size(); i += 4) {
+    for (std::size_t j = 0; j < 4; ++j) sums[j] += a[i + j] * b[i + j];
+  }
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 void addScaled(std::vector<double>& sum, std::span<const double> term, double factor) {

@@ -16,7 +16,7 @@ class Subspace {
   void clear() { count_ = 0; }
 
   /// A sweep changed λ by `change`, which took the residual b − A λ from `before` to `after`. Returns the
-  /// further change that is best.
+  /// further change that is best. Each has four numbers for a contact.
   std::span<const double> step(std::span<const double> change, std::span<const double> before,
                                std::span<const double> after);
 

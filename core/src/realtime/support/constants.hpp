@@ -103,9 +103,6 @@ constexpr double kRigidRecoveryFraction = 0.02;
 /// Times its stiffness on the way in, for a contact that has sunk under a load and opens again. That stills a
 /// load that rocks. With much more, each tremor would let it sink a little.
 constexpr double kUnloadingStiffness = 4;
-/// m/s that one conjugate-gradient step may give a particle. The next push undoes that, but leaves the
-/// rounding of its floats.
-constexpr double kMaxCorrectionSpeed = 2e4;
 /// Pairs between rigid bodies beyond these are left to the CCD pass. Boxes that are packed flush have fewer.
 /// Bodies that start in one place have as many as the square of their number, and would never finish a frame.
 constexpr int kMaxRigidPairsPerParticle = 64;

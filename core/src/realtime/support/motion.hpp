@@ -35,8 +35,8 @@ struct RigidMotion {
   [[nodiscard]] Vec3d velocityAt(const Vec3d& arm) const {
     return velocity + cross(inverseInertia * angularMomentum, arm);
   }
-  void push(const Vec3d& arm, const Vec3d& amount) {
-    const Vec3d twist = cross(arm, amount);
+  void push(const Vec3d& arm, const Vec3d& amount) { pushAndTwist(amount, cross(arm, amount)); }
+  void pushAndTwist(const Vec3d& amount, const Vec3d& twist) {
     pose.translation += amount * inverseMass;
     turned += inverseInertia * twist;
     pushes += amount;
