@@ -46,9 +46,9 @@ endfunction()
 if(EMSCRIPTEN)
   pleat_part(set-up -Oz io/ scene/ runtime/ model/ textbook/registry "realtime/(subscene|partition|solver)"
              realtime/support/particles "realtime/broad_phase/(surface|bvh_order)")
-  # These have no loop over four lanes.
-  pleat_part(scalar -Os "realtime/(island|schedule|attachments/)" "realtime/contact/(rigid|subspace|pinch)"
-             realtime/ccd/fail_safe "realtime/dynamics/(elasticity|error_estimate|substeps)")
+  # These have no hot loop over four lanes.
+  pleat_part(scalar -Os "realtime/(island|schedule|attachments/)" "realtime/contact/(closed|rigid|subspace|pinch)"
+             realtime/ccd/fail_safe "realtime/dynamics/([a-z]+_layout|error_estimate|substeps)")
 endif()
 # Kernels are built from many small functions on vectors, which must melt into their loops.
 set(inlining $<$<CXX_COMPILER_ID:GNU>:-finline-limit=2000 --param=inline-unit-growth=200 --param=large-stack-frame=2048>

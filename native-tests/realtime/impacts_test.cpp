@@ -47,6 +47,12 @@ TEST_CASE("contacts that a heavy ball has pressed deep do not throw it back") {
   CHECK(strike(impactScene(473)).energyGained < 0.001);
 }
 
+TEST_CASE("the compression in a curved wire that has landed does not make it ring louder") {
+  const int seed = GENERATE(283, 783, 1463);
+  CAPTURE(seed);
+  CHECK(strike(dropScene(seed)).energyOverStart < 0.005);
+}
+
 TEST_CASE("a soft body whose edge strikes a ridge gains no energy") {
   const Json jelly = {{"type", "soft"},
                       {"mesh", octahedron()},

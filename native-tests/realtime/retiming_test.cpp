@@ -34,6 +34,22 @@ TEST_CASE("a damper's pull does not grow with its spring's stiffness when the su
   CHECK(mean < 3 * steady);
 }
 
+TEST_CASE("a compressed cable's energy follows from its positions alone") {
+  using namespace realtime;
+  const Model model = modelOf({cable({{0, 0, 0}, {1, 0, 0}}, 5)}, {});
+  const Particles particles(model);
+  Elasticity elasticity(model, particles, {});
+  const Points none(particles.rest.size());
+  Motion motion{.x = particles.rest, .fine = none, .v = none};
+  for (Point& x : motion.x) x = x * 0.99F;
+  Elasticity::Memory memory;
+  const StepSize step{1.0F / 2400, 1.0F / 2400};
+  elasticity.tune({.step = step, .bending = step}, false, motion, memory);
+  const double whole = elasticity.energy(motion, memory);
+  REQUIRE(whole > 0);
+  CHECK(elasticity.energy({.x = motion.x, .fine = none}, memory) == whole);
+}
+
 TEST_CASE("a load on a mat does not hop when a blow beside it shortens the substep") {
   const Json net = sheet(
       1, 1, 9, 9, 0.4, {{"rotation", {0, 0, 40}}, {"material", {{"stretch", 1e6}}}, pinning({0, 8, 72, 80})});
@@ -78,6 +94,29 @@ TEST_CASE("a stiff body that lands on an end or an edge never has more energy th
   trial.runUntil(0.3, [&] { most = std::max(most, trial.totalEnergy()); });
   CHECK(trial.totalEnergy() < 0.99 * start);  // It has landed.
   CHECK(most < 1.005 * start);
+}
+
+TEST_CASE("a sheet that its landing has crushed gains no energy as it stiffens") {
+  const Json fabric = {{"density", 0.11}, {"stretch", 5.5e4}, {"bend", 5e-6}};
+  const double speed = GENERATE(7.0, 7.5, 8.0);
+  const double turn = GENERATE(45, 51);
+  CAPTURE(speed, turn);
+  // Upright, so that it cannot fold, and a frame ends while its corner is crushed.
+  const Json upright = sheet(0.21, 0.21, 9, 9, 0,
+                             {{"material", fabric},
+                              {"position", {0, 0.23, 0}},
+                              {"rotation", {0, turn, 90}},
+                              {"velocity", {0, -speed, 0}}});
+  Trial trial(modelOf({upright}, {floorPlane()}, {"contact.restitution=0.04", "contact.friction=0.5"}));
+  const double start = trial.totalEnergy();
+  trial.runUntil(0.1, [&] { CHECK(trial.totalEnergy() < start); });
+  CHECK(trial.mostContacts > 0);
+}
+
+TEST_CASE("a curved wire gains no energy when its direct solve is factored anew under load") {
+  const int seed = GENERATE(1291, 4304, 5015, 5992);
+  CAPTURE(seed);
+  CHECK(strike(dropScene(seed)).energyOverStart < 0.005);
 }
 
 TEST_CASE("a sheet of card that was saved with six decimals takes no more substeps than a flat one") {

@@ -81,7 +81,7 @@ int strikeMany(std::uint32_t seed, int frames, bool drops, bool everyScene) {
     if (!fails && !everyScene) continue;
     std::printf("seed %u: %d frames, %d faulty, %d unresolved, energy gained %.1f%%, the most by frame %d\n",
                 seed, impact.frames, impact.faultyFrames, impact.unresolvedFrames, 100 * gained,
-                impact.worstFrame);
+                drops ? impact.fullestFrame : impact.worstFrame);
     std::fflush(stdout);
   }
   std::printf("%d of %d scenes crossed, jammed or gained over 1%% of their energy\n", failed, scenes);

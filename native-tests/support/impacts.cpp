@@ -195,7 +195,10 @@ Impact strike(const std::string& scene) {
   trial.run([&] {
     const double energy = trial.totalEnergy();
     least = std::min(least, energy);
-    result.energyOverStart = std::max(result.energyOverStart, energy - start);
+    if (energy - start > result.energyOverStart) {
+      result.energyOverStart = energy - start;
+      result.fullestFrame = result.frames;
+    }
     leastPotential = std::min(leastPotential, trial.potentialEnergy());
     if (energy - least > result.energyGained) {
       result.energyGained = energy - least;

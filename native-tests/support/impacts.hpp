@@ -26,6 +26,7 @@ struct Impact {
   int worstFrame = 0;  // At which it had.
   /// The same from the start alone. That overlooks a bounce which a contact has stored for a frame.
   double energyOverStart = 0;
+  int fullestFrame = 0;  // At which it had.
 };
 
 Impact strike(const std::string& scene);

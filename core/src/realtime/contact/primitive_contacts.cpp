@@ -78,9 +78,7 @@ PrimitiveContacts::PrimitiveContacts(const Model& model, const Particles& partic
   }
   for (int k = 0; k < countOf(model.obstacles); ++k) {
     const Shape shape = model.obstacles[k].shape;
-    if (shape == Shape::Plane || shape == Shape::Sphere || shape == Shape::Capsule) {
-      primitives_.push_back({k, shape == Shape::Plane, 0, {}});
-    }
+    if (shape == Shape::Sphere || shape == Shape::Capsule) primitives_.push_back({k, false, 0, {}});
     if (shape == Shape::Cylinder) {
       const Part& prism = particles.obstacle(k);
       const float toCorner =
@@ -88,7 +86,9 @@ PrimitiveContacts::PrimitiveContacts(const Model& model, const Particles& partic
       primitives_.push_back({k, false, toCorner + particles.thickness / 40, {}});
     }
   }
-  std::ranges::stable_partition(primitives_, [](const Primitive& primitive) { return !primitive.isPlane; });
+  for (int k = 0; k < countOf(model.obstacles); ++k) {
+    if (model.obstacles[k].shape == Shape::Plane) primitives_.push_back({k, true, 0, {}});
+  }
 }
 
 PrimitiveContacts::Field PrimitiveContacts::fieldOf(const Primitive& primitive, const Points& x) const {

@@ -34,9 +34,11 @@ BendingSolve::BendingSolve(const Model& model, const Body& body, std::vector<Ste
       masses_(matrix_.particles().size()),
       kinks_(masses_.size()),
       restKinks_(masses_.size()),
+      stretches_(masses_.size()),
       velocities_(masses_.size()) {}
 
-void BendingSolve::tune(double seconds, const Particles& particles, Points& smoothed, Memory& memory) {
+void BendingSolve::tune(double seconds, const Particles& particles, const Points& x, Points& smoothed,
+                        Memory& memory) {
   constexpr double kHeadroom = 1.25;  // So that a slightly longer substep needs no new factor either.
   // The springs of a curved cable also stand in for its resistance to twist. Shorter substeps follow them
   // better, but stiffen them only as far as their length asks.
@@ -65,7 +67,9 @@ void BendingSolve::tune(double seconds, const Particles& particles, Points& smoo
   }
   matrix_.factorise(masses_);
   workDone += static_cast<Work>(bandwidth() * static_cast<double>(matrix_.entryCount()) / 2);
-  if (compliance() < before) keepForces(compliance() / before, smoothed, memory);
+  if (shape_ == Shape::Flat && compliance() < before) keepForces(compliance() / before, smoothed, memory);
+  if (shape_ == Shape::SmoothCable && before > 0)
+    keepStretches(std::min(compliance() / before, 1.0), particles.rest, x, memory);
 }
 
 // With s smaller by `ratio`, the same force takes that much less stretch, and the slack takes up the rest. z
@@ -75,14 +79,23 @@ void BendingSolve::keepForces(double ratio, Points& smoothed, Memory& memory) {
     if (masses_[row] == 0) continue;
     const int i = matrix_.particles()[row];
     memory[i].slack += toPoint(kinks_[row] * (1 - ratio));
-    if (shape_ != Shape::Flat) continue;
     memory[i].offset = toPoint(kinks_[row] * -ratio);
     smoothed[i] -= memory[i].offset;
   }
-  if (shape_ != Shape::Flat) return;
   findKinks(smoothed);
   for (int row = 0; row < countOf(masses_); ++row) {
     if (masses_[row] > 0) memory[matrix_.particles()[row]].offset += toPoint(kinks_[row]);
+  }
+}
+
+// A curved cable has no z, so its y does move; see RodBending::keepMoments.
+void BendingSolve::keepStretches(double ratio, const Points& rest, const Points& x, Memory& memory) {
+  findKinks(rest);
+  for (int row = 0; row < countOf(masses_); ++row) restKinks_[row] = norm(kinks_[row]);
+  findKinks(x);
+  for (int row = 0; row < countOf(masses_); ++row) {
+    const double slack = norm(kinks_[row]) - restKinks_[row] - stretches_[row] * ratio;
+    memory[matrix_.particles()[row]].slack = toPoint({slack, 0, 0});
   }
 }
 
@@ -114,14 +127,18 @@ void BendingSolve::lookAhead(Points& x, const Points& v, float lead) const {
 
 void BendingSolve::smooth(Points& x, const Memory& memory) {
   if (shape_ == Shape::CorneredCable || seconds_ == 0) return;
-  for (const int i : matrix_.particles()) x[i] -= memory[i].slack;
+  if (shape_ == Shape::Flat) {
+    for (const int i : matrix_.particles()) x[i] -= memory[i].slack;
+  }
   findKinks(x);
   for (int row = 0; row < countOf(masses_); ++row) {
     const int i = matrix_.particles()[row];
     Vec3d& kink = kinks_[row];
     if (masses_[row] > 0) kink -= toVec3d(memory[i].offset);
     x[i] -= toPoint(kink);
-    if (restKinks_[row] > 0) kink = kink * (1 - restKinks_[row] / (norm(kink) + kTiny));
+    if (shape_ != Shape::SmoothCable) continue;
+    stretches_[row] = norm(kink) - std::max(restKinks_[row] + memory[i].slack[0], 0.0);
+    kink = kink * (stretches_[row] / (norm(kink) + kTiny));
   }
 }
 

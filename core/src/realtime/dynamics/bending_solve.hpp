@@ -52,7 +52,7 @@ class BendingSolve {
   struct ParticleMemory {
     Point offset;  // m: z.
     /// m, by which its spring is longer for now. A stretched spring that simply became stiffer would gain
-    /// energy.
+    /// energy. A curved cable's springs turn with it, so they have only a length, in the first lane.
     Point slack;
   };
   using Memory = std::vector<ParticleMemory>;
@@ -62,7 +62,7 @@ class BendingSolve {
 
   /// Call before the first solve, and whenever h or the pinned particles have changed. Any shorter substep
   /// may be taken with it, which leaves the energy as it is. It uses up what `smooth` has left in `smoothed`.
-  void tune(double seconds, const Particles& particles, Points& smoothed, Memory& memory);
+  void tune(double seconds, const Particles& particles, const Points& x, Points& smoothed, Memory& memory);
 
   /// After `tune`, for a cable that is curved: smooths its rest shape in `rest`.
   void smoothRest(Points& rest);
@@ -93,6 +93,7 @@ class BendingSolve {
 
  private:
   void keepForces(double ratio, Points& smoothed, Memory& memory);
+  void keepStretches(double ratio, const Points& rest, const Points& x, Memory& memory);
   /// Sets `kinks_` to x − P x.
   void findKinks(const Points& x);
   /// s²: the s above.
@@ -108,6 +109,7 @@ class BendingSolve {
   std::vector<double> masses_;     // kg per row; zero if pinned.
   std::vector<Vec3d> kinks_;       // m per row: how far its spring is stretched.
   std::vector<double> restKinks_;  // m per row: that spring's rest length.
+  std::vector<double> stretches_;  // m per row: how much longer it is, if it has one.
   std::vector<Vec3d> velocities_;  // m/s per row.
   double seconds_ = 0;             // The h that it is factored for.
   double error_ = 0;               // m: the longest spring of the last solve.

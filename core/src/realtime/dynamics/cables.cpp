@@ -52,6 +52,7 @@ Cables::Cables(const Model& model, const Particles& particles, std::span<const A
 void Cables::solve(float seconds, Motion& motion, Memory& memory) {
   if (segments_.empty()) return;
   measure(motion, memory, seconds);
+  centreCompressed(motion, memory, seconds);
   findErrors(seconds, memory);
   for (int pass = 1;; ++pass) {
     system_.solve(motion);
@@ -89,6 +90,18 @@ void Cables::measure(const Motion& motion, const Memory& memory, double seconds)
   }
   for (ConstraintSystem::Node& node : system_.nodes())
     node.inverseMass = particles_.inverseMass[node.particle];
+}
+
+// A force along a segment's latest direction resists its turn, by tension × h, which keeps a whip stable.
+// Under compression it would drive the turn instead, and a stiff wire would ring ever louder. So there it
+// acts along the direction of mid-substep, where it does no work unless the length changes.
+void Cables::centreCompressed(const Motion& motion, const Memory& memory, double seconds) {
+  for (int k = 0; k < countOf(segments_); ++k) {
+    if (memory[k].extension >= 0) continue;
+    const auto [a, b] = segments_[k].particles;
+    const Vec3d midway = spanOf({a, b}, motion) - toVec3d(motion.v[b] - motion.v[a]) * (seconds / 2);
+    system_.rows()[k].direction = midway * (1 / std::sqrt(dot(midway, midway) + kTiny));
+  }
 }
 
 // XPBD with damping, for a pull p that shortens its segment by Δ: Δ + give × p = error.

@@ -60,6 +60,7 @@ class Cables {
   /// Each tie has three rows, after those of the segments.
   [[nodiscard]] int rowOf(int tie, int axis) const { return countOf(segments_) + 3 * tie + axis; }
   void measure(const Motion& motion, const Memory& memory, double seconds);
+  void centreCompressed(const Motion& motion, const Memory& memory, double seconds);
   void findErrors(double seconds, const Memory& memory);
   bool reviseLimits();
   bool reviseTies();

@@ -12,13 +12,16 @@ namespace pleat::realtime {
 
 void Elasticity::Memory::dropResidue() {
   const auto drop = [](auto&... values) { (realtime::dropResidue(values), ...); };
-  for (auto& [stress, rest, shown, stableFraction] : membrane) {
+  for (auto& [stress, rest, shown, regained] : membrane) {
     drop(rest.q);
     for (Tensor2<Float4>* tensor : {&stress.last, &stress.lagged})
       drop(tensor->mean, tensor->skew, tensor->shear);
   }
   for (auto& [shift, moment] : bending) drop(shift, moment.last, moment.lagged);
-  for (auto& [last, lagged] : rods) drop(last.x, last.y, last.z, lagged.x, lagged.y, lagged.z);
+  for (auto& [moment, slack] : rods) {
+    drop(slack);
+    for (Lanes* lanes : {&moment.last, &moment.lagged}) drop(lanes->x, lanes->y, lanes->z);
+  }
   for (auto& [offset, slack] : smoothing) drop(offset, slack);
   for (Float4& left : volumes) drop(left);
   for (Float4& left : distances) drop(left);
@@ -32,7 +35,7 @@ void Elasticity::Memory::relaxDampers(StepSize nextStep, StepSize nextBendingSte
   }
   if (const float ratio = nextBendingStep.seconds / (bendingStep.seconds + kTiny); ratio < 1) {
     for (Bending::HingeMemory& batch : bending) batch.moment.relax(ratio * ratio);
-    for (StressHistory<Lanes>& batch : rods) batch.relax(ratio * ratio);
+    for (RodBending::JointMemory& batch : rods) batch.moment.relax(ratio * ratio);
   }
 }
 
@@ -88,10 +91,7 @@ void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion
   if (std::exchange(bendingStep_, substeps.bending) != substeps.bending || massesChanged) {
     bending_.tune(bendingStep_);
     rods_.tune(bendingStep_);
-    smooth(motion, memory);
-    for (BendingSolve& solve : bendingSolves_)
-      solve.tune(bendingStep_.base, particles_, midway_, memory.smoothing);
-    smoothRest();
+    if (!bendingSolves_.empty()) tuneSolves(motion, memory);
   }
   if (memory.step.base != step_.base) membrane_.stiffen(motion.x, memory.membrane);
   if (memory.step == StepSize{}) {
@@ -108,10 +108,21 @@ void Elasticity::tune(const Substeps& substeps, bool massesChanged, const Motion
   memory.bendingStep = bendingStep_;
 }
 
+void Elasticity::tuneSolves(const Motion& motion, Memory& memory) {
+  smooth(motion, memory);
+  rods_.noteMoments(midway_, memory.rods);
+  for (BendingSolve& solve : bendingSolves_)
+    solve.tune(bendingStep_.base, particles_, motion.x, midway_, memory.smoothing);
+  smoothRest();
+  smooth(motion, memory);
+  rods_.keepMoments(midway_, memory.rods);
+}
+
 void Elasticity::recover(float seconds, Memory& memory) const {
   const float kept = 1 / (1 + seconds / kStiffeningTime);
   membrane_.recover(kept, memory.membrane);
   for (auto& [extension, slack] : memory.cables) slack = std::abs(slack) > kTiny ? slack * kept : 0;
+  for (auto& [moment, slack] : memory.rods) slack = slack * kept;
   for (auto& [offset, slack] : memory.smoothing) slack = slack * kept;
 }
 
@@ -202,8 +213,10 @@ Rates Elasticity::neededRates(const Motion& motion, const Memory& memory) {
   bending_.report(bendingErrors_);
   rates.bending = bendingErrors_.takeRate();
   if (!bendingSolves_.empty()) smooth(motion, memory);  // A blow may have come since the last solve.
-  for (const BendingSolve& solve : bendingSolves_)
+  for (const BendingSolve& solve : bendingSolves_) {
     rates.bending = std::max(rates.bending, solve.neededRate());
+    workDone += solve.cost() / 2;
+  }
   // A constraint that is solved once a substep bears a load in proportion to the rate squared.
   rates.constraints = std::sqrt(std::max(limits_.overload(motion), cables_.takeOverload())) / step_.seconds;
   return rates;
@@ -218,7 +231,7 @@ double Elasticity::energy(const Motion& motion, const Memory& memory) {
   springs += volumes_.energy(motion, trial_);
   springs += distances_.energy(motion, trial_);
   return springs + membrane_.energy(motion.x, memory.membrane) + bending_.energy(midway_, memory.bending) +
-         rods_.energy(midway_) +
+         rods_.energy(midway_, memory.rods) +
          cables_.energy(motion, memory.cables, step_.base > 0 ? step_.base : 1 / leastRate_);
 }
 

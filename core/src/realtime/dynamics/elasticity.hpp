@@ -65,7 +65,7 @@ class Elasticity {
   /// 1/s: how often bending is wanted, whatever the load.
   [[nodiscard]] double minBendingRate() const;
 
-  /// J
+  /// J. It reads only the positions.
   double energy(const Motion& motion, const Memory& memory);
 
   /// The work of one substep, with bending.
@@ -86,6 +86,7 @@ class Elasticity {
   }
 
  private:
+  void tuneSolves(const Motion& motion, Memory& memory);
   void smoothRest();
   /// Sets `midway_` to the present shape, as bending sees it.
   void smooth(const Motion& motion, const Memory& memory);

@@ -25,6 +25,11 @@
 
 namespace pleat::realtime {
 
+/// θ: the fraction of this substep's pushes so far that a triangle sees. Newmark's method is stable at any
+/// substep from (1 + 2 kLead) / 4 on. This keeps a quarter of the lead in reserve, and much more only adds to
+/// the error.
+constexpr float kForesight = (1 + 3 * kLead) / 4;
+
 class Membrane {
  public:
   /// As in MembraneTriangle.
@@ -33,14 +38,14 @@ class Membrane {
   };
   struct BatchMemory {
     StressHistory<Tensor2<Float4>> stress;
-    RestShape rest;             // For now; see `stiffen`.
-    Float4 shown = 1;           // The fraction of the modulus for which that holds.
-    Float4 stableFraction = 1;  // Of that, while the rest shape is smaller than was asked, to keep it stable.
+    RestShape rest;       // For now; see `stiffen`.
+    Float4 shown = 1;     // The fraction of the modulus for which that holds.
+    Float4 regained = 1;  // The fraction of that which it has for now; see `stiffen`.
   };
   using Memory = std::vector<BatchMemory>;
   /// What one island tells the next of a triangle, so that it keeps its stress.
   struct Triangle {
-    float p, q, r, shown;
+    float p, q, r, shown, regained;
   };
   using Handover = std::vector<std::vector<Triangle>>;  // Per body. Empty where nothing is known.
 
@@ -49,9 +54,9 @@ class Membrane {
   /// Call before the first substep, and whenever the substep or the masses have changed.
   void tune(StepSize step);
 
-  /// After `tune`. A strained triangle that simply became stiffer
-  /// would gain energy. So it keeps its stress, and its rest shape takes up the strain that this does not
-  /// need, until `recover` takes that back. Each call of that leaves the fraction `kept`.
+  /// After `tune`. A strained triangle that simply became stiffer would gain energy. So it keeps its stress,
+  /// and its rest shape takes up the strain that this does not need. One that is crushed too far for that
+  /// stays softer. `recover` takes both back, but for the fraction `kept`.
   void stiffen(const Points& x, Memory& memory) const;
   void recover(Float4 kept, Memory& memory) const;
   /// Makes damping overlook how the marked particles came to be at `x`.
@@ -102,6 +107,8 @@ class Membrane {
   };
 
   [[nodiscard]] Tensor2<Float4> metricAt(int batch, const Points& x, const RestShape& rest) const;
+  [[nodiscard]] MembraneResponse<Float4> responseTo(int batch, const Tensor2<Float4>& metric,
+                                                    Float4 buckling) const;
   [[nodiscard]] MembraneResponse<Float4> responseAt(int batch, const Points& x, const RestShape& rest) const;
   [[nodiscard]] Float4 stableFractionOf(int batch, const RestShape& rest) const;
   /// Calls `visit(batch, lane, body, triangle of that body)`.

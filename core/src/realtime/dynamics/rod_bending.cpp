@@ -46,7 +46,7 @@ struct RodBending::Shape {
   Float4 excess;               // Of the turn.
   Lanes moment;                // N·m: the energy's derivative by t′ − t.
 
-  Shape(const Batch& batch, const Point* x) {
+  Shape(const Batch& batch, const Point* x, Float4 slack) {
     const Lanes middle = gather(x, batch.particles[1]);
     first = middle - gather(x, batch.particles[0]);
     second = gather(x, batch.particles[2]) - middle;
@@ -55,7 +55,7 @@ struct RodBending::Shape {
     first = first * perFirst;
     second = second * perSecond;
     const Float4 turn = sqrt(dot(second - first, second - first) + kTiny);
-    excess = turn - batch.restTurn;
+    excess = turn - max(batch.restTurn + slack, 0.0F);
     moment = (second - first) * (batch.stiffness * excess / turn);
     // A segment that has been crushed would turn faster than the substep can follow.
     perFirst = min(perFirst, 2.0F / batch.firstLength);
@@ -134,6 +134,18 @@ void RodBending::setRest(const Points& rest) {
   }
 }
 
+void RodBending::noteMoments(const Points& x, const Memory& memory) {
+  for (int k = 0; k < countOf(memory); ++k)
+    batches_[k].notedExcess = Shape(batches_[k], x.data(), memory[k].slack).excess;
+}
+
+void RodBending::keepMoments(const Points& x, Memory& memory) const {
+  for (int k = 0; k < countOf(memory); ++k) {
+    const Batch& batch = batches_[k];
+    memory[k].slack = (Shape(batch, x.data(), 0).excess - batch.notedExcess) * batch.isRounded;
+  }
+}
+
 void RodBending::forget(const Points& x, std::span<const char> marked, Memory& memory) const {
   memory.resize(batches_.size());
   for (int k = 0; k < countOf(batches_); ++k) {
@@ -142,15 +154,17 @@ void RodBending::forget(const Points& x, std::span<const char> marked, Memory& m
       const auto flag = [&](int lane) { return static_cast<float>(marked[corner[lane]]); };
       moved = max(moved, Float4(flag(0), flag(1), flag(2), flag(3)));
     }
-    const Lanes jump = (Shape(batches_[k], x.data()).moment - memory[k].last) * moved;
-    memory[k] = {memory[k].last + jump, memory[k].lagged + jump};
+    auto& [history, slack] = memory[k];
+    const Lanes jump = (Shape(batches_[k], x.data(), slack).moment - history.last) * moved;
+    history = {history.last + jump, history.lagged + jump};
   }
 }
 
 void RodBending::addImpulses(const Points& x, float seconds, Memory& memory, Points& impulses) const {
   for (int k = 0; k < countOf(batches_); ++k) {
     const Batch& batch = batches_[k];
-    const Shape shape(batch, x.data());
+    auto& [history, slack] = memory[k];
+    const Shape shape(batch, x.data(), slack);
     // The history turns with the cable, so that damping does not slow a tumble.
     const Lanes along = normalized(shape.first + shape.second);
     // At a corner it also turns with the plane of the bend. Damping that plane's swing would drive it
@@ -159,8 +173,8 @@ void RodBending::addImpulses(const Points& x, float seconds, Memory& memory, Poi
     const auto carried = [&](const Lanes& moment) {
       return select(batch.restTurn > shape.excess, inwards * dot(moment, inwards), across(moment, along));
     };
-    memory[k] = {carried(memory[k].last), carried(memory[k].lagged)};
-    const Lanes impulse = batch.law.damped(shape.moment, memory[k]) * Float4(seconds);
+    history = {carried(history.last), carried(history.lagged)};
+    const Lanes impulse = batch.law.damped(shape.moment, history) * Float4(seconds);
     const std::array<Point, 4> onFirst = toPoints(across(impulse, shape.first) * shape.perFirst);
     const std::array<Point, 4> onLast = toPoints(across(impulse, shape.second) * shape.perSecond);
     for (int lane = 0; lane < 4; ++lane) {
@@ -171,11 +185,12 @@ void RodBending::addImpulses(const Points& x, float seconds, Memory& memory, Poi
   }
 }
 
-double RodBending::energy(const Points& x) const {
+double RodBending::energy(const Points& x, const Memory& memory) const {
   double sum = 0;
-  for (const Batch& batch : batches_) {
-    const Float4 excess = Shape(batch, x.data()).excess;
-    sum += sumOfLanes(batch.stiffness * excess * excess) / 2;
+  for (int k = 0; k < countOf(batches_); ++k) {
+    // There is no memory before the first substep.
+    const Float4 excess = Shape(batches_[k], x.data(), memory.empty() ? 0 : memory[k].slack).excess;
+    sum += sumOfLanes(batches_[k].stiffness * excess * excess) / 2;
   }
   return sum;
 }

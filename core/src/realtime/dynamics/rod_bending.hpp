@@ -16,20 +16,27 @@ namespace pleat::realtime {
 
 class RodBending {
  public:
-  /// Of the moments, as vectors across the cable.
-  using Memory = std::vector<StressHistory<Lanes>>;
+  struct JointMemory {
+    StressHistory<Lanes> moment;  // As vectors across the cable.
+    Float4 slack;                 // Added to the rest turn for now; see `keepMoments`.
+  };
+  using Memory = std::vector<JointMemory>;
 
   /// Adds to `solves` one for each cable that is too stiff to be stepped explicitly.
   RodBending(const Model& model, std::vector<BendingSolve>& solves);
 
   /// Gives the curved cables that have a direct solve the `rest` shape that it has smoothed.
   void setRest(const Points& rest);
+  /// Before and after such a cable is smoothed anew, to `x`. Each joint is given the slack that leaves its
+  /// moment, and so its energy, as it was.
+  void noteMoments(const Points& x, const Memory& memory);
+  void keepMoments(const Points& x, Memory& memory) const;
 
   // These are as in Membrane.
   void tune(StepSize step);
   void forget(const Points& x, std::span<const char> marked, Memory& memory) const;
   void addImpulses(const Points& x, float seconds, Memory& memory, Points& impulses) const;
-  [[nodiscard]] double energy(const Points& x) const;
+  [[nodiscard]] double energy(const Points& x, const Memory& memory) const;
 
   /// 1/s: the rate of calls at which the cables that are stepped explicitly are stable.
   [[nodiscard]] double typicalRate() const { return typicalRate_; }
@@ -41,6 +48,7 @@ class RodBending {
     Float4 stiffness, restTurn, firstLength, secondLength;
     Float4 damping, leastGain, trueRate;
     Float4 isRounded;  // 1 or 0: whether `setRest` applies.
+    Float4 notedExcess;
     Viscoelastic law;
   };
   struct Shape;
