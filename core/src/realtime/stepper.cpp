@@ -375,9 +375,11 @@ double Stepper::elasticEnergy(const Snapshot& now) {
 // Symplectic Euler's velocities are those of half a substep ago. With the present strain, a blow would count
 // twice for a moment: as speed, and as the dent that is about to stop it.
 double Stepper::synchronousElasticEnergy(const Snapshot& now) {
-  Motion earlier = now.motion;
+  Motion& earlier = before_;
+  earlier.x = now.motion.x;
+  earlier.fine = now.motion.fine;
   for (int i = 0; i < particles_.firstObstacle; ++i)
-    earlier.setPosition(i, earlier.position(i) - toVec3d(earlier.v[i] * (now.memory.step.seconds / 2)));
+    earlier.setPosition(i, earlier.position(i) - toVec3d(now.motion.v[i] * (now.memory.step.seconds / 2)));
   return elasticity_.energy(earlier, now.memory) + attachments_.energy(now.motion);
 }
 

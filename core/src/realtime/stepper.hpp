@@ -146,7 +146,7 @@ class Stepper {
 
   Rates needed_;     // By the last substeps that were taken.
   Points expected_;  // At the end of the collision step.
-  Motion before_;    // After the last sweep of the contacts; only `x` and the rigid bodies.
+  Motion before_;    // After the last sweep of the contacts; no velocities. Scratch between collision steps.
   Points present_;   // While contacts are solved ahead.
   std::vector<ClosedContact> closed_;
   int closedContacts_ = 0;
