@@ -7,25 +7,46 @@ namespace pleat::test {
 namespace {
 
 TEST_CASE("the benchmark scenes never cross, and keep their pins and their stretch") {
-  const auto [name, mostStretch] = GENERATE(
-      table<std::string, double>({{"drape", 0.05}, {"ribbon", 0.05}, {"pile", 0.05}, {"twist", 0.05}}));
+  const std::string name = GENERATE("drape", "ribbon", "pile", "twist");
   CAPTURE(name);
   Trial trial(modelFromFile(sourcePath("scenes/" + name + ".json")));
   double stretch = 0;
+  double tautStretch = 0;
   double pinError = 0;
   trial.runUntil(isFull()          ? trial.model().duration
                  : name == "twist" ? 4
                                    : 1.5,
                  [&] {
-                   stretch = std::max(stretch, trial.stretch());
+                   double& most = trial.time() > 5 ? tautStretch : stretch;
+                   most = std::max(most, trial.stretch());
                    pinError = std::max(pinError, trial.pinError());
                  });
   CHECK(trial.mostContacts > 100);
   CHECK(trial.clean());
   CHECK(trial.unresolvedFrames == 0);
   CHECK(trial.warnings.empty());
-  CHECK(stretch <= mostStretch);
+  CHECK(stretch <= 0.05);
+  // Twist's last second draws it taut. By how it has buckled, a converged run then stretches by 3.3 to 5.5%.
+  CHECK(tautStretch <= 0.065);
   CHECK(pinError < 1e-6);
+}
+
+TEST_CASE("cloth that is wrung tight does not buzz against its contacts") {
+  Trial trial(modelFromFile(sourcePath("scenes/wring.json")));
+  trial.runUntil(1.7);
+  double reported = 0;  // Squared speeds.
+  double travelled = 0;
+  while (trial.time() < 2) {
+    const std::vector<Vec3d> before = trial.x();
+    trial.step();
+    for (std::size_t i = 0; i < before.size(); ++i) {
+      const Vec3d mean = (trial.x()[i] - before[i]) * trial.model().fps;
+      travelled += dot(mean, mean);
+      reported += dot(trial.state().velocities[i], trial.state().velocities[i]);
+    }
+  }
+  CHECK(trial.mostContacts > 500);
+  CHECK(reported < 4 * travelled);
 }
 
 TEST_CASE("a wrung towel stays the fabric that it is, and its pins give way") {

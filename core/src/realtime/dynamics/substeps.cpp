@@ -55,9 +55,9 @@ Substeps SubstepControl::plan(double seconds, int leastCount, bool pinched) cons
   const double rate = std::max(materialRate(), rates_.contacts);
   Substeps substeps{.count = std::max(leastCount, stepsIn(seconds, rate))};
   const int sweeps = std::max(stepsIn(seconds, rates_.contacts), (leastCount + 1) / 2);
-  // Under a heavy body or in a pinch, light particles that were left alone for a substep would ring ever
-  // louder. And a rebound needs the true speed of approach, not one that is foreseen.
-  const bool everyStep = hasHeavyBodies_ || pinched || rebounds_ || 3 * rates_.contacts > 2 * rate;
+  // Under a heavy body, in a pinch or in a tight twist, light particles that were left alone for a substep
+  // would ring. And a rebound needs the true speed of approach, not one that is foreseen.
+  const bool everyStep = hasHeavyBodies_ || pinched || rebounds_ || clothIsPressedHard();
   substeps.perContacts = everyStep ? 1 : std::max((2 * substeps.count + sweeps) / (2 * sweeps), 1);
   if (!fixed_)
     substeps.count += (substeps.perContacts - substeps.count % substeps.perContacts) % substeps.perContacts;
