@@ -143,6 +143,13 @@ void Stepper::findPinches(const Snapshot& now) {
   edgeEdge_.markPinched(pinches_.pinched());
 }
 
+Motion& Stepper::scratchCopyOf(const Motion& motion) {
+  before_.x = motion.x;
+  before_.fine = motion.fine;
+  before_.rigids = motion.rigids;
+  return before_;
+}
+
 // Pins slow down once what they pull is halfway to its limit, and stop there. A pin pulls if its move would
 // add elastic energy, with more force than lifts the body. A larger allowance would hardly hold a twist back,
 // since a small torque winds a thin rope very tight.
@@ -159,9 +166,7 @@ void Stepper::limitPins(Snapshot& now) {
   if (fraction == 1) return;
   for (int pin = 0; pin < countOf(model_.pins); ++pin) {
     if (!pins_.drive(pin).isMoving()) continue;
-    Motion& probed = before_;
-    probed.x = now.motion.x;
-    probed.fine = now.motion.fine;
+    Motion& probed = scratchCopyOf(now.motion);
     const double distance = pins_.probe(pin, kTouch * particles_.thickness, probed);
     if (distance == 0) continue;
     const double ahead = elasticity_.energy(probed, now.memory);
@@ -375,9 +380,7 @@ double Stepper::elasticEnergy(const Snapshot& now) {
 // Symplectic Euler's velocities are those of half a substep ago. With the present strain, a blow would count
 // twice for a moment: as speed, and as the dent that is about to stop it.
 double Stepper::synchronousElasticEnergy(const Snapshot& now) {
-  Motion& earlier = before_;
-  earlier.x = now.motion.x;
-  earlier.fine = now.motion.fine;
+  Motion& earlier = scratchCopyOf(now.motion);
   for (int i = 0; i < particles_.firstObstacle; ++i)
     earlier.setPosition(i, earlier.position(i) - toVec3d(now.motion.v[i] * (now.memory.step.seconds / 2)));
   return elasticity_.energy(earlier, now.memory) + attachments_.energy(now.motion);

@@ -112,6 +112,8 @@ class Stepper {
   void markForSearch(const CollisionStep& interval, const Snapshot& now, const VerletSkin& verletSkin);
   void recallSweep(const Snapshot& now);
   void findPinches(const Snapshot& now);
+  /// Without the particles' velocities. It lasts until contacts are next taken up.
+  Motion& scratchCopyOf(const Motion& motion);
   void limitPins(Snapshot& now);
   void retimeContacts(float sweepSeconds, Snapshot& now);
   void takeStep(double time, float seconds, Snapshot& now);
@@ -146,7 +148,7 @@ class Stepper {
 
   Rates needed_;     // By the last substeps that were taken.
   Points expected_;  // At the end of the collision step.
-  Motion before_;    // After the last sweep of the contacts; no velocities. Scratch between collision steps.
+  Motion before_;    // After the last sweep of the contacts; without the particles' velocities.
   Points present_;   // While contacts are solved ahead.
   std::vector<ClosedContact> closed_;
   int closedContacts_ = 0;

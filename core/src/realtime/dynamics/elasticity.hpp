@@ -65,7 +65,7 @@ class Elasticity {
   /// 1/s: how often bending is wanted, whatever the load.
   [[nodiscard]] double minBendingRate() const;
 
-  /// J. It reads only the positions.
+  /// J. It reads only the positions and the rigid bodies.
   double energy(const Motion& motion, const Memory& memory);
 
   /// The work of one substep, with bending.
