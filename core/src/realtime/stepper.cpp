@@ -377,13 +377,20 @@ double Stepper::elasticEnergy(const Snapshot& now) {
   return elasticity_.energy(now.motion, now.memory) + attachments_.energy(now.motion);
 }
 
-// Symplectic Euler's velocities are those of half a substep ago. With the present strain, a blow would count
-// twice for a moment: as speed, and as the dent that is about to stop it.
+// Symplectic Euler's velocities are those between the last two positions, x₀ and x₁. With them, it conserves
+// ½ x₀ᵀ K x₁, which is 2 W(midway) − (W(x₀) + W(x₁)) / 2. By any one W alone, a blow would count twice for a
+// moment: as speed, and as the dent that is about to stop it.
 double Stepper::synchronousElasticEnergy(const Snapshot& now) {
-  Motion& earlier = scratchCopyOf(now.motion);
-  for (int i = 0; i < particles_.firstObstacle; ++i)
-    earlier.setPosition(i, earlier.position(i) - toVec3d(now.motion.v[i] * (now.memory.step.seconds / 2)));
-  return elasticity_.energy(earlier, now.memory) + attachments_.energy(now.motion);
+  const auto energyBefore = [&](float substeps) {
+    Motion& earlier = scratchCopyOf(now.motion);
+    const float seconds = substeps * now.memory.step.seconds;
+    for (int i = 0; i < particles_.firstObstacle; ++i)
+      earlier.setPosition(i, earlier.position(i) - toVec3d(now.motion.v[i] * seconds));
+    return elasticity_.energy(earlier, now.memory);
+  };
+  const double midway = energyBefore(0.5F);
+  const double start = energyBefore(1);
+  return std::max(2 * midway - (start + energyBefore(0)) / 2, 0.0) + attachments_.energy(now.motion);
 }
 
 }  // namespace pleat::realtime
