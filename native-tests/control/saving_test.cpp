@@ -65,6 +65,21 @@ TEST_CASE("the real-time solver goes on from a saved state with the same bits, a
                   2);
 }
 
+TEST_CASE("so does a stiff wire with corners, which also keeps its shape when it is teleported") {
+  const std::string scene = R"({"version": 1, "obstacles": [{"type": "plane"}], "bodies": [
+    {"type": "cable", "path": [[0, 0.02, 0], [0.2, 0.05, 0], [0.1, 0.2, 0]], "vertices": 60, "radius": 0.001,
+     "material": {"bend": 0.05, "density": 0.02}}]})";
+  requireRestores(scene, {}, 12, 3);
+  const auto spanAfter = [&](bool teleported) {
+    Runner runner = start(scene, {});
+    advance(runner, 4);
+    if (teleported) ACCEPTED(runner.teleport({{1, 0, 3}, {0, 0.6, 0, 0.8}}));
+    advance(runner, 2);
+    return norm(vertexOf(runner, 59) - vertexOf(runner, 0));
+  };
+  CHECK(spanAfter(true) == Approx(spanAfter(false)).epsilon(0.003));
+}
+
 TEST_CASE("so does a scene of the gallery, or in a full run each") {
   for (const auto& entry : std::filesystem::directory_iterator(sourcePath("scenes"))) {
     if (entry.path().extension() != ".json" || (!isFull() && entry.path().stem() != "spring")) continue;

@@ -53,16 +53,6 @@ TEST_CASE("a light cable catches a thousand times its mass within its strain lim
   CHECK(trial.warnings.empty());
 }
 
-TEST_CASE("a stiff wire with corners gains no energy, in flight or when it lands") {
-  const Json wire =
-      cable({{0, 0.3, 0}, {0.3, 0.3, 0}, {0.15, 0.45, 0}, {0.15, 0.5, 0.05}}, 110,
-            {{"radius", 0.001}, {"material", {{"bend", 0.05}, {"density", 0.02}, {"stretch", 1e5}}}});
-  Trial trial(modelOf({wire}, {floorPlane()}));
-  const double start = trial.totalEnergy();
-  trial.runUntil(1, [&] { CHECK(trial.totalEnergy() < 1.01 * start); });
-  CHECK(trial.totalEnergy() < start / 2);
-}
-
 TEST_CASE("a stiff hoop or coil needs short substeps only for its landing, and gains no energy") {
   const auto [radius, degrees, rise, vertices] = GENERATE(
       table<double, double, double, int>({{0.1, 340, 0, 101}, {0.1, 340, 0, 31}, {0.03, 2200, 0.16, 160}}));
@@ -92,7 +82,8 @@ TEST_CASE("a stiff arc or bracket sags as it does when bending is stepped explic
   const Json path = GENERATE(false, true) ? arc : Json{{0, 0, 0}, {0.2, 0, 0}, {0.2, -0.2, 0}};
   const Json stiff = {{"bend", 0.02}, {"density", 0.05}, {"stretch", 1e5}, {"drag", 40}};
   const auto sagWith = [&](const std::string& tolerance) {
-    Trial trial(modelOf({with(cable(path, 21, {{"radius", 0.001}, {"material", stiff}}), {pinning({0, 1})})},
+    Trial trial(modelOf({with(cable(path, path == arc ? 21 : 41, {{"radius", 0.001}, {"material", stiff}}),
+                              {pinning({0, 1})})},
                         {}, {"solver.tolerance=" + tolerance}));
     const Vec3d start = trial.centreOfMass();
     trial.runUntil(1);

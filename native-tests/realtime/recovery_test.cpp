@@ -235,17 +235,23 @@ TEST_CASE("coarse cloth that folds shut on one of its own vertices does not jam"
 }
 
 TEST_CASE("contacts do not pry at a thick wire whose corners have hooked into each other") {
-  Json scene = Json::parse(randomScene(605, Cast::EveryKind, Hazards::Some).json);
-  scene["bodies"] = Json::array({scene["bodies"][0]});
-  Trial trial(modelFrom(scene.dump()));
+  const Json zigzag = {
+      {0.014, 0.034, -0.008}, {-0.024, 0.033, 0.015}, {0.025, 0.027, -0.022}, {-0.024, 0.037, 0.04}};
+  const Json wire = cable(zigzag, 58,
+                          {{"radius", 0.004},
+                           {"material", {{"bend", 7e-6}, {"density", 0.04}}},
+                           {"position", {0, 0.08, 0}},
+                           {"rotation", {320, 160, 230}},
+                           {"velocity", {0, -8, 0}}});
+  Trial trial(modelOf({wire}, {floorPlane()}, {"fps=24", "contact.friction=0.7"}));
   const double start = trial.totalEnergy();
-  trial.runUntil(0.25);
+  trial.runUntil(0.5);
   const double hooked = trial.stretch(1);
   REQUIRE(hooked > 0.01);
   trial.runUntil(1, [&] { CHECK(trial.totalEnergy() < start); });
   CHECK(trial.stretch(1) < 1.1 * hooked);
   CHECK(trial.clean());
-  // With heavy bodies on its island, which must not lend the contacts their strength.
+  // A like wire with heavy bodies on its island, which must not lend the contacts their strength.
   if (isFull()) checkRides(605, 605, Cast::EveryKind, Hazards::Some);
 }
 

@@ -14,9 +14,9 @@ TEST_CASE("a damper's pull does not grow with its spring's stiffness when the su
   const Model model = modelOf({sheet(0.2, 0.2, 5, 5, 0, {{"material", {{"damping", 0.05}}}})}, {});
   const Particles particles(model);
   Elasticity elasticity(model, particles, {});
-  Elasticity::Memory memory{.membrane = elasticity.membrane().takeUp(Membrane::Handover(1))};
   const Points none(particles.rest.size());
   Motion motion{.x = particles.rest, .fine = none, .v = particles.rest};  // It spreads by 100% a second.
+  Elasticity::Memory memory = elasticity.takeUp(motion, Handover(1));
   // N, on a corner.
   const auto pullAfter = [&](float seconds) {
     const StepSize step{1.0F / 2400, seconds};
@@ -42,7 +42,7 @@ TEST_CASE("a compressed cable's energy follows from its positions alone") {
   const Points none(particles.rest.size());
   Motion motion{.x = particles.rest, .fine = none, .v = none};
   for (Point& x : motion.x) x = x * 0.99F;
-  Elasticity::Memory memory;
+  Elasticity::Memory memory = elasticity.takeUp(motion, Handover(1));
   const StepSize step{1.0F / 2400, 1.0F / 2400};
   elasticity.tune({.step = step, .bending = step}, false, motion, memory);
   const double whole = elasticity.energy(motion, memory);
@@ -109,6 +109,12 @@ TEST_CASE("a stiff body that lands on an end or an edge never has more energy th
   trial.runUntil(0.3, [&] { most = std::max(most, trial.totalEnergy()); });
   CHECK(trial.totalEnergy() < 0.99 * start);  // It has landed.
   CHECK(most < 1.005 * start);
+}
+
+TEST_CASE("a rebound in the last substep of a frame is not counted both as speed and as strain") {
+  const int seed = GENERATE(1120, 2123, 2846);
+  CAPTURE(seed);
+  CHECK(strike(dropScene(seed)).energyOverStart < 0.01);
 }
 
 TEST_CASE("a sheet that its landing has crushed gains no energy as it stiffens") {

@@ -18,7 +18,7 @@ namespace pleat::realtime {
 struct SceneState : State {
   std::vector<Rates> rates;  // Per body.
   SupportForces forces;
-  Membrane::Handover triangles;  // Only while islands are being made anew.
+  Handover stresses;  // Only while islands are being made anew.
 };
 
 /// A pair that one island hands on to the next: a contact, or one that is exempt.
@@ -58,7 +58,7 @@ class Island {
   /// Appends its exempt pairs, and with `contacts` those too.
   void listPairs(bool contacts, std::vector<ScenePair>& pairs) const;
   /// Fills in its own bodies, by their numbers in the scene.
-  void listTriangles(Membrane::Handover& triangles) const;
+  void listStresses(Handover& stresses) const;
   /// Appends the contacts that are closed.
   void listContacts(std::vector<ContactReading>& contacts) const;
   /// J

@@ -74,9 +74,9 @@ void Island::takeUp(const SceneState& state) {
                            [&](const Vec3d& p) { return particles_.fromWorld(p); });
   }
   obstacles_.followOrigin({}, motion.x);
-  Membrane::Handover triangles(particles_.bodyCount);
-  for (int k = 0; k < particles_.bodyCount; ++k) triangles[k] = state.triangles[parts()[k]];
-  now_.memory.membrane = stepper_.membrane().takeUp(triangles);
+  Handover stresses(particles_.bodyCount);
+  for (int k = 0; k < particles_.bodyCount; ++k) stresses[k] = state.stresses[parts()[k]];
+  now_.memory = stepper_.elasticity().takeUp(motion, stresses);
   now_.drift = motion.v;
   now_.shortfall.resize(motion.x.size());
   now_.penetrationRatio.resize(motion.x.size());
@@ -119,9 +119,9 @@ void Island::listPairs(bool contacts, std::vector<ScenePair>& pairs) const {
     add(PairKind::EdgeEdge, contact.particles, contact.strain(), false);
 }
 
-void Island::listTriangles(Membrane::Handover& triangles) const {
-  Membrane::Handover own = stepper_.membrane().handOver(now_.memory.membrane);
-  for (int k = 0; k < countOf(own); ++k) triangles[parts()[k]] = std::move(own[k]);
+void Island::listStresses(Handover& stresses) const {
+  Handover own = stepper_.elasticity().handOver(now_.memory);
+  for (int k = 0; k < countOf(own); ++k) stresses[parts()[k]] = std::move(own[k]);
 }
 
 void Island::listContacts(std::vector<ContactReading>& contacts) const {

@@ -56,7 +56,7 @@ class Realtime final : public Solver {
         state_{state,
                std::vector<Rates>(model.bodies.size()),
                {std::vector<Vec3d>(model.pins.size()), std::vector<Vec3d>(model.obstacles.size())},
-               Membrane::Handover(model.bodies.size())},
+               Handover(model.bodies.size())},
         partition_(model),
         overstrain_(model),
         sweeps_(model.bodies.size()) {
@@ -114,7 +114,7 @@ class Realtime final : public Solver {
     std::vector<std::vector<int>> wanted = next->partition_.islands();
     std::vector<std::pair<Slot*, std::vector<int>>> staying;
     std::vector<ScenePair> pairs;
-    Membrane::Handover triangles(model_.bodies.size());
+    Handover stresses(model_.bodies.size());
     for (Slot& slot : islands_) {
       std::vector<int> parts = slot.island->parts();
       for (int& part : parts) part = numbers[part];
@@ -125,12 +125,12 @@ class Realtime final : public Solver {
         staying.emplace_back(&slot, std::move(parts));
       } else {
         slot.island->listPairs(true, pairs);
-        slot.island->listTriangles(triangles);
+        slot.island->listStresses(stresses);
       }
     }
     for (int body = 0; body < bodyCount; ++body) {
       if (changes[body].before >= 0 && !changes[body].isAltered)
-        next->state_.triangles[body] = std::move(triangles[changes[body].before]);
+        next->state_.stresses[body] = std::move(stresses[changes[body].before]);
     }
     std::vector<ScenePair> lasting;
     for (ScenePair& pair : pairs) {
@@ -142,7 +142,7 @@ class Realtime final : public Solver {
       next->islands_.push_back({std::make_unique<Island>(model, parts, next->state_, lasting)});
       next->islands_.back().island->admit(changes);
     }
-    next->state_.triangles = Membrane::Handover(bodyCount);
+    next->state_.stresses = Handover(bodyCount);
     for (auto& [slot, parts] : staying) wanted.push_back(parts);
     std::ranges::sort(wanted);
     next->partition_.adopt(wanted);
@@ -255,7 +255,7 @@ class Realtime final : public Solver {
         next[same - wanted.begin()] = std::move(slot);
       } else {
         slot.island->listPairs(!slot.isAhead, pairs);
-        slot.island->listTriangles(state_.triangles);
+        slot.island->listStresses(state_.stresses);
       }
     }
     islands_ = std::move(next);
@@ -264,7 +264,7 @@ class Realtime final : public Solver {
         islands_[k].island = std::make_unique<Island>(model_, wanted[k], state_, pairs);
     }
     partition_.adopt(wanted);
-    state_.triangles = Membrane::Handover(model_.bodies.size());
+    state_.stresses = Handover(model_.bodies.size());
   }
 
   void publish(FrameReport& report) {

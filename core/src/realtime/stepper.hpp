@@ -97,7 +97,7 @@ class Stepper {
   double synchronousElasticEnergy(const Snapshot& now);
   /// J: kinetic, and perhaps gravitational.
   [[nodiscard]] double energyOfMotion(const Motion& motion, bool withGravity) const;
-  [[nodiscard]] const Membrane& membrane() const { return elasticity_.membrane(); }
+  [[nodiscard]] const Elasticity& elasticity() const { return elasticity_; }
   [[nodiscard]] SubstepControl& control() { return control_; }
   void warn(const Motion& motion, std::vector<std::string>& warnings) const {
     attachments_.warn(motion, warnings);

@@ -18,8 +18,8 @@ constexpr double kOpenDistance = 2 * kAllowedPenetration;
 
 /// `unit`, and two more at right angles.
 std::array<Vec3d, 3> frameAbout(const Vec3d& unit) {
-  const Vec3d across = cross(unit, std::abs(unit.x) < 0.5 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
-  return {unit, across / norm(across), cross(unit, across) / norm(across)};
+  const Vec3d across = perpendicularTo(unit);
+  return {unit, across, cross(unit, across)};
 }
 
 }  // namespace

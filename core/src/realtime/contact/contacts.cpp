@@ -21,11 +21,12 @@ constexpr float kSlideOnFace = 0.1F;
 /// or on a border, by this fraction of its gap.
 constexpr float kSlideOnBorder = 0.05F;
 
-/// N. Cables can hook into each other, and a recovery of unlimited force would pry at them until they tore.
+/// N. Cables and springs can hook into each other, and a recovery of unlimited force would pry at them until
+/// they tore.
 float recoveryForceOn(int particle, const Particles& particles) {
   const Part& part = particles.parts[particles.partOf[particle]];
-  const bool isCable = !particles.isObstacle(particle) && !part.hasPrisms;
-  return isCable ? kDriveAcceleration * part.mass : std::numeric_limits<float>::infinity();
+  const bool isLine = !particles.isObstacle(particle) && !part.hasPrisms;
+  return isLine ? kDriveAcceleration * part.mass : std::numeric_limits<float>::infinity();
 }
 
 }  // namespace

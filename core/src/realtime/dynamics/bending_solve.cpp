@@ -121,12 +121,11 @@ void BendingSolve::smoothRest(Points& rest) {
 }
 
 void BendingSolve::lookAhead(Points& x, const Points& v, float lead) const {
-  if (shape_ == Shape::CorneredCable) return;
   for (const int i : matrix_.particles()) x[i] += v[i] * lead;
 }
 
 void BendingSolve::smooth(Points& x, const Memory& memory) {
-  if (shape_ == Shape::CorneredCable || seconds_ == 0) return;
+  if (seconds_ == 0) return;
   if (shape_ == Shape::Flat) {
     for (const int i : matrix_.particles()) x[i] -= memory[i].slack;
   }

@@ -17,10 +17,9 @@
 // makes of its rest shape. It has no z, which would not turn with it, and which it does not need, since its K
 // is exact.
 //
-// P would make a sharp corner into several bends that swing on their own. So there y = x, and only the forces
-// are smoothed, as in linearly implicit Euler. That is no gradient, and could feed energy into the wire, so
-// it takes substeps that prevent it. A sheet that is curved at rest would need a z that turns with it, and is
-// stepped explicitly instead.
+// P would make a sharp corner into several bends that swing on their own, so such a cable is left to
+// ImplicitBending. A sheet that is curved at rest would need a z that turns with it, and is stepped
+// explicitly.
 #pragma once
 
 #include <array>
@@ -47,7 +46,7 @@ struct Stencil {
 class BendingSolve {
  public:
   /// Of the body at rest.
-  enum class Shape : std::uint8_t { Flat, SmoothCable, CorneredCable };
+  enum class Shape : std::uint8_t { Flat, SmoothCable };
 
   struct ParticleMemory {
     Point offset;  // m: z.
@@ -84,10 +83,7 @@ class BendingSolve {
   [[nodiscard]] double bandwidth() const {
     return static_cast<double>(matrix_.entryCount()) / countOf(masses_);
   }
-  [[nodiscard]] Work cost() const {
-    return (shape_ == Shape::CorneredCable ? 1 : 2) * cost::kMatrixEntry *
-           static_cast<Work>(matrix_.entryCount());
-  }
+  [[nodiscard]] Work cost() const { return 2 * cost::kMatrixEntry * static_cast<Work>(matrix_.entryCount()); }
 
   void archive(auto& archive) { archive(matrix_, masses_, seconds_, error_); }
 

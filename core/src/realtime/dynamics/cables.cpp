@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
+#include "geometry/closest.hpp"
 #include "model/rod.hpp"
 #include "realtime/support/constants.hpp"
 
@@ -19,7 +21,8 @@ Vec3d spanOf(const Edge& ends, const Motion& motion) {
 
 }  // namespace
 
-Cables::Cables(const Model& model, const Particles& particles, std::span<const Attachment> attachments)
+Cables::Cables(const Model& model, const Particles& particles, std::span<const Attachment> attachments,
+               std::span<const int> stiff)
     : particles_(particles), leastGive_(1e-3 / particles.totalMass) {
   for (const Body& body : model.bodies) {
     if (body.kind != BodyKind::Cable) continue;
@@ -46,14 +49,29 @@ Cables::Cables(const Model& model, const Particles& particles, std::span<const A
       system_.pullOn(attachment.to, 1);
     }
   }
+  for (const int body : stiff) bending_.add(model, body, system_);
+  std::map<Edge, Edge> jointAt;
+  for (int k = 0; k < bending_.jointCount(); ++k) {
+    const auto [a, b, c] = bending_.particlesOf(k);
+    jointAt[{a, b}] = {k, 0};
+    jointAt[{b, c}] = {k, 1};
+  }
+  for (Segment& segment : segments_) {
+    const auto found = jointAt.find(segment.particles);
+    if (found == jointAt.end()) continue;
+    segment.joint = found->second[0];
+    segment.side = found->second[1];
+  }
   system_.finish();
 }
 
 void Cables::solve(float seconds, Motion& motion, Memory& memory) {
   if (segments_.empty()) return;
-  measure(motion, memory, seconds);
+  overload_ = std::max(overload_, bending_.overload(motion, memory.joints, seconds));
+  measure(motion, memory, seconds, seconds);
   centreCompressed(motion, memory, seconds);
   findErrors(seconds, memory);
+  bending_.linearise(motion, memory.joints, seconds, system_);
   for (int pass = 1;; ++pass) {
     system_.solve(motion);
     const bool revised = pass < kMaxPasses && (reviseLimits() || reviseTies());
@@ -63,7 +81,8 @@ void Cables::solve(float seconds, Motion& motion, Memory& memory) {
 
   const std::span rows = system_.rows();
   for (int k = 0; k < countOf(segments_); ++k)
-    memory[k].extension = segments_[k].extension - (rows[k].error - rows[k].give * system_.pull(k));
+    memory.segments[k].extension = segments_[k].extension - system_.correction(k);
+  bending_.remember(motion, seconds, system_, memory.joints);
   for (int tie = 0; tie < countOf(ties_); ++tie) {
     for (int axis = 0; axis < 3 && ties_[tie]->pin != nullptr; ++axis) {
       const int row = rowOf(tie, axis);
@@ -72,14 +91,22 @@ void Cables::solve(float seconds, Motion& motion, Memory& memory) {
   }
 }
 
-void Cables::measure(const Motion& motion, const Memory& memory, double seconds) {
+// A contact dents a stiff cable only until this solve. To pull along the dent would stretch the straightened
+// cable.
+Vec3d Cables::bearingOf(int segment, const Motion& motion, const Memory& memory, double lead) const {
+  const Segment& own = segments_[segment];
+  return own.joint < 0 ? spanOf(own.particles, motion) : memory.joints[own.joint].foreseen(own.side, lead);
+}
+
+void Cables::measure(const Motion& motion, const Memory& memory, double lead, double seconds) {
   const std::span rows = system_.rows();
   for (int k = 0; k < countOf(segments_); ++k) {
     Segment& segment = segments_[k];
-    const Vec3d edge = spanOf(segment.particles, motion);
-    const double length = std::sqrt(dot(edge, edge) + kTiny);
-    rows[k].direction = edge * (1 / length);
-    segment.extension = length - segment.length - memory[k].slack;
+    const Vec3d bearing = bearingOf(k, motion, memory, lead);
+    const double length = std::sqrt(dot(bearing, bearing) + kTiny);
+    rows[k].direction = bearing * (1 / length);
+    const double pushed = dot(rows[k].direction, spanOf(segment.particles, motion) - bearing);
+    segment.extension = length + pushed - segment.length - memory.segments[k].slack;
   }
   for (int tie = 0; tie < countOf(ties_); ++tie) {
     const Attachment& own = *ties_[tie];
@@ -97,9 +124,10 @@ void Cables::measure(const Motion& motion, const Memory& memory, double seconds)
 // acts along the direction of mid-substep, where it does no work unless the length changes.
 void Cables::centreCompressed(const Motion& motion, const Memory& memory, double seconds) {
   for (int k = 0; k < countOf(segments_); ++k) {
-    if (memory[k].extension >= 0) continue;
+    if (memory.segments[k].extension >= 0) continue;
     const auto [a, b] = segments_[k].particles;
-    const Vec3d midway = spanOf({a, b}, motion) - toVec3d(motion.v[b] - motion.v[a]) * (seconds / 2);
+    Vec3d midway = bearingOf(k, motion, memory, seconds / 2);
+    if (segments_[k].joint < 0) midway -= toVec3d(motion.v[b] - motion.v[a]) * (seconds / 2);
     system_.rows()[k].direction = midway * (1 / std::sqrt(dot(midway, midway) + kTiny));
   }
 }
@@ -110,14 +138,14 @@ void Cables::findErrors(double seconds, const Memory& memory) {
     Segment& segment = segments_[k];
     const Material& material = *segment.material;
     const double perTime = 1 / (seconds + material.damping);
-    const double growth = segment.extension - memory[k].extension;
+    const double growth = segment.extension - memory.segments[k].extension;
     ConstraintSystem::Row& row = system_.rows()[k];
     row.give = segment.give = segment.compliance * perTime * (1 / seconds);
     row.error = segment.error = (segment.extension * seconds + growth * material.damping) * perTime;
     segment.atLimit = false;
     if (!material.strainLimit) continue;
     const double limit = (1 - kStrainLimitMargin) * *material.strainLimit * segment.length;
-    segment.beyondLimit = segment.extension + memory[k].slack - limit;
+    segment.beyondLimit = segment.extension + memory.segments[k].slack - limit;
     // Friction against a heavy body pulls a light node back out after each solve, by less in shorter
     // substeps.
     if (limit > 0) overload_ = std::max(overload_, segment.beyondLimit / (kStrainLimitMargin * limit));
@@ -157,14 +185,25 @@ bool Cables::reviseTies() {
   return changed;
 }
 
-// A pull straightens a kink, and overshoots if the node is too light for the substep. Shorter substeps are
-// asked for, and meanwhile the node is given the inertia that it needs (Andrews et al. 2017). Returns whether
-// any was too light.
+// A pull straightens a kink, and overshoots if the node is too light for the substep. A zigzag needs the most
+// mass, N, and a longer wave s N, with s = sin²(π × segment / wavelength). Implicit bending holds that wave
+// back as a mass s² B would, so the nodes need only the most of s N − s² B.
+double Cables::neededMassOf(int segment) const {
+  const Segment& own = segments_[segment];
+  const double zigzag = kMassPerPull * std::abs(system_.pull(segment)) / own.length;
+  if (own.joint < 0) return zigzag;
+  const double bracing = 8 / (bending_.giveOf(own.joint, system_) * own.length * own.length);
+  const double worst = std::min(zigzag / (2 * bracing), 1.0);
+  return worst * (zigzag - worst * bracing);
+}
+
+// Shorter substeps are asked for, and meanwhile a node is given the inertia that it needs (Andrews et al.
+// 2017). Returns whether any was too light.
 bool Cables::steadyNodes() {
   const std::span nodes = system_.nodes();
   neededMasses_.assign(nodes.size(), 0);
   for (int k = 0; k < countOf(segments_); ++k) {
-    const double needed = kMassPerPull * std::abs(system_.pull(k)) / segments_[k].length;
+    const double needed = neededMassOf(k);
     for (const int node : segments_[k].nodes) neededMasses_[node] += needed;
   }
   bool changed = false;
@@ -179,35 +218,43 @@ bool Cables::steadyNodes() {
 }
 
 void Cables::forget(const Motion& motion, std::span<const char> marked, Memory& memory) const {
-  memory.resize(segments_.size());
+  bending_.forget(motion, marked, memory.joints);
   for (int k = 0; k < countOf(segments_); ++k) {
     const Edge& ends = segments_[k].particles;
-    if ((marked[ends[0]] | marked[ends[1]]) != 0) memory[k].extension = extensionOf(k, motion, memory);
+    if ((marked[ends[0]] | marked[ends[1]]) != 0)
+      memory.segments[k].extension = extensionOf(k, motion, memory);
   }
 }
 
+Cables::Memory Cables::takeUp(const Motion& motion, const Handover& earlier) const {
+  return {std::vector<SegmentMemory>(segments_.size()), bending_.takeUp(motion, earlier)};
+}
+
 double Cables::extensionOf(int segment, const Motion& motion, const Memory& memory) const {
-  return norm(spanOf(segments_[segment].particles, motion)) - segments_[segment].length -
-         memory[segment].slack;
+  const Vec3d bearing = bearingOf(segment, motion, memory, 0);
+  const double pushed = dot(unitOrZero(bearing), spanOf(segments_[segment].particles, motion) - bearing);
+  return norm(bearing) + pushed - segments_[segment].length - memory.segments[segment].slack;
 }
 
 void Cables::stiffen(double ratio, const Motion& motion, Memory& memory) const {
+  bending_.stiffen(ratio, motion, memory.joints);
   for (int k = 0; k < countOf(segments_); ++k)
-    memory[k].slack += (extensionOf(k, motion, memory) - memory[k].extension) * (1 - ratio);
+    memory.segments[k].slack += (extensionOf(k, motion, memory) - memory.segments[k].extension) * (1 - ratio);
 }
 
 // With the extensions e, that is ½ eᵀ (compliance + h² J M⁻¹ Jᵀ)⁻¹ e. What a contact leaves in a few segments
 // is undone by the next solve with far less force than the material's own stiffness would give.
 double Cables::energy(const Motion& motion, const Memory& memory, double seconds) {
-  const Memory none(memory.empty() ? segments_.size() : 0);  // Before the first substep.
-  measure(motion, memory.empty() ? none : memory, seconds);
+  measure(motion, memory, 0, seconds);
+  bending_.lineariseUndamped(motion, memory.joints, seconds, system_);
   for (int k = 0; k < countOf(segments_); ++k) {
     system_.rows()[k].give = segments_[k].compliance / (seconds * seconds);
     system_.rows()[k].error = segments_[k].extension;
   }
   system_.solve(motion);
   double sum = 0;
-  for (int k = 0; k < countOf(segments_); ++k) sum += segments_[k].extension * system_.pull(k);
+  for (int row = 0; row < countOf(system_.rows()); ++row)
+    sum += system_.rows()[row].error * system_.pull(row);
   return sum / (2 * seconds * seconds);
 }
 

@@ -5,11 +5,17 @@
 
 namespace pleat::realtime {
 
-int ConstraintSystem::pullOn(int particle, double weight) {
+void ConstraintSystem::addTerm(int particle) {
   const auto [place, isNew] = nodeOf_.emplace(particle, countOf(nodes_));
   if (isNew) nodes_.push_back({particle});
-  nodeTerms_.push_back({countOf(rows_) - 1, place->second, weight});
-  return place->second;
+  nodeTerms_.push_back({countOf(rows_) - 1, place->second, std::nullopt});
+  pushes_.emplace_back();
+}
+
+int ConstraintSystem::pullOn(int particle, double weight) {
+  addTerm(particle);
+  nodeTerms_.back().weight = weight;
+  return nodeTerms_.back().node;
 }
 
 void ConstraintSystem::pullOn(const Handle& point, double weight) {
@@ -19,15 +25,15 @@ void ConstraintSystem::pullOn(const Handle& point, double weight) {
 
 void ConstraintSystem::finish() {
   nodeOf_.clear();
-  std::vector<std::vector<NodeTerm>> termsAt(nodes_.size());
-  for (const NodeTerm& term : nodeTerms_) termsAt[term.node].push_back(term);
+  std::vector<std::vector<int>> termsAt(nodes_.size());
+  for (int term = 0; term < countOf(nodeTerms_); ++term) termsAt[nodeTerms_[term].node].push_back(term);
   std::vector<Edge> pairs;
-  for (const std::vector<NodeTerm>& terms : termsAt) {
-    for (const NodeTerm& a : terms) {
-      for (const NodeTerm& b : terms) {
-        if (b.row < a.row) continue;
-        couplings_.push_back({{a.row, b.row}, a.node, a.weight * b.weight});
-        pairs.push_back({a.row, b.row});
+  for (const std::vector<int>& terms : termsAt) {
+    for (const int a : terms) {
+      for (const int b : terms) {
+        if (nodeTerms_[b].row < nodeTerms_[a].row) continue;
+        couplings_.push_back({{a, b}, nodeTerms_[a].node});
+        pairs.push_back({nodeTerms_[a].row, nodeTerms_[b].row});
       }
     }
   }
@@ -44,7 +50,7 @@ void ConstraintSystem::finish() {
 
   matrix_ = SparseLdl(size, pairs);
   solution_.resize(size);
-  for (Coupling& coupling : couplings_) coupling.slot = matrix_.slotOf(coupling.rows[0], coupling.rows[1]);
+  for (int k = 0; k < countOf(couplings_); ++k) couplings_[k].slot = matrix_.slotOf(pairs[k][0], pairs[k][1]);
   for (RigidTerm& term : rigidTerms_) {
     for (int k = 0; k < kMotions; ++k)
       term.slots[k] = matrix_.slotOf(term.row, firstMotionOf_[term.point->rigid()] + k);
@@ -79,17 +85,20 @@ void ConstraintSystem::solve(const Motion& motion) {
     values[matrix_.slotOf(row, row)] = rows_[row].give;
     solution_[row] = rows_[row].error;
   }
-  for (const auto& [rows, node, weight, slot] : couplings_)
-    values[slot] +=
-        nodes_[node].inverseMass * weight * dot(rows_[rows[0]].direction, rows_[rows[1]].direction);
+  for (int term = 0; term < countOf(nodeTerms_); ++term) {
+    const auto& [row, node, weight] = nodeTerms_[term];
+    if (weight) pushes_[term] = rows_[row].direction * *weight;
+  }
+  for (const auto& [terms, node, slot] : couplings_)
+    values[slot] += nodes_[node].inverseMass * dot(pushes_[terms[0]], pushes_[terms[1]]);
   addRigidBodies(motion);
   matrix_.solve(solution_);
   workDone += solveCost();
 }
 
 void ConstraintSystem::apply(float perSecond, const Particles& particles, Motion& motion) {
-  for (const auto& [row, node, weight] : nodeTerms_)
-    nodes_[node].push += rows_[row].direction * (weight * pull(row));
+  for (int term = 0; term < countOf(nodeTerms_); ++term)
+    nodes_[nodeTerms_[term].node].push += pushes_[term] * pull(nodeTerms_[term].row);
   for (Node& node : nodes_) {
     const Vec3d push = std::exchange(node.push, {});
     motion.nudge(node.particle, toPoint(push * node.inverseMass), perSecond);

@@ -1,5 +1,6 @@
-// Solves a set of constraints together, and exactly. Each is a *row*: it pulls on some points along one
-// direction. With the rows' gradients J, the pulls p (each a force times the substep squared, kg·m) obey
+// Solves a set of constraints together, and exactly. Each is a *row*: it pulls on some points, most often
+// along one direction. With the rows' gradients J, the pulls p (each a force times the substep squared, kg·m)
+// obey
 //
 //   (J M⁻¹ Jᵀ + give) p = error.
 //
@@ -8,6 +9,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -37,15 +39,22 @@ class ConstraintSystem {
   int pullOn(int particle, double weight);
   /// The same for a point of any body. The handle must outlive this.
   void pullOn(const Handle& point, double weight);
+  /// Lets the latest row move a particle in a direction of its own, which the caller sets in `pushes`.
+  void addTerm(int particle);
   /// Call once all rows are there.
   void finish();
 
   [[nodiscard]] std::span<Row> rows() { return rows_; }
+  [[nodiscard]] std::span<const Row> rows() const { return rows_; }
   [[nodiscard]] std::span<Node> nodes() { return nodes_; }
+  /// The entries of J: how a unit pull pushes a particle. They are in the order of their making.
+  [[nodiscard]] std::span<Vec3d> pushes() { return pushes_; }
 
   /// Finds the pulls, from the rows and the nodes as they have been set.
   void solve(const Motion& motion);
   [[nodiscard]] double pull(int row) const { return solution_[row]; }
+  /// How much of its error that removes.
+  [[nodiscard]] double correction(int row) const { return rows_[row].error - rows_[row].give * pull(row); }
   /// Moves the bodies by those pulls, which make up for 1 / `perSecond` seconds.
   void apply(float perSecond, const Particles& particles, Motion& motion);
 
@@ -56,7 +65,7 @@ class ConstraintSystem {
 
   struct NodeTerm {
     int row, node;
-    double weight;
+    std::optional<double> weight;  // Of the row's direction, unless it has its own.
   };
   struct RigidTerm {
     int row;
@@ -66,9 +75,8 @@ class ConstraintSystem {
   };
   /// Two rows on one node.
   struct Coupling {
-    Edge rows;
+    Edge terms;
     int node;
-    double weight;
     int slot = 0;
   };
 
@@ -79,6 +87,7 @@ class ConstraintSystem {
   std::map<int, int> nodeOf_;         // By particle, until `finish`.
   std::map<int, int> firstMotionOf_;  // By rigid body: its place among the unknowns.
   std::vector<NodeTerm> nodeTerms_;
+  std::vector<Vec3d> pushes_;  // Per node term.
   std::vector<RigidTerm> rigidTerms_;
   std::vector<Coupling> couplings_;
   SparseLdl matrix_;

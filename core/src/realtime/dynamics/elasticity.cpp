@@ -49,7 +49,7 @@ Elasticity::Elasticity(const Model& model, const Particles& particles,
       volumes_(model, particles, stretchErrors_),
       distances_(model, particles, stretchErrors_),
       limits_(model, particles),
-      cables_(model, particles, attachments),
+      cables_(model, particles, attachments, rods_.implicitBodies()),
       midway_(particles.rest),
       bendingImpulses_(midway_.size()),
       everything_(particles.rest.size(), 1) {
@@ -61,6 +61,20 @@ Elasticity::Elasticity(const Model& model, const Particles& particles,
     swept_.push_back({body.firstParticle + countOf(body.skin), body.firstParticle + body.particleCount});
     fineBefore_.resize(swept_.back()[1]);
   }
+}
+
+Handover Elasticity::handOver(const Memory& memory) const {
+  Handover bodies(particles_.bodyCount);
+  membrane_.handOver(memory.membrane, bodies);
+  cables_.handOver(memory.cables, bodies);
+  return bodies;
+}
+
+Elasticity::Memory Elasticity::takeUp(const Motion& motion, const Handover& earlier) const {
+  Memory memory;
+  memory.membrane = membrane_.takeUp(earlier);
+  memory.cables = cables_.takeUp(motion, earlier);
+  return memory;
 }
 
 Work Elasticity::constraintCost() const {
@@ -120,7 +134,7 @@ void Elasticity::tuneSolves(const Motion& motion, Memory& memory) {
 void Elasticity::recover(float seconds, Memory& memory) const {
   const float kept = 1 / (1 + seconds / kStiffeningTime);
   membrane_.recover(kept, memory.membrane);
-  for (auto& [extension, slack] : memory.cables) slack = std::abs(slack) > kTiny ? slack * kept : 0;
+  for (auto& [extension, slack] : memory.cables.segments) slack = std::abs(slack) > kTiny ? slack * kept : 0;
   for (auto& [moment, slack] : memory.rods) slack = slack * kept;
   for (auto& [offset, slack] : memory.smoothing) slack = slack * kept;
 }
@@ -217,7 +231,9 @@ Rates Elasticity::neededRates(const Motion& motion, const Memory& memory) {
     workDone += solve.cost() / 2;
   }
   // A constraint that is solved once a substep bears a load in proportion to the rate squared.
-  rates.constraints = std::sqrt(std::max(limits_.overload(motion), cables_.takeOverload())) / step_.seconds;
+  rates.constraints =
+      std::sqrt(std::max(limits_.overload(motion), cables_.takeOverload(motion, memory.cables))) /
+      step_.seconds;
   return rates;
 }
 

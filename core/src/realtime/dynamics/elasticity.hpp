@@ -34,7 +34,10 @@ class Elasticity {
 
   Elasticity(const Model& model, const Particles& particles, std::span<const Attachment> attachments);
 
-  [[nodiscard]] const Membrane& membrane() const { return membrane_; }
+  /// For the next island.
+  [[nodiscard]] Handover handOver(const Memory& memory) const;
+  /// The memory with which to begin.
+  [[nodiscard]] Memory takeUp(const Motion& motion, const Handover& earlier) const;
 
   /// Before each run of substeps. `massesChanged` if a particle has been pinned or freed since the last.
   void tune(const Substeps& substeps, bool massesChanged, const Motion& motion, Memory& memory);

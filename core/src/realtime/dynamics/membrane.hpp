@@ -18,6 +18,7 @@
 
 #include "model/membrane.hpp"
 #include "realtime/dynamics/error_estimate.hpp"
+#include "realtime/dynamics/handover.hpp"
 #include "realtime/dynamics/viscoelastic.hpp"
 #include "realtime/support/colouring.hpp"
 #include "realtime/support/particles.hpp"
@@ -38,11 +39,6 @@ class Membrane {
     Float4 regained = 1;  // The fraction of that which it has for now; see `stiffen`.
   };
   using Memory = std::vector<BatchMemory>;
-  /// What one island tells the next of a triangle, so that it keeps its stress.
-  struct Triangle {
-    float p, q, r, shown, regained;
-  };
-  using Handover = std::vector<std::vector<Triangle>>;  // Per body. Empty where nothing is known.
 
   Membrane(const Model& model, const Particles& particles, ErrorEstimate& errors);
 
@@ -57,8 +53,8 @@ class Membrane {
   /// Makes damping overlook how the marked particles came to be at `x`.
   void forget(const Points& x, std::span<const char> marked, Memory& memory) const;
 
-  [[nodiscard]] Handover handOver(const Memory& memory) const;
-  /// The memory with which to begin.
+  // These are as in Elasticity.
+  void handOver(const Memory& memory, Handover& bodies) const;
   [[nodiscard]] Memory takeUp(const Handover& earlier) const;
 
   /// Adds force × substep to the motion's impulses.

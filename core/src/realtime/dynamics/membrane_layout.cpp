@@ -111,15 +111,14 @@ void Membrane::forEachTriangle(const Visit& visit) const {
   }
 }
 
-Membrane::Handover Membrane::handOver(const Memory& memory) const {
-  Handover all(firstOfBody_.size() - 1);
-  for (int body = 0; body < countOf(all); ++body)
-    all[body].resize(firstOfBody_[body + 1] - firstOfBody_[body]);
+void Membrane::handOver(const Memory& memory, Handover& bodies) const {
+  for (int body = 0; body < countOf(bodies); ++body)
+    bodies[body].triangles.resize(firstOfBody_[body + 1] - firstOfBody_[body]);
   forEachTriangle([&](int k, int lane, auto body, int triangle) {
     const auto& [stress, rest, shown, regained] = memory[k];
-    all[body][triangle] = {rest.p[lane], rest.q[lane], rest.r[lane], shown[lane], regained[lane]};
+    bodies[body].triangles[triangle] = {rest.p[lane], rest.q[lane], rest.r[lane], shown[lane],
+                                        regained[lane]};
   });
-  return all;
 }
 
 Membrane::Memory Membrane::takeUp(const Handover& earlier) const {
@@ -127,8 +126,8 @@ Membrane::Memory Membrane::takeUp(const Handover& earlier) const {
   memory.reserve(batches_.size());
   for (const Constants& constants : constants_) memory.push_back({{}, constants.rest});
   forEachTriangle([&](int k, int lane, auto body, int triangle) {
-    if (earlier[body].empty()) return;
-    const auto [p, q, r, shown, regained] = earlier[body][triangle];
+    if (earlier[body].triangles.empty()) return;
+    const auto [p, q, r, shown, regained] = earlier[body].triangles[triangle];
     memory[k].rest.p.set(lane, p);
     memory[k].rest.q.set(lane, q);
     memory[k].rest.r.set(lane, r);

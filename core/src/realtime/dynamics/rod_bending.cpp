@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numbers>
 
 #include "realtime/support/accuracy.hpp"
 #include "realtime/support/constants.hpp"
@@ -11,29 +10,46 @@
 namespace pleat::realtime {
 namespace {
 
-BendingSolve::Shape shapeOf(std::span<const RodJoint> joints) {
-  if (std::ranges::all_of(joints, [](const RodJoint& joint) { return joint.restTurn < kStraight; }))
-    return BendingSolve::Shape::Flat;
+bool hasCorners(std::span<const RodJoint> joints) {
   const auto isCorner = [](const RodJoint& a, const RodJoint& b) {
     return std::abs(a.restTurn - b.restTurn) > kCornerTurn;
   };
-  return std::ranges::adjacent_find(joints, isCorner) == joints.end() ? BendingSolve::Shape::SmoothCable
-                                                                      : BendingSolve::Shape::CorneredCable;
+  return std::ranges::adjacent_find(joints, isCorner) != joints.end();
 }
 
 /// 1/s. A bend at rest couples bending with stretching, which is solved apart from it, in proportion to its
-/// turn. The substeps must follow that coupling. Where only the forces are smoothed, neighbouring bends add
-/// up, so they count as half a circle.
-double cornerRateOf(const Model& model, std::span<const RodJoint> joints, BendingSolve::Shape shape) {
+/// turn. The substeps must follow that coupling.
+double couplingRateOf(const Model& model, std::span<const RodJoint> joints) {
   double rate = 0;
   for (const auto& [corners, stiffness, restTurn] : joints) {
     const auto [a, b, c] = corners;
     const double shorter = std::min(norm(model.positions[b] - model.positions[a]),
                                     norm(model.positions[c] - model.positions[b]));
-    const double turn = shape == BendingSolve::Shape::CorneredCable ? std::numbers::pi : restTurn;
-    rate = std::max(rate, turn / shorter * std::sqrt(stiffness / (2 * model.masses[b])));
+    rate = std::max(rate, restTurn / shorter * std::sqrt(stiffness / (2 * model.masses[b])));
   }
   return rate;
+}
+
+std::vector<Stencil> stencilsOf(const Model& model, std::span<const RodJoint> joints) {
+  std::vector<Stencil> stencils;
+  for (const auto& [corners, stiffness, restTurn] : joints) {
+    const auto [a, b, c] = corners;
+    const double first = 1 / norm(model.positions[b] - model.positions[a]);
+    const double second = 1 / norm(model.positions[c] - model.positions[b]);
+    stencils.push_back({{a, b, c, c}, {first, -first - second, second, 0}, stiffness});
+  }
+  return stencils;
+}
+
+/// 1/s: the rate of explicit substeps that is stable. Each joint has a third of its particles' masses.
+double explicitRateOf(const Model& model, std::span<const Stencil> stencils, double gain) {
+  double squaredFrequency = 0;
+  for (const auto& [corners, weights, stiffness] : stencils) {
+    double mobility = 0;
+    for (int k = 0; k < 3; ++k) mobility += 3 * weights[k] * weights[k] / model.masses[corners[k]];
+    squaredFrequency = std::max(squaredFrequency, stiffness * mobility);
+  }
+  return std::sqrt(squaredFrequency * gain / kBendingStabilityLimit);
 }
 
 Lanes across(const Lanes& v, const Lanes& unit) { return v - unit * dot(v, unit); }
@@ -65,32 +81,29 @@ struct RodBending::Shape {
 
 RodBending::RodBending(const Model& model, std::vector<BendingSolve>& solves) {
   int count = 0;
-  for (const Body& body : model.bodies) {
+  const double fixedRate =
+      model.substeps ? *model.substeps * model.fps : std::numeric_limits<double>::infinity();
+  for (int number = 0; number < countOf(model.bodies); ++number) {
+    const Body& body = model.bodies[number];
     std::vector<RodJoint> joints = rodJointsOf(model, body);
-    const BendingSolve::Shape shape = shapeOf(joints);
-    const double cornerRate = cornerRateOf(model, joints, shape);
-    const double fixedRate = model.substeps ? *model.substeps * model.fps : cornerRate;
-    if (fixedRate < cornerRate) {
-      for (RodJoint& joint : joints) joint.stiffness *= fixedRate * fixedRate / (cornerRate * cornerRate);
-    }
-    typicalRate_ = std::max(typicalRate_, cornerRate);
     const double gain = Viscoelastic::leastGain(body.material.damping, longestDampingLag(model));
-    std::vector<Stencil> stencils;
-    double squaredFrequency = 0;  // Each joint has a third of its particles' masses.
-    for (const auto& [corners, stiffness, restTurn] : joints) {
-      const auto [a, b, c] = corners;
-      const double first = 1 / norm(model.positions[b] - model.positions[a]);
-      const double second = 1 / norm(model.positions[c] - model.positions[b]);
-      stencils.push_back({{a, b, c, c}, {first, -first - second, second, 0}, stiffness});
-      double mobility = 0;
-      for (int k = 0; k < 3; ++k)
-        mobility += 3 * stencils.back().weights[k] * stencils.back().weights[k] / model.masses[corners[k]];
-      squaredFrequency = std::max(squaredFrequency, stiffness * mobility);
+    const double affordable =
+        std::min(minSubstepRate(model) * (hasCorners(joints) ? kImplicitBendingCost : 1), fixedRate);
+    const bool direct = explicitRateOf(model, stencilsOf(model, joints), gain) > affordable;
+    if (direct && hasCorners(joints)) {
+      implicitBodies_.push_back(number);
+      continue;
     }
-    const double rate = std::sqrt(squaredFrequency * gain / kBendingStabilityLimit);
-    const bool direct =
-        rate > minSubstepRate(model) || (model.substeps && rate > *model.substeps * model.fps);
-    if (!direct) typicalRate_ = std::max(typicalRate_, rate);
+    const double couplingRate = couplingRateOf(model, joints);
+    if (fixedRate < couplingRate) {
+      for (RodJoint& joint : joints) joint.stiffness *= fixedRate * fixedRate / (couplingRate * couplingRate);
+    }
+    std::vector<Stencil> stencils = stencilsOf(model, joints);
+    const double rate = explicitRateOf(model, stencils, gain);
+    const bool straight =
+        std::ranges::all_of(joints, [](const RodJoint& joint) { return joint.restTurn < kStraight; });
+    const auto shape = straight ? BendingSolve::Shape::Flat : BendingSolve::Shape::SmoothCable;
+    typicalRate_ = std::max({typicalRate_, couplingRate, direct ? 0 : rate});
 
     for (int k = 0; k < countOf(joints); ++k, ++count) {
       const int lane = count % 4;

@@ -25,6 +25,9 @@ class RodBending {
   /// Adds to `solves` one for each cable that is too stiff to be stepped explicitly.
   RodBending(const Model& model, std::vector<BendingSolve>& solves);
 
+  /// The bodies that are too stiff for that too, but have corners. They are left to ImplicitBending.
+  [[nodiscard]] std::span<const int> implicitBodies() const { return implicitBodies_; }
+
   /// Gives the curved cables that have a direct solve the `rest` shape that it has smoothed.
   void setRest(const Points& rest);
   /// Before and after such a cable is smoothed anew, to `x`. Each joint is given the slack that leaves its
@@ -54,6 +57,7 @@ class RodBending {
   struct Shape;
 
   std::vector<Batch> batches_;
+  std::vector<int> implicitBodies_;
   double typicalRate_ = 0;
 };
 

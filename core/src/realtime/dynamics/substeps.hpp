@@ -15,7 +15,7 @@ namespace pleat::realtime {
 struct Rates {
   double stretch = 0;
   double bending = 0;
-  double constraints = 0;  // Strain limits and taut cables.
+  double constraints = 0;  // Strain limits, and cables that are taut or dented.
   double contacts = 0;
 
   friend Rates max(const Rates& a, const Rates& b) {

@@ -64,8 +64,11 @@ constexpr double kMassPerPull = 2.5;
 /// rad. A joint of a cable that turns by this much more than its neighbour at rest is a corner. To round it
 /// off would give it a play of a twenty-fifth of that, which is about the tolerance.
 constexpr double kCornerTurn = 0.1;
-/// s, in which a material that has become stiffer gives up its excess strain. A wave crosses a sheet in about
-/// that long at the least rate.
+/// Times as much as an explicit substep, that one costs if a cable with corners bends implicitly. So such a
+/// cable is stepped explicitly up to this many times the least rate.
+constexpr double kImplicitBendingCost = 3;
+/// s, in which a material that has become stiffer gives up its excess strain, and a cable its drift. A wave
+/// crosses a sheet in about that long at the least rate.
 constexpr float kStiffeningTime = 0.1F;
 /// The least that the rest shape of compressed cloth is scaled by meanwhile. A crushed triangle would lose
 /// its shape altogether.

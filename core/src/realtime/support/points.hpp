@@ -93,6 +93,12 @@ void forEachBit(unsigned bits, const Visit& visit) {
   for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
 }
 
+/// Some unit vector at right angles to this one.
+inline Vec3d perpendicularTo(const Vec3d& unit) {
+  const Vec3d across = cross(unit, std::abs(unit.x) < 0.5 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
+  return across / norm(across);
+}
+
 template <class Container>
 int countOf(const Container& items) {
   return static_cast<int>(items.size());

@@ -20,6 +20,7 @@ constexpr Work kMatrixEntry = 3;           // One entry of a Cholesky factor, in
 constexpr Work kSpringBatch = 20;          // Solving four exact springs.
 constexpr Work kCellBatch = 40;            // Solving four tetrahedra.
 constexpr Work kCableSegment = 10;         // Measuring and moving one.
+constexpr Work kImplicitJoint = 60;        // Setting its rows in the solve of a cable.
 constexpr Work kAttachment = 150;          // Following and closing one.
 constexpr Work kAirFace = 6;               // Blowing on one.
 constexpr Work kRigidContact = 20;         // Checking one.
