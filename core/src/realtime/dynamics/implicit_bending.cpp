@@ -60,6 +60,7 @@ void ImplicitBending::Joint::setRows(const Motion& motion, const JointMemory& me
 
   const double perTime = 1 / (seconds + lag);
   // Drift is won back as growth. As excess it would load the spring against its damper, and count as energy.
+  // The time that passes is twice the lead, which is none in a reading of the energy.
   const double regained = 2 * lead / (seconds + kStiffeningTime);
   for (int k = 0; k < 2; ++k) {
     const auto across = [&](int side) {
