@@ -1,5 +1,6 @@
 // Obstacles whose vertices a program gives, and the pins that follow them.
 #include <catch2/catch.hpp>
+#include <numeric>
 
 #include "geometry/shapes.hpp"
 #include "model/rest_shape.hpp"
@@ -116,7 +117,10 @@ TEST_CASE("a jump in the animation is spread over time, so cloth is not flung or
   Puppet puppet(sheet(0.2, 0.2, 5, 5, 0.002), plate(1, 3, 0));
   double highest = 0;
   puppet.runUntil(
-      1.2, [](Vec3d p, double) { return p + Vec3d{0, 0.5, 0}; },
+      1.2,
+      [](Vec3d p, double) {
+        return p + Vec3d{0, 0.5, 0};
+      },
       [&] { highest = std::max(highest, puppet.x()[12].y); });
   CHECK(highest < 1.05);  // At 3 m/s it flies 0.46 m further; at 30 m/s it would fly 46 m.
   CHECK(puppet.x()[12].y == Approx(0.502).margin(0.002));
@@ -155,6 +159,34 @@ TEST_CASE("pins on a skin that parts give way before the cloth tears, and then r
   CHECK_THAT(puppet.runner().warnings().at(0), Catch::EndsWith("a crossing or a tear"));
   puppet.runUntil(1.5, part);
   for (int i = 0; i < 9; ++i) CHECK(norm(puppet.x()[i] - start[i]) < 1e-6);
+}
+
+TEST_CASE("two neighbours on a skin that parts do not tear the edge between them, however deep the cells") {
+  std::vector<int> row(21);
+  std::iota(row.begin(), row.end(), 0);
+  Puppet puppet(sheet(0.2, 0.2, 21, 5, -0.1, followingPin(row)), plate(1, 201, 0));
+  // This would stretch that edge by 150%, and the edges to free vertices by under a tenth.
+  puppet.runUntil(0.5, [](Vec3d p, double t) {
+    return p + Vec3d{p.x > 0.002 ? 0.015 * std::min(t / 0.3, 1.0) : 0, 0, 0};
+  });
+  for (int i = 0; i < 20; ++i) CHECK(norm(puppet.x()[i + 1] - puppet.x()[i]) < 1.3 * 0.01);
+}
+
+TEST_CASE("pins that have come loose from a skin stretch their cloth by 6%, whatever its cells") {
+  const auto [across, down] = GENERATE(table<int, int>({{21, 5}, {9, 9}, {5, 21}}));
+  CAPTURE(across, down);
+  std::vector<int> top(across);
+  std::vector<int> hem(across);
+  std::iota(top.begin(), top.end(), 0);
+  std::iota(hem.begin(), hem.end(), across * (down - 1));
+  Json cloth = sheet(0.2, 0.2, across, down, -0.1, followingPin(top));
+  cloth["pins"].push_back({{"vertices", hem}});
+  cloth["material"] = {{"stretch", 300}, {"poisson", 0}};
+  Puppet puppet(cloth, plate(1, 3, 0));
+  puppet.runUntil(1.5, [](Vec3d p, double t) { return p - Vec3d{0, 0, 0.1 * std::min(t / 0.5, 1.0)}; });
+  double length = 0;
+  for (int i = 0; i < across; ++i) length += norm(puppet.x()[top[i]] - puppet.x()[hem[i]]) / across;
+  CHECK(length / 0.2 - 1 == Approx(0.06).margin(0.01));
 }
 
 TEST_CASE("a vertex is free within its maxDistance, and held at it") {

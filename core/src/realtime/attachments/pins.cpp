@@ -10,6 +10,28 @@
 #include "realtime/support/constants.hpp"
 
 namespace pleat::realtime {
+namespace {
+
+/// m, per particle of the body: the width of the cloth that hangs from it, or zero unless it is pinned and
+/// has a free neighbour. Cells that are w wide and h deep give a particle on their border the area w h / 2,
+/// and h is the distance to its nearest free neighbour.
+std::vector<double> widthsHeld(const Model& model, const Body& body, std::span<const RestEdge> edges,
+                               std::span<const char> isPinned) {
+  std::vector<double> areas(body.particleCount);
+  for (int t = 0; t < countOf(body.triangles); ++t) {
+    const double area = areaOf(restShapeOf(model, body, t));
+    for (const int i : body.triangles[t]) areas[i - body.firstParticle] += area / 3;
+  }
+  std::vector<double> widths(body.particleCount);
+  for (const auto& [ends, rest] : edges) {
+    if (isPinned[ends[0]] == isPinned[ends[1]]) continue;
+    const int i = ends[isPinned[ends[0]] != 0 ? 0 : 1] - body.firstParticle;
+    widths[i] = std::max(widths[i], 2 * areas[i] / rest);
+  }
+  return widths;
+}
+
+}  // namespace
 
 Pins::Pins(const Model& model, Particles& particles, std::span<const Pose> poses, double time)
     : particles_(particles), heldAt_(particles.rest.size()) {
@@ -50,14 +72,15 @@ void Pins::findThreads(const Model& model) {
   for (const Body& body : model.bodies) {
     const auto own = std::span(followsSkin).subspan(body.firstParticle, body.particleCount);
     if (body.kind != BodyKind::Cloth || std::ranges::find(own, 1) == own.end()) continue;
-    for (const auto& [ends, rest] : restEdgesOfTriangles(model, body)) {
-      const auto [a, b] = ends;
-      if (followsSkin[a] == followsSkin[b]) continue;
-      const auto tearing = static_cast<float>(rest * (1 + kTearingStrain));
-      const int pinned = followsSkin[a] != 0 ? a : b;
-      threads_.push_back({pinned, a + b - pinned, tearing});
-      heldAt_[pinned]->strength = static_cast<float>(kUnbearableStrain * body.material.stretch) *
-                                  particles_.parts[particles_.partOf[pinned]].meanEdge;
+    const std::vector<RestEdge> edges = restEdgesOfTriangles(model, body);
+    const std::vector<double> widths = widthsHeld(model, body, edges, followsSkin);
+    for (const auto& [ends, rest] : edges) {
+      for (int k = 0; k < 2; ++k) {
+        const double width = widths[ends[k] - body.firstParticle];
+        if (width == 0) continue;
+        threads_.push_back({ends[k], ends[1 - k], static_cast<float>(rest * (1 + kTearingStrain))});
+        heldAt_[ends[k]]->strength = static_cast<float>(kUnbearableStrain * body.material.stretch * width);
+      }
     }
   }
 }
@@ -141,8 +164,8 @@ void Pins::plan(double time, double duration, const Motion& motion) {
     if (over) group.held.clear();
   }
   if (changed_) particles_.weighSkins();
-  for (const auto& [pinned, free, tearingLength] : threads_) {
-    if (length(x[pinned] - x[free]) > tearingLength) loosen(pinned);
+  for (const auto& [pinned, neighbour, tearingLength] : threads_) {
+    if (length(x[pinned] - x[neighbour]) > tearingLength) loosen(pinned);
   }
 }
 

@@ -98,9 +98,10 @@ class Pins {
     }
   };
 
-  /// An edge of cloth from a particle that follows a skin to one that is free.
+  /// An edge of cloth at a particle that follows a skin and has a free neighbour. Cloth that is pinned all
+  /// over has none, and stretches as the skin does.
   struct Thread {
-    int pinned = 0, free = 0;
+    int pinned = 0, neighbour = 0;
     float tearingLength = 0;  // m
   };
 
