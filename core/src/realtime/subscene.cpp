@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/capacity.hpp"
 #include "model/editing.hpp"
 #include "realtime/support/points.hpp"
 
@@ -27,6 +28,7 @@ Subscene::Subscene(const Model& scene, std::vector<int> parts)
       own_.obstacles.push_back(scene.obstacles[part - scene.bodies.size()]);
     }
   }
+  shrinkToFit(own_.positions, own_.masses, own_.radii);
   findPins();
   for (const int pin : pins_) {
     for (int& i : own_.pins.emplace_back(scene.pins[pin]).particles) i = ownParticle(i).value_or(0);
@@ -40,13 +42,14 @@ Subscene::Subscene(const Model& scene, std::vector<int> parts)
 }
 
 void Subscene::addBody(const Body& body) {
-  shiftParticles(own_.bodies.emplace_back(body), countOf(own_.positions) - body.firstParticle);
+  Body& own = own_.bodies.emplace_back(body);
+  release(own.particleOfVertex, own.faces, own.lines, own.uvs, own.unsewn);
+  shiftParticles(own, countOf(own_.positions) - body.firstParticle);
   const auto append = [&](auto& to, const auto& from) {
     to.insert(to.end(), from.begin() + body.firstParticle,
               from.begin() + body.firstParticle + body.particleCount);
   };
   append(own_.positions, scene_->positions);
-  append(own_.velocities, scene_->velocities);
   append(own_.masses, scene_->masses);
   append(own_.radii, scene_->radii);
 }

@@ -1,4 +1,5 @@
-// Some of a scene's bodies and obstacles, as a model of their own.
+// Some of a scene's bodies and obstacles, as a model of their own. It leaves out the start velocities, which
+// an island takes from the state, and what serves only the output.
 #pragma once
 
 #include <optional>

@@ -7,6 +7,7 @@
 #include <ranges>
 #include <set>
 
+#include "base/capacity.hpp"
 #include "geometry/bounds.hpp"
 #include "io/json_text.hpp"
 #include "io/text.hpp"
@@ -164,6 +165,7 @@ Scene readScene(const Field& root, const LoadOptions& options, std::vector<std::
     if (root["wind"]) model.wind = readWind(root["wind"]);
   });
   faults.throwIfAny();
+  shrinkToFit(model.positions, model.velocities, model.masses, model.radii);
 
   // These refer to what was read above.
   for (const Field& join : root["joins"].items()) addJoins(join, model);

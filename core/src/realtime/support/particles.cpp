@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/capacity.hpp"
 #include "geometry/shapes.hpp"
 #include "realtime/support/constants.hpp"
 
@@ -99,6 +100,7 @@ Particles::Particles(const Model& model)
     spare[k] = countOf(rest);
     add(corner, 0, 0, 0);
   }
+  shrinkToFit(rest, partOf, collides, carried, mass, inverseMass, grip, radius, core);
 }
 
 void Particles::addBody(const Model& model, const Body& body, int group) {
