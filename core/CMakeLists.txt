@@ -48,7 +48,8 @@ if(EMSCRIPTEN)
              realtime/support/particles "realtime/broad_phase/(surface|bvh_order)")
   # These have no hot loop over four lanes.
   pleat_part(scalar -Os "realtime/(island|schedule|attachments/)" "realtime/contact/(closed|rigid|subspace|pinch)"
-             realtime/ccd/fail_safe "realtime/dynamics/([a-z]+_layout|error_estimate|substeps)")
+             realtime/ccd/fail_safe "realtime/dynamics/([a-z]+_layout|error_estimate|substeps|skyline|sparse_ldl)"
+             "realtime/dynamics/(constraint_system|implicit_bending|rigid_bodies)")
 endif()
 # Kernels are built from many small functions on vectors, which must melt into their loops.
 set(inlining $<$<CXX_COMPILER_ID:GNU>:-finline-limit=2000 --param=inline-unit-growth=200 --param=large-stack-frame=2048>

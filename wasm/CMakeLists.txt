@@ -18,10 +18,11 @@ function(pleat_module name)
     ${name} PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sEXPORTED_FUNCTIONS=_malloc,_free
     -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString --emit-tsd=${name}.d.mts
     -Wl,--compress-relocations ${ARGN})
-  # Emscripten cannot drive this Binaryen above -O1, but by itself it takes 5% off the page's download. -Os
-  # gains half a percent more, and takes five times as long.
+  # Emscripten cannot drive this Binaryen above -O1, but by itself it takes 5% off the page's download.
+  # Dropping unused arguments gains as much on top of that as -Os would, in a fifth of the time.
   set(binary $<TARGET_FILE_DIR:${name}>/${name}.wasm)
-  add_custom_command(TARGET ${name} POST_BUILD COMMAND ${binaryen}/bin/wasm-opt -O1 ${features} ${binary} -o ${binary})
+  add_custom_command(TARGET ${name} POST_BUILD
+                     COMMAND ${binaryen}/bin/wasm-opt -O1 --dae-optimizing ${features} ${binary} -o ${binary})
 endfunction()
 
 pleat_module(pleat-module -sENVIRONMENT=web,worker,node)
