@@ -117,10 +117,7 @@ TEST_CASE("a jump in the animation is spread over time, so cloth is not flung or
   Puppet puppet(sheet(0.2, 0.2, 5, 5, 0.002), plate(1, 3, 0));
   double highest = 0;
   puppet.runUntil(
-      1.2,
-      [](Vec3d p, double) {
-        return p + Vec3d{0, 0.5, 0};
-      },
+      1.2, [](Vec3d p, double) { return p + Vec3d{0, 0.5, 0}; },
       [&] { highest = std::max(highest, puppet.x()[12].y); });
   CHECK(highest < 1.05);  // At 3 m/s it flies 0.46 m further; at 30 m/s it would fly 46 m.
   CHECK(puppet.x()[12].y == Approx(0.502).margin(0.002));
